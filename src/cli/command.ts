@@ -1,0 +1,78 @@
+import type { Bot } from "../state/bot.ts";
+import type { Repo } from "../system/repo.ts";
+
+export const EXIT = { done: 0, refused: 1, unusable: 2, new: 10, degraded: 20, wait: 30 } as const;
+
+export interface Flag {
+  help: string;
+  /** The value's name in help, such as `N`. A flag without one is a switch. */
+  value?: string;
+  choices?: readonly string[];
+  short?: string;
+}
+
+type Flags = Record<string, Flag>;
+
+type FlagValue<F extends Flag> = F extends { choices: readonly (infer Choice)[] }
+  ? Choice
+  : F extends { value: string }
+    ? string
+    : boolean;
+
+export interface Call<F extends Flags = Flags> {
+  args: string[];
+  flags: { [Name in keyof F]?: FlagValue<F[Name]> };
+  json: boolean;
+  /** The folder that the command was aimed at. */
+  folder: string;
+  repo(): Promise<Repo>;
+  /** The bot with its settings at HEAD. */
+  bot(): Promise<Bot>;
+  /** The same, but with the last good settings when those at HEAD are invalid. */
+  botOrLastGood(): Promise<Bot>;
+}
+
+export interface Reply {
+  /** Printed to stdout, unless `--json` was given. */
+  text: string;
+  json: unknown;
+  exit?: keyof typeof EXIT;
+  /** Printed to stderr. */
+  warnings?: readonly string[];
+  /** Runs once the reply has been written, to record that it was. */
+  afterwards?: () => Promise<void>;
+}
+
+/** One row of the command table. `run` imports what it needs, so that other commands do not load it. */
+export interface Command<F extends Flags = Flags> {
+  name: string;
+  summary: string;
+  /** Positional arguments as help shows them: `KIND` is required, `[TEXT]` optional, and `KEY...` repeats. */
+  args?: readonly string[];
+  flags?: F;
+  /** The words after `opsbot-core`. */
+  example: string;
+  /** The exit codes other than 2, as `0 done · 1 refused`. */
+  exits?: string;
+  /** Called by units and hooks, and left out of the list of commands. */
+  internal?: boolean;
+  run(call: Call<F>): Promise<Reply>;
+}
+
+export interface CommandGroup {
+  title: string;
+  commands: Command[];
+}
+
+/** Types a command's `run` from its flags. */
+export function command<const F extends Flags = Record<never, Flag>>(row: Command<F>): Command {
+  return row as unknown as Command;
+}
+
+export const GLOBAL_FLAGS = {
+  directory: { short: "C", value: "DIR", help: "the bot's checkout (default: $OPSBOT_ROOT, else the current one)" },
+  json: { help: "print the result as one JSON value" },
+  help: { short: "h", help: "show this help" },
+} satisfies Flags;
+
+export const DRY_RUN = { "dry-run": { help: "say what would happen, and change nothing" } } satisfies Flags;

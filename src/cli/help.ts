@@ -1,0 +1,53 @@
+import { type Command, type CommandGroup, type Flag, GLOBAL_FLAGS } from "./command.ts";
+import { columns, paint } from "./style.ts";
+
+export function listHelp(groups: readonly CommandGroup[], prefix: string): string {
+  const listed = groups
+    .map(({ title, commands }) => ({
+      title,
+      rows: commands.filter((row) => !row.internal && row.name.startsWith(prefix)),
+    }))
+    .filter(({ rows }) => rows.length > 0);
+  return [
+    "opsbot-core keeps a long-lived coding agent working when nobody is watching.",
+    section("Usage", ["  opsbot-core [-C DIR] COMMAND [--json] [--help]"]),
+    ...listed.map(({ title, rows }) =>
+      section(
+        title,
+        rows.map((row) => `  ${row.name.padEnd(18)} ${row.summary}`),
+      ),
+    ),
+    section("Example", [`  opsbot-core ${listed[0]?.rows[0]?.example}`]),
+  ].join("\n\n");
+}
+
+export function commandHelp(command: Command): string {
+  const flags = Object.entries<Flag>({ ...command.flags, ...GLOBAL_FLAGS });
+  const spelling = (name: string, flag: Flag) => `${flag.short ? `-${flag.short}, ` : ""}${flagUsage(name, flag)}`;
+  return [
+    `${command.summary}.`,
+    section("Usage", [`  opsbot-core ${synopsis(command)}`]),
+    section(
+      "Options",
+      columns(
+        flags.map(([name, flag]) => [spelling(name, flag), flag.help]),
+        "  ",
+      ),
+    ),
+    section("Example", [`  opsbot-core ${command.example}`]),
+    section("Exit status", [`  ${command.exits ?? "0 done"} · 2 bad usage, or cannot run`]),
+  ].join("\n\n");
+}
+
+export function synopsis(command: Command): string {
+  const flags = Object.entries(command.flags ?? {}).map(([name, flag]) => `[${flagUsage(name, flag)}]`);
+  return [command.name, ...(command.args ?? []), ...flags].join(" ");
+}
+
+function flagUsage(name: string, flag: Flag): string {
+  return `--${name}${flag.value ? ` ${flag.choices?.join("|") ?? flag.value}` : ""}`;
+}
+
+function section(title: string, lines: readonly string[]): string {
+  return [paint("bold", title), ...lines].join("\n");
+}

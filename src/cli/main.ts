@@ -1,0 +1,62 @@
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { codeOf, Fault, messageOf } from "../system/fault.ts";
+import { packageRoot } from "../system/package.ts";
+import { type Call, EXIT, type Reply } from "./command.ts";
+import { print } from "./output.ts";
+import { type Parsed, parseCommandLine } from "./parse.ts";
+import { COMMANDS, GROUPS } from "./table.ts";
+
+void main(process.argv.slice(2)).then((code) => {
+  process.exitCode = code;
+});
+
+async function main(argv: readonly string[]): Promise<number> {
+  let exit: number = EXIT.done;
+  try {
+    const parsed = parseCommandLine(argv, COMMANDS);
+    const reply = await answer(parsed);
+    exit = EXIT[reply.exit ?? "done"];
+    const output = parsed.kind === "run" && parsed.flags.json ? JSON.stringify(reply.json) : reply.text;
+    for (const warning of reply.warnings ?? []) print(warning, 2);
+    if (output) print(output);
+    await reply.afterwards?.();
+    return exit;
+  } catch (error) {
+    // The reader has what it wanted, as with `| head`.
+    if (codeOf(error) === "EPIPE") return exit;
+    print(`opsbot-core: ${messageOf(error)}`, 2);
+    return EXIT[error instanceof Fault ? error.kind : "unusable"];
+  }
+}
+
+async function answer(parsed: Parsed): Promise<Reply> {
+  const plain = (text: string) => ({ text, json: text });
+  switch (parsed.kind) {
+    case "version": {
+      const manifest = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")) as { version: string };
+      return plain(manifest.version);
+    }
+    case "list":
+      return plain((await import("./help.ts")).listHelp(GROUPS, parsed.prefix));
+    case "help":
+      return plain((await import("./help.ts")).commandHelp(parsed.command));
+    case "run":
+      return parsed.command.run(callFor(parsed));
+  }
+}
+
+function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>): Call {
+  const folder = resolve(String(flags.directory ?? (process.env.OPSBOT_ROOT || ".")));
+  const options = { now: Date.now, readOnly: flags["dry-run"] === true };
+  const repo = async () => (await import("../system/repo.ts")).findRepo(folder, options);
+  return {
+    args,
+    flags: flags as Call["flags"],
+    json: flags.json === true,
+    folder,
+    repo,
+    bot: async () => (await import("../state/bot.ts")).openBot(await repo()),
+    botOrLastGood: async () => (await import("../state/bot.ts")).openBotOrLastGood(await repo()),
+  };
+}

@@ -1,0 +1,78 @@
+import { parseArgs } from "node:util";
+import { Fault } from "../system/fault.ts";
+import { oneLine, suggestion } from "../system/text.ts";
+import { type Command, type Flag, GLOBAL_FLAGS } from "./command.ts";
+
+export type Parsed =
+  | { kind: "version" }
+  | { kind: "list"; prefix: string }
+  | { kind: "help"; command: Command }
+  | { kind: "run"; command: Command; args: string[]; flags: Record<string, string | boolean> };
+
+export function parseCommandLine(argv: readonly string[], commands: readonly Command[]): Parsed {
+  const loose = parseArgs({ args: [...argv], options: optionsFor(GLOBAL_FLAGS), strict: false });
+  const asksHelp = loose.values.help === true || loose.positionals[0] === "help";
+  const words = loose.positionals.slice(loose.positionals[0] === "help" ? 1 : 0);
+  if (words.length === 0) return loose.values.version ? { kind: "version" } : { kind: "list", prefix: "" };
+
+  const command = [words.slice(0, 2).join(" "), words[0]]
+    .map((name) => commands.find((row) => row.name === name))
+    .find(Boolean);
+  if (command) return asksHelp ? { kind: "help", command } : parseCall(argv, command);
+
+  const names = commands.filter((row) => !row.internal).map((row) => row.name);
+  const family = names.filter((name) => name.startsWith(`${words[0]} `));
+  if (asksHelp && family.length > 0) return { kind: "list", prefix: `${words[0]} ` };
+  if (words.length === 1 && family.length > 0) {
+    throw new Fault("unusable", `"${words[0]}" needs a second word: ${family.join(", ")}.`);
+  }
+  const typed = oneLine(words.slice(0, 2).join(" "));
+  const hint =
+    suggestion(typed, names) || suggestion(words[0] ?? "", [...new Set(names.map((name) => name.split(" ")[0] ?? ""))]);
+  throw new Fault("unusable", `Unknown command "${typed}".${hint} Run with --help for the list.`);
+}
+
+function parseCall(argv: readonly string[], command: Command): Parsed {
+  const known: Record<string, Flag> = { ...GLOBAL_FLAGS, ...command.flags };
+  const usage = (problem: string) => new Fault("unusable", `${problem} See "${command.name} --help".`);
+  const { tokens, positionals } = parseArgs({
+    args: [...argv],
+    options: optionsFor(known),
+    strict: false,
+    tokens: true,
+  });
+
+  const flags: Record<string, string | boolean> = {};
+  const spellings = Object.keys(known).map((name) => `--${name}`);
+  for (const token of tokens) {
+    if (token.kind !== "option") continue;
+    const { name, rawName, value } = token;
+    const flag = Object.hasOwn(known, name) ? known[name] : undefined;
+    if (!flag) throw usage(`Unknown flag ${oneLine(rawName)}.${suggestion(rawName, spellings)}`);
+    if (!flag.value && value !== undefined) throw usage(`${rawName} takes no value.`);
+    if (flag.value && (value === undefined || (!token.inlineValue && spellings.includes(value)))) {
+      throw usage(`${rawName} needs a value: ${rawName} ${flag.value}.`);
+    }
+    if (flag.choices && value !== undefined && !flag.choices.includes(value)) {
+      throw usage(`${rawName} must be one of ${flag.choices.join(", ")}.${suggestion(value, flag.choices)}`);
+    }
+    flags[name] = value ?? true;
+  }
+
+  const args = positionals.slice(command.name.split(" ").length);
+  const expected = command.args ?? [];
+  const missing = expected.filter((name) => !name.startsWith("["))[args.length];
+  if (missing) throw usage(`${command.name} needs ${missing}.`);
+  const extra = expected.at(-1)?.includes("...") ? undefined : args[expected.length];
+  if (extra !== undefined) throw usage(`Unexpected argument "${oneLine(extra)}".`);
+  return { kind: "run", command, args, flags };
+}
+
+function optionsFor(flags: Record<string, Flag>) {
+  return Object.fromEntries(
+    Object.entries(flags).map(([name, { value, short }]) => [
+      name,
+      { type: value ? ("string" as const) : ("boolean" as const), ...(short && { short }) },
+    ]),
+  );
+}

@@ -1,0 +1,50 @@
+import { type Bot, settingsCopyPath } from "../state/bot.ts";
+import { type ChildResult, runChild } from "../system/child.ts";
+import { withoutRepository } from "../system/git.ts";
+import { launcher } from "../system/package.ts";
+import { readSecrets, redact } from "../system/secrets.ts";
+import { SECOND } from "../system/time.ts";
+import { explainFailure } from "./failure.ts";
+import type { Point, Script } from "./scripts.ts";
+
+export interface ScriptResult extends ChildResult {
+  script: Script;
+  /** Why it failed, on one line and without secrets. Empty when it did not. */
+  error: string;
+}
+
+export interface RunOptions {
+  env?: Record<string, string>;
+  input?: string;
+  timeout?: number;
+}
+
+export async function runScript(bot: Bot, script: Script, options: RunOptions = {}): Promise<ScriptResult> {
+  const secrets = readSecrets(bot.settings.name);
+  const result = await runChild(script.path, [], {
+    cwd: bot.root,
+    env: {
+      ...withoutRepository(process.env),
+      ...secrets.values,
+      ...scriptVariables(bot, script.point),
+      ...options.env,
+    },
+    input: options.input,
+    timeout: options.timeout ?? bot.settings.scripts.timeout_seconds * SECOND,
+  });
+  const stderr = redact(result.stderr, secrets);
+  const causes = result.ok ? [] : [explainFailure(script.path, result.ending, stderr), ...secrets.problems];
+  return { ...result, script, stderr, error: causes.join("; ") };
+}
+
+/** What every script gets, besides the secrets. */
+export function scriptVariables(bot: Bot, point: Point): Record<string, string> {
+  return {
+    OPSBOT_ROOT: bot.root,
+    OPSBOT_NAME: bot.settings.name,
+    OPSBOT_MARK: bot.settings.mark,
+    OPSBOT_CORE: launcher,
+    OPSBOT_CONFIG: settingsCopyPath(bot),
+    OPSBOT_HOOK: point,
+  };
+}

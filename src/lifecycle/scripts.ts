@@ -1,0 +1,61 @@
+import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { listFolder } from "../system/files.ts";
+
+/** Each point of the lifecycle, by its `$OPSBOT_HOOK` name, and its folder under `opsbot.d/`. */
+export const POINTS = {
+  heartbeat: "heartbeat.d",
+  monitor: "monitor.d",
+  "cycle.begin": "cycle.d/begin",
+  "cycle.end": "cycle.d/end",
+  wake: "wake.d",
+  escalate: "escalate.d",
+} as const;
+
+export type Point = keyof typeof POINTS;
+
+export interface Script {
+  point: Point;
+  name: string;
+  path: string;
+  /** Where it leads, when it is a link. */
+  source?: string;
+  /** Why it does not run. */
+  skipped?: string;
+}
+
+export function pointFolder(root: string, point: Point): string {
+  return join(root, "opsbot.d", POINTS[point]);
+}
+
+/** The scripts that run at a point, in order. */
+export function scriptsAt(root: string, point: Point): Script[] {
+  return entriesAt(root, point).filter((script) => !script.skipped);
+}
+
+/** Everything in a point's folder, in byte order, with what is skipped. */
+export function entriesAt(root: string, point: Point): Script[] {
+  const folder = pointFolder(root, point);
+  return listFolder(folder)
+    .sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))
+    .map((name) => ({ point, name, path: join(folder, name), ...inspect(name, join(folder, name)) }));
+}
+
+function inspect(name: string, path: string): Pick<Script, "source" | "skipped"> {
+  if (name.startsWith(".")) return { skipped: "dotfile" };
+  if (/(~|\.orig|\.bak|\.swp)$/.test(name)) return { skipped: "editor or merge leftover" };
+  let source: string | undefined;
+  try {
+    if (lstatSync(path).isSymbolicLink()) source = realpathSync(path);
+    const stats = statSync(path);
+    if (!stats.isFile()) return { source, skipped: stats.isDirectory() ? "folder" : "not a regular file" };
+  } catch {
+    return { skipped: "broken link" };
+  }
+  try {
+    accessSync(path, constants.X_OK);
+    return { source };
+  } catch {
+    return { source, skipped: "not executable" };
+  }
+}

@@ -1,0 +1,40 @@
+/** What a look at the agent showed. Only `idle` may be typed into. */
+export type AgentState =
+  /** At an empty prompt. */
+  | "idle"
+  | "working"
+  /** Starting, or being resumed. */
+  | "launching"
+  /** At a permission prompt, a question or a menu. */
+  | "dialog"
+  /** Unsent text is in the input box. */
+  | "draft"
+  /** Something is there, but we cannot tell what it is doing, or which agent is ours. */
+  | "unknown"
+  /** The runtime answered, and certainly has no such agent. */
+  | "gone"
+  /** The runtime's server is certainly not running. */
+  | "down"
+  /** The runtime did not answer, or not in a way we can use. */
+  | "unreachable";
+
+export interface Sighting {
+  state: AgentState;
+  /** A clause for people, such as `agent "ops" is at a dialog in pane w1:p1`. It never quotes the screen. */
+  detail: string;
+}
+
+export type Prompted =
+  /** The text was sent and a turn began. */
+  | { outcome: "started" }
+  /** The text may have been typed, but no turn was seen. It must not be sent again blindly. */
+  | { outcome: "unconfirmed"; detail: string }
+  /** Nothing was typed. */
+  | { outcome: "refused"; agent: Sighting };
+
+/** The terminal multiplexer that hosts the agent. No call throws, and each has a deadline. */
+export interface Runtime {
+  look(): Promise<Sighting>;
+  /** Looks once more, and types only if the agent is idle. */
+  prompt(text: string): Promise<Prompted>;
+}

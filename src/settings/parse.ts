@@ -1,0 +1,41 @@
+import { parseJson } from "../system/text.ts";
+import { CADENCE_DEFAULTS, type Pace, type Settings, settingsSchema } from "./schema.ts";
+
+export type Parsed = { settings: Settings; faults?: undefined } | { settings?: undefined; faults: string[] };
+
+export const MAX_SETTINGS = 1 << 20;
+
+/** Reads the text of `opsbot.json`. Each fault starts with its key path, or its line and column. */
+export async function parseSettings(text: string): Promise<Parsed> {
+  if (text.length > MAX_SETTINGS) return { faults: ["the file is larger than the limit of 1 MiB"] };
+  const json = parseJson(text);
+  if (json === undefined) return { faults: (await import("./faults.ts")).syntaxFaults(text) };
+
+  const input = withoutComments(json);
+  const result = settingsSchema.safeParse(input, { reportInput: true });
+  const faults = [
+    ...(result.success ? [] : (await import("./faults.ts")).schemaFaults(result.error.issues)),
+    ...pacesOverCap(input),
+  ];
+  return result.success && faults.length === 0 ? { settings: result.data } : { faults };
+}
+
+function withoutComments(value: unknown): unknown {
+  if (!isObject(value)) return Array.isArray(value) ? value.map(withoutComments) : value;
+  const entries = Object.entries(value).filter(([key]) => !key.startsWith("//") && key !== "$schema");
+  return Object.fromEntries(entries.map(([key, inner]) => [key, withoutComments(inner)]));
+}
+
+// This looks at the raw input, so that it is listed beside the schema's faults and not only once those are fixed.
+function pacesOverCap(input: unknown): string[] {
+  const cadence = isObject(input) && isObject(input.cadence) ? input.cadence : {};
+  const cap = typeof cadence.cap === "number" ? cadence.cap : 2700;
+  return (Object.keys(CADENCE_DEFAULTS) as Pace[]).flatMap((pace) => {
+    const value = cadence[pace];
+    return typeof value === "number" && value > cap ? [`cadence.${pace}: ${value} is over cadence.cap (${cap})`] : [];
+  });
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

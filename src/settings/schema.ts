@@ -1,0 +1,74 @@
+import * as z from "zod/mini";
+import { isTimeZone } from "../system/zone.ts";
+
+export const SETTINGS_FILE = "opsbot.json";
+
+export const CADENCE_DEFAULTS = { hot: 180, warm: 600, quiet_working: 600, quiet: 1800, night: 2700 };
+export type Pace = keyof typeof CADENCE_DEFAULTS;
+
+const matching = (pattern: RegExp, rule: string) => z.string().check(z.regex(pattern, `must be ${rule}`));
+const text = z.string().check(z.regex(/\S/, "must not be empty"));
+const positive = (max: number) => z.number().check(z.gt(0), z.lte(max));
+const minutes = (fallback: number, max = 525_600) => z._default(positive(max), fallback);
+const seconds = z.int().check(z.gte(1), z.lte(3600));
+const timeLimit = positive(86_400);
+const clock = (fallback: string) =>
+  z._default(matching(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, "a time such as 09:30"), fallback);
+const section = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => {
+  const object = z.strictObject(shape);
+  return z.prefault(object, {} as z.input<typeof object>);
+};
+
+export const settingsSchema = z.strictObject({
+  name: matching(/^[a-z][a-z0-9-]{0,31}$/, "up to 32 lower-case letters, digits and dashes, starting with a letter"),
+  mark: text,
+  timezone: z._default(z.string().check(z.refine(isTimeZone, "must be an IANA zone such as Europe/Berlin")), "UTC"),
+  rule_card: z.optional(matching(/^(?!\/)(?!(.*\/)?\.\.(\/|$)).+$/, "a path inside the repository")),
+  gate_word: z.optional(matching(/^[A-Z]{3,}$/, "three or more capital letters")),
+  loop: section({
+    prompt: text.check(
+      z.refine((prompt) => !/(?![\n\t])\p{Cc}/u.test(prompt), "must hold no control characters but newline and tab"),
+    ),
+    autocompact: z.optional(
+      z.union(
+        [z.int().check(z.gt(0)), z.string().check(z.regex(/^[1-9]\d*[kKmM]?$/))],
+        'must be a number of tokens, such as 300000 or "300k"',
+      ),
+    ),
+  }),
+  cadence: section({
+    hot: z.optional(seconds),
+    warm: z.optional(seconds),
+    quiet_working: z.optional(seconds),
+    quiet: z.optional(seconds),
+    night: z.optional(seconds),
+    cap: z._default(seconds, 2700),
+    hot_window_minutes: minutes(15),
+    warm_window_minutes: minutes(60),
+    working_hours: section({
+      days: z._default(z.array(z.int().check(z.gte(1), z.lte(7))), [1, 2, 3, 4, 5]),
+      start: clock("09:00"),
+      end: clock("17:00"),
+    }),
+    night_hours: section({ start: clock("22:00"), end: clock("07:00") }),
+  }),
+  lock_max_minutes: minutes(60),
+  liveness: section({
+    watchdog_minutes: minutes(60),
+    nudge_minutes: minutes(50),
+    nudge_cooldown_minutes: minutes(50),
+    wake_cooldown_minutes: minutes(10),
+    interval_minutes: minutes(10, 60),
+  }),
+  runtime: section({
+    adapter: z._default(z.enum(["herdr"]), "herdr"),
+    agent: matching(/^[a-z][a-z0-9_-]{0,31}$/, "up to 32 lower-case letters, digits, - and _, starting with a letter"),
+    session: z.optional(matching(/^(?!\.\.?$)[\w.-]{1,64}$/, "up to 64 letters, digits, dots, - and _")),
+  }),
+  scripts: section({ timeout_seconds: z._default(timeLimit, 300) }),
+  monitors: z._default(z.record(z.string(), z.strictObject({ timeout_seconds: z.optional(timeLimit) })), {}),
+  streams: z._default(z.record(z.string(), z.unknown()), {}),
+  repo_sync: z._default(z.enum(["pull-on-clean", "never-pull"]), "pull-on-clean"),
+});
+
+export type Settings = z.output<typeof settingsSchema>;

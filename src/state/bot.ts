@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Parsed, parseSettings } from "../settings/parse.ts";
+import { SETTINGS_FILE, type Settings } from "../settings/schema.ts";
+import { Fault, messageOf } from "../system/fault.ts";
+import { readText } from "../system/files.ts";
+import { type Repo, readAtHead } from "../system/repo.ts";
+import { requireKnownFormat, writeState } from "./store.ts";
+
+export interface Bot extends Repo {
+  settings: Settings;
+  /** Set when the settings at HEAD cannot be used, and `settings` are the last good ones. */
+  settingsFault?: string;
+}
+
+const COPY = "settings.json";
+
+/** The last good settings at HEAD, as a file. Scripts read it as `$OPSBOT_CONFIG`. */
+export function settingsCopyPath(repo: Repo): string {
+  return join(repo.stateDir, COPY);
+}
+
+export async function openBot(repo: Repo): Promise<Bot> {
+  requireKnownFormat(repo);
+  const text = committedSettings(repo);
+  const { settings, faults } = await parseSettings(text);
+  if (!settings) {
+    const list = faults.map((fault) => `\n  ${fault}`).join("");
+    throw new Fault("unusable", `${SETTINGS_FILE} at HEAD is invalid. Correct it and commit:${list}`);
+  }
+  try {
+    writeState(repo, COPY, text);
+  } catch {
+    // A full disk must not stop the watchdog from saying so. The previous copy stays in use.
+  }
+  return { ...repo, settings };
+}
+
+/** For liveness, which must go on when a commit breaks the settings or git itself fails. */
+export async function openBotOrLastGood(repo: Repo): Promise<Bot> {
+  requireKnownFormat(repo);
+  try {
+    return await openBot(repo);
+  } catch (error) {
+    const copy = readText(settingsCopyPath(repo));
+    const last: Parsed | undefined = copy === undefined ? undefined : await parseSettings(copy);
+    if (!last?.settings) throw error;
+    return { ...repo, settings: last.settings, settingsFault: messageOf(error) };
+  }
+}
+
+export function committedSettings(repo: Repo): string {
+  const text = readAtHead(repo, SETTINGS_FILE);
+  if (text !== undefined) return text;
+  throw new Fault(
+    "unusable",
+    existsSync(join(repo.root, SETTINGS_FILE))
+      ? `${SETTINGS_FILE} is not committed, and only HEAD is read. Run: git add ${SETTINGS_FILE} && git commit`
+      : `${repo.root} is not a bot: it has no ${SETTINGS_FILE}. Write one and commit it.`,
+  );
+}

@@ -1,0 +1,60 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type * as z from "zod/mini";
+import { Fault } from "../system/fault.ts";
+import { readText, replaceFile } from "../system/files.ts";
+import { withMutex } from "../system/mutex.ts";
+import type { Repo } from "../system/repo.ts";
+import { parseJson } from "../system/text.ts";
+
+/** The version of everything under `<git dir>/opsbot/`. Raise it only together with a migration. */
+export const FORMAT = 1;
+
+export interface StateFile<T> {
+  read(repo: Repo): T;
+  /** For a file with one writer, or inside `withState`. */
+  write(repo: Repo, value: T): void;
+  update(repo: Repo, change: (value: T) => T): Promise<T>;
+}
+
+/** A JSON file of uncommitted state. A missing or damaged one reads as `empty`; a damaged one is kept beside it. */
+export function stateFile<T>(name: string, schema: z.ZodMiniType<T>, empty: NoInfer<T>): StateFile<T> {
+  const load = (repo: Repo) => {
+    const text = readText(join(repo.stateDir, name));
+    if (text === undefined) return empty;
+    const parsed = schema.safeParse(parseJson(text));
+    if (!parsed.success) writeState(repo, `${name}.damaged`, text);
+    return parsed.success ? parsed.data : empty;
+  };
+  const write = (repo: Repo, value: T) => writeState(repo, name, `${JSON.stringify(value)}\n`);
+  return {
+    read: load,
+    write,
+    update: (repo, change) =>
+      withState(repo, () => {
+        const value = change(load(repo));
+        write(repo, value);
+        return value;
+      }),
+  };
+}
+
+/** Runs a read-modify-write section over any of a bot's stored files. */
+export async function withState<T>(repo: Repo, section: () => T): Promise<T> {
+  return repo.readOnly ? section() : withMutex(repo.stateDir, section);
+}
+
+export function writeState(repo: Repo, name: string, text: string): void {
+  const path = join(repo.stateDir, name);
+  if (repo.readOnly || readText(path) === text) return;
+  const format = join(repo.stateDir, "format");
+  if (!existsSync(format)) replaceFile(format, `${FORMAT}\n`);
+  replaceFile(path, text);
+}
+
+export function requireKnownFormat(repo: Repo): void {
+  const format = Number(readText(join(repo.stateDir, "format")));
+  if (format > FORMAT) {
+    throw new Fault("unusable", `${repo.stateDir} has format ${format}, from a newer opsbot-core. Upgrade this one.`);
+  }
+}

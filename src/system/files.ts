@@ -1,0 +1,90 @@
+import * as fs from "node:fs";
+import { dirname } from "node:path";
+import { codeOf } from "./fault.ts";
+import { decode } from "./text.ts";
+
+/** The result of `read`, or undefined when the path is not there. Any other error is thrown. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+export function readText(path: string): string | undefined {
+  return fs.existsSync(path) ? ifPresent(() => decode(fs.readFileSync(path))) : undefined;
+}
+
+export function listFolder(path: string): string[] {
+  return ifPresent(() => fs.readdirSync(path)) ?? [];
+}
+
+export function removeFile(path: string): void {
+  ifPresent(() => fs.unlinkSync(path));
+}
+
+/** Replaces a whole file. After a crash or a power cut it holds either the old content or the new. */
+export function replaceFile(path: string, content: string | Buffer, mode?: number): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  fs.mkdirSync(dirname(path), { recursive: true });
+  try {
+    withFile(draft, "w", (fd) => {
+      if (mode !== undefined) fs.fchmodSync(fd, mode);
+      fs.writeFileSync(fd, content);
+      fs.fsyncSync(fd);
+    });
+    fs.renameSync(draft, path);
+  } catch (error) {
+    if (fs.existsSync(draft)) removeFile(draft);
+    throw error;
+  }
+  withFile(dirname(path), "r", fs.fsyncSync);
+}
+
+/** Appends lines durably. They start on a line of their own even when the file ends in a torn one. */
+export function appendLines(path: string, lines: readonly string[]): void {
+  if (lines.length === 0) return;
+  fs.mkdirSync(dirname(path), { recursive: true });
+  withFile(path, "a+", (fd) => {
+    const { size } = fs.fstatSync(fd);
+    const last = Buffer.from("\n");
+    if (size > 0) fs.readSync(fd, last, 0, 1, size - 1);
+    fs.writeFileSync(fd, `${last.toString() === "\n" ? "" : "\n"}${lines.join("\n")}\n`);
+    fs.fsyncSync(fd);
+  });
+}
+
+/** A file's lines from last to first, trimmed and without blanks. It reads only as far back as the caller goes. */
+export function* linesBackwards(path: string): Generator<string> {
+  const fd = ifPresent(() => fs.openSync(path, "r"));
+  if (fd === undefined) return;
+  try {
+    let partial = Buffer.alloc(0);
+    for (let end = fs.fstatSync(fd).size, step = 8192; end > 0; step = Math.min(step * 4, 1 << 20)) {
+      const start = Math.max(0, end - step);
+      const fresh = Buffer.alloc(end - start);
+      fs.readSync(fd, fresh, 0, fresh.length, start);
+      const block = Buffer.concat([fresh, partial]);
+      const firstWhole = start === 0 ? 0 : block.indexOf("\n") + 1 || block.length;
+      partial = block.subarray(0, firstWhole);
+      end = start;
+      for (const line of block.toString("utf8", firstWhole).split("\n").reverse()) {
+        const trimmed = line.trim();
+        if (trimmed) yield trimmed;
+      }
+    }
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+export function withFile<T>(path: string, flags: string, use: (fd: number) => T): T {
+  const fd = fs.openSync(path, flags);
+  try {
+    return use(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
+}

@@ -1,0 +1,30 @@
+import { type ProgramOptions, type ProgramResult, runProgram } from "./program.ts";
+
+/** Runs git on the repository at `root`, whatever the caller's environment says, without hooks and without prompts. */
+export function git(root: string, args: readonly string[], options: ProgramOptions = {}): ProgramResult {
+  return runProgram("git", gitArguments(root, args), { ...options, env: { ...gitEnvironment(), ...options.env } });
+}
+
+export function gitArguments(root: string, args: readonly string[]): string[] {
+  return ["-C", root, "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", ...args];
+}
+
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  return {
+    ...withoutRepository(process.env),
+    GIT_TERMINAL_PROMPT: "0",
+    GIT_ASKPASS: "false",
+    SSH_ASKPASS_REQUIRE: "never",
+    GCM_INTERACTIVE: "never",
+    GIT_OPTIONAL_LOCKS: "0",
+    LC_ALL: "C",
+  };
+}
+
+// A git hook or alias that calls us exports these, and they would aim git at its repository, index or commit.
+const AIMING =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|QUARANTINE_PATH|GRAFT_FILE|SHALLOW_FILE|CEILING_DIRECTORIES|\w+_PATHSPECS|\w+_DATE|TRACE\w*)$/;
+
+export function withoutRepository(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !AIMING.test(name)));
+}

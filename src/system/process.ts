@@ -1,0 +1,60 @@
+import { existsSync, readFileSync, readlinkSync } from "node:fs";
+import { uptime } from "node:os";
+import { codeOf } from "./fault.ts";
+import { SECOND } from "./time.ts";
+
+export function bootId(): string {
+  return proc("sys/kernel/random/boot_id")?.trim() ?? "";
+}
+
+/** Names one process for ever, unlike a pid, which is used again. Undefined when there is no such process. */
+export function identify(pid: number): string | undefined {
+  if (!existsSync("/proc/self")) return answersSignals(pid) ? `::${pid}:` : undefined;
+  const ticks = startTicks(pid);
+  return ticks === undefined ? undefined : `${bootId()}:${namespace()}:${pid}:${ticks}`;
+}
+
+export function ownIdentity(): string {
+  return identify(process.pid) ?? "";
+}
+
+/** Whether an identified process runs. From outside its pid namespace, as from a sandbox, nobody can tell. */
+export function fateOf(identity: string): "alive" | "gone" | "unknown" {
+  const [boot, space, pid] = identity.split(":");
+  if (boot !== bootId()) return "gone";
+  if (space !== namespace()) return "unknown";
+  return identify(Number(pid)) === identity ? "alive" : "gone";
+}
+
+/** How long a process has run, where the host says. */
+export function processAge(pid: number): number | undefined {
+  const ticks = startTicks(pid);
+  return ticks === undefined ? undefined : (uptime() - ticks / 100) * SECOND;
+}
+
+function startTicks(pid: number): number | undefined {
+  const stat = proc(`${pid}/stat`);
+  // The program's name, in brackets, may hold spaces and brackets of its own.
+  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return !fields || fields[0] === "Z" ? undefined : Number(fields[19]);
+}
+
+function namespace(): string {
+  return existsSync("/proc/self") ? readlinkSync("/proc/self/ns/pid").replace(/\D/g, "") : "";
+}
+
+function proc(path: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${path}`, "utf8");
+  } catch {
+    return undefined;
+  }
+}
+
+function answersSignals(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}

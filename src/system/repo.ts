@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Fault } from "./fault.ts";
+import { git } from "./git.ts";
+import type { Clock } from "./time.ts";
+
+export interface Repo {
+  root: string;
+  /** The worktree's own git folder. */
+  gitDir: string;
+  /** Where uncommitted state lives. */
+  stateDir: string;
+  now: Clock;
+  /** Set for `--dry-run`: state files are left as they are. */
+  readOnly: boolean;
+}
+
+export function findRepo(folder: string, options: Pick<Repo, "now" | "readOnly">): Repo {
+  if (!existsSync(folder)) throw new Fault("unusable", `${folder} does not exist. Name the bot's folder with -C DIR.`);
+  const found = git(folder, ["rev-parse", "--show-toplevel", "--absolute-git-dir"]);
+  const [root, gitDir] = found.stdout.split("\n");
+  if (found.ok && root && gitDir) return { root, gitDir, stateDir: join(gitDir, "opsbot"), ...options };
+  const cause = found.error.includes("not a git repository") ? "it is not in a git repository" : found.error;
+  throw new Fault("unusable", `Cannot use ${folder}: ${cause}. Run this in the bot's checkout, or pass -C DIR.`);
+}
+
+/** A file as committed at HEAD, or undefined when HEAD has none. */
+export function readAtHead(repo: Repo, path: string): string | undefined {
+  const result = git(repo.root, ["cat-file", "blob", `HEAD:${path}`]);
+  if (result.ok) return result.stdout;
+  if (/does not exist|exists on disk|invalid object name|not a valid object/i.test(result.error)) return undefined;
+  throw new Fault("unusable", `Cannot read ${path} at HEAD: ${result.error}. Check the repository with git status.`);
+}
