@@ -25,11 +25,11 @@ export interface Call<F extends Flags = Flags> {
   json: boolean;
   /** The folder that the command was aimed at. */
   folder: string;
-  repo(): Promise<Repo>;
+  repo: () => Promise<Repo>;
   /** The bot with its settings at HEAD. */
-  bot(): Promise<Bot>;
+  bot: () => Promise<Bot>;
   /** The same, but with the last good settings when those at HEAD are invalid. */
-  botOrLastGood(): Promise<Bot>;
+  botOrLastGood: () => Promise<Bot>;
 }
 
 export interface Reply {

@@ -1,6 +1,14 @@
 import type { CommandGroup } from "./command.ts";
+import { cycleCommands } from "./commands/cycle.ts";
 import { infraCommands } from "./commands/infra.ts";
+import { setupCommands } from "./commands/setup.ts";
+import { stateCommands } from "./commands/state.ts";
 
-export const GROUPS: CommandGroup[] = [{ title: "Staying alive", commands: [...infraCommands] }];
+export const GROUPS: CommandGroup[] = [
+  { title: "Staying alive", commands: [...infraCommands] },
+  { title: "The cycle", commands: cycleCommands },
+  { title: "State", commands: stateCommands },
+  { title: "Setup", commands: setupCommands },
+];
 
 export const COMMANDS = GROUPS.flatMap((group) => group.commands);

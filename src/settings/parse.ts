@@ -4,10 +4,11 @@ import { CADENCE_DEFAULTS, type Pace, type Settings, settingsSchema } from "./sc
 export type Parsed = { settings: Settings; faults?: undefined } | { settings?: undefined; faults: string[] };
 
 export const MAX_SETTINGS = 1 << 20;
+export const TOO_LARGE = "the file is larger than the limit of 1 MiB";
 
 /** Reads the text of `opsbot.json`. Each fault starts with its key path, or its line and column. */
 export async function parseSettings(text: string): Promise<Parsed> {
-  if (text.length > MAX_SETTINGS) return { faults: ["the file is larger than the limit of 1 MiB"] };
+  if (text.length > MAX_SETTINGS) return { faults: [TOO_LARGE] };
   const json = parseJson(text);
   if (json === undefined) return { faults: (await import("./faults.ts")).syntaxFaults(text) };
 

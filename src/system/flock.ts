@@ -1,6 +1,6 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { Fault } from "./fault.ts";
+import { codeOf, Fault } from "./fault.ts";
 import { runProgram } from "./program.ts";
 import { SECOND } from "./time.ts";
 
@@ -13,14 +13,30 @@ export async function alone<T>(path: string, job: () => T | Promise<T>, wait = 0
   const fd = openSync(path, "a");
   try {
     // The lock belongs to the open file, which we share with flock and keep after it exits.
-    const result = runProgram("flock", ["--wait", String(wait / SECOND), "3"], {
+    const result = runProgram("flock", [...(wait ? ["-w", String(wait / SECOND)] : ["-n"]), "3"], {
       stdio: ["ignore", "ignore", "pipe", fd],
       timeout: wait + 15 * SECOND,
     });
+    if (result.ok) return await job();
     if (result.status === 1) return undefined;
-    if (!result.ok) throw new Fault("unusable", `Cannot lock ${path}: ${result.error}. It comes with util-linux.`);
-    return await job();
+    if (result.missing) return await withoutFlock(path, job, wait);
+    throw new Fault("unusable", `Cannot lock ${path}: ${result.error}. Check that its file system supports flock.`);
   } finally {
     closeSync(fd);
+  }
+}
+
+/** For hosts without util-linux, such as a Mac trying the demo. A killed holder is waited out for ten seconds. */
+async function withoutFlock<T>(path: string, job: () => T | Promise<T>, wait: number): Promise<T | undefined> {
+  const { lock } = (await import("proper-lockfile")).default;
+  const retries = { retries: Math.ceil(wait / 100), factor: 1, minTimeout: 100 };
+  const release = await lock(path, { retries, onCompromised() {} }).catch((error: unknown) => {
+    if (codeOf(error) !== "ELOCKED") throw error;
+  });
+  if (!release) return undefined;
+  try {
+    return await job();
+  } finally {
+    await release().catch(() => {});
   }
 }

@@ -11,6 +11,8 @@ export interface ProgramResult {
   stderr: string;
   /** Why it failed, on one line. Empty when it did not. */
   error: string;
+  /** The program is not installed. */
+  missing: boolean;
 }
 
 export type ProgramOptions = Pick<SpawnSyncOptions, "cwd" | "env" | "input" | "timeout" | "stdio" | "maxBuffer">;
@@ -25,11 +27,12 @@ export function runProgram(program: string, args: readonly string[], options: Pr
   const text = (output: Buffer | null) => (output ? decode(output) : "");
   const stderr = text(result.stderr);
   const ok = result.status === 0 && !result.error;
+  const missing = codeOf(result.error) === "ENOENT";
   const explain = () => {
     if (codeOf(result.error) === "ETIMEDOUT") return `${program} gave no answer within ${duration(timeout)}`;
-    if (codeOf(result.error) === "ENOENT") return `${program} is not installed, or not on PATH`;
+    if (missing) return `${program} is not installed, or not on PATH`;
     const said = oneLine(linesOf(stderr).join(" "));
     return result.error?.message ?? (said || `${program} ended with ${result.signal ?? `exit ${result.status}`}`);
   };
-  return { ok, status: result.status, stdout: text(result.stdout), stderr, error: ok ? "" : explain() };
+  return { ok, status: result.status, stdout: text(result.stdout), stderr, error: ok ? "" : explain(), missing };
 }

@@ -1,0 +1,67 @@
+import { bareCheck, peek } from "../../loop/bare-check.ts";
+import { beginCycle } from "../../loop/begin.ts";
+import { digest, hasGateWord, quietLine } from "../../loop/digest.ts";
+import { type Closing, endCycle } from "../../loop/end.ts";
+import { nextDelay } from "../../loop/next.ts";
+import type { Showing } from "../../loop/showing.ts";
+import type { Wait } from "../../loop/turn.ts";
+import type { Delay } from "../../settings/cadence.ts";
+import type { Bot } from "../../state/bot.ts";
+import { count } from "../../system/text.ts";
+import type { Reply } from "../command.ts";
+
+export async function begin(bot: Bot, json: boolean): Promise<Reply> {
+  const begun = await beginCycle(bot);
+  if (begun.result === "wait") return wait(bot, begun);
+  if (begun.result === "checked") return show(begun, json);
+  const { checked, pushed, next } = begun;
+  return {
+    text: `${quietLine(checked.line)} · ${nextLine(next)}`,
+    json: { ...checked.line, items: [], push: pushed, next },
+    warnings: pushed.outcome === "failed" ? [`push failed: ${pushed.error}`] : [],
+  };
+}
+
+export async function check(bot: Bot, options: { json: boolean; peek?: boolean; commit: boolean }): Promise<Reply> {
+  const result = options.peek ? await peek(bot) : await bareCheck(bot, options.commit);
+  return result.result === "wait" ? wait(bot, result) : show(result, options.json);
+}
+
+export async function end(bot: Bot, closing: Closing): Promise<Reply> {
+  const { line, output, failed, pushed, next } = await endCycle(bot, closing);
+  const facts = [
+    line.degraded ? "finished, degraded" : "finished",
+    count(line.records, "record"),
+    `watermark ${line.degraded ? "held at " : ""}${line.watermark ?? "none"}`,
+    ...failed.map(({ input, error }) => `${input} failed: ${error}`),
+    ...(pushed.outcome === "failed" ? [`push failed: ${pushed.error}`] : pushed.outcome === "pushed" ? ["pushed"] : []),
+  ];
+  return {
+    text: [facts.join(" · "), ...output, nextLine(next)].join("\n"),
+    json: { ...line, output, failed, push: pushed, next },
+  };
+}
+
+function show(showing: Showing, json: boolean): Reply {
+  const { line, items } = showing.checked;
+  // A program reads JSON whole, so only the text is paged.
+  const { text, shown } = json ? { text: "", shown: items } : digest(showing);
+  const listed = shown.map((item) => ({
+    ...item.fields,
+    key: item.key,
+    input: item.input,
+    redelivered: item.shown,
+    gate_word: hasGateWord(showing.bot, item),
+  }));
+  const exit = line.outcome === "nothing-new" ? "done" : line.outcome;
+  return { text, json: { ...line, items: listed }, exit, afterwards: () => showing.confirm(shown) };
+}
+
+function wait(bot: Bot, { who }: Wait): Reply {
+  const next = nextDelay(bot);
+  return { text: `wait · ${who} · ${nextLine(next)}`, json: { outcome: "wait", who, next }, exit: "wait" };
+}
+
+function nextLine({ seconds, reason }: Delay): string {
+  return `next ${seconds} ${reason}`;
+}

@@ -1,0 +1,26 @@
+import type { Bot } from "../state/bot.ts";
+import { caller, describeLock, isOpenTo, judgeLock, readLock } from "../state/lock.ts";
+import { otherWriter } from "../system/checkout.ts";
+import { runCheck, summarize } from "./check.ts";
+import { gather } from "./intake.ts";
+import { type Showing, showing } from "./showing.ts";
+import { inTurn, type Wait } from "./turn.ts";
+
+/** A check on its own, or a further one inside the caller's cycle. It opens items, but never repeats them. */
+export function bareCheck(bot: Bot, commit: boolean): Promise<Showing | Wait> {
+  return inTurn(bot, async (): Promise<Showing | Wait> => {
+    const judged = judgeLock(readLock(bot), bot.settings, bot.now());
+    const own = judged.state !== "free" && isOpenTo(judged.lock, caller());
+    const who = judged.state === "held" && !own ? describeLock(judged.lock) : otherWriter(bot);
+    if (who) return { result: "wait", who };
+    const cycle = own && !judged.lock.beginner ? judged.lock.progress : undefined;
+    const checked = await runCheck(bot, { read: gather, cycle: cycle?.degraded ? "degraded" : undefined, commit });
+    return showing(bot, checked, cycle);
+  });
+}
+
+/** Shows what is new, and records nothing. */
+export async function peek(bot: Bot): Promise<Showing> {
+  const checked = summarize(await gather(bot), { cycle: "degraded" });
+  return { result: "checked", bot, checked, inCycle: false, confirm: async () => {} };
+}

@@ -1,0 +1,88 @@
+import { runScript } from "../lifecycle/run.ts";
+import { scriptsAt } from "../lifecycle/scripts.ts";
+import type { Delay } from "../settings/cadence.ts";
+import { type Bot, openBotOrLastGood } from "../state/bot.ts";
+import { type Failure, findCycle } from "../state/cycle-log.ts";
+import { parkExhausted } from "../state/items.ts";
+import {
+  caller,
+  describeLock,
+  isHeldBy,
+  judgeLock,
+  type LockState,
+  readLock,
+  releaseLock,
+  takeLock,
+} from "../state/lock.ts";
+import { recordStop } from "../state/outages.ts";
+import { type Pushed, pushHourly } from "../state/push.ts";
+import { readWatermark } from "../state/watermark.ts";
+import { otherWriter } from "../system/checkout.ts";
+import { duration, MINUTE, wholeSeconds } from "../system/time.ts";
+import { type Checked, runCheck } from "./check.ts";
+import { gather, type Intake } from "./intake.ts";
+import { nextDelay } from "./next.ts";
+import { type Showing, showing } from "./showing.ts";
+import { inTurn, type Wait } from "./turn.ts";
+
+export type Begun = Wait | Showing | { result: "quiet"; checked: Checked; pushed: Pushed; next: Delay };
+
+export function beginCycle(bot: Bot): Promise<Begun> {
+  return inTurn(bot, async (): Promise<Begun> => {
+    const lock = lockForBegin(bot);
+    if (lock.state === "held") return { result: "wait", who: describeLock(lock.lock) };
+    const writer = otherWriter(bot);
+    if (writer) return { result: "wait", who: writer };
+
+    await recordAnyStop(bot, lock);
+    const cycle = takeLock(bot, caller());
+    const prepared = await prepare(bot);
+    if (prepared.failure) {
+      const read = async () => abortedIntake(bot, prepared.failure);
+      return showing(bot, await runCheck(bot, { read, commit: true }), cycle);
+    }
+
+    const open = await parkExhausted(bot);
+    const checked = await runCheck(prepared.bot, { read: gather, open, cycle: "whole", commit: true });
+    if (checked.line.outcome !== "nothing-new") return showing(prepared.bot, checked, cycle);
+    const pushed = await pushHourly(bot);
+    releaseLock(bot);
+    return { result: "quiet", checked, pushed, next: nextDelay(prepared.bot) };
+  });
+}
+
+/** A session that begins a cycle has walked away from its last one. */
+function lockForBegin(bot: Bot): LockState {
+  const judged = judgeLock(readLock(bot), bot.settings, bot.now());
+  if (judged.state !== "held" || !isHeldBy(judged.lock, caller()) || judged.lock.beginner === "alive") return judged;
+  return { state: "abandoned", lock: judged.lock, kind: "failed-turn", why: "its session began another" };
+}
+
+async function recordAnyStop(bot: Bot, lock: LockState): Promise<void> {
+  const ended = bot.now();
+  if (lock.state === "abandoned") {
+    const note = `${describeLock(lock.lock)} never ended: ${lock.why}`;
+    await recordStop(bot, { kind: lock.kind, started: Math.min(lock.lock.started, ended), ended, note });
+    return;
+  }
+  const started = findCycle(bot)?.at ?? ended;
+  if (ended - started > bot.settings.liveness.watchdog_minutes * MINUTE) {
+    await recordStop(bot, { kind: "stopped", started, ended, note: `no cycle for ${duration(ended - started)}` });
+  }
+}
+
+/** Runs the begin scripts, up to the first that fails. */
+async function prepare(bot: Bot): Promise<{ bot: Bot; failure?: undefined } | { failure: Failure }> {
+  const scripts = scriptsAt(bot.root, "cycle.begin");
+  for (const script of scripts) {
+    const { ok, error } = await runScript(bot, script);
+    if (!ok) return { failure: { input: `cycle.d/begin/${script.name}`, error } };
+  }
+  // One of them may have pulled new settings.
+  return { bot: scripts.length > 0 ? await openBotOrLastGood(bot) : bot };
+}
+
+function abortedIntake(bot: Bot, failure: Failure): Intake {
+  const at = wholeSeconds(bot.now());
+  return { at, watermark: readWatermark(bot).time, inputs: {}, failed: [failure], fresh: [], keys: [] };
+}

@@ -1,0 +1,80 @@
+import { statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import type { Bot } from "../state/bot.ts";
+import { commitLogs } from "../state/commit.ts";
+import { appendCycle, type CheckLine, CYCLE_LOG } from "../state/cycle-log.ts";
+import { type Item, openItems } from "../state/items.ts";
+import { endOutages } from "../state/outages.ts";
+import { markSeen } from "../state/seen.ts";
+import { answerWakes, readWakes } from "../state/wakes.ts";
+import { readWatermark, writeWatermark } from "../state/watermark.ts";
+import { ifPresent } from "../system/files.ts";
+import { stamp } from "../system/time.ts";
+import type { Intake } from "./intake.ts";
+
+export interface Checked {
+  line: CheckLine;
+  at: number;
+  watermark: number | null;
+  /** What to show, oldest first. */
+  items: Item[];
+}
+
+export interface CheckOptions {
+  read: (bot: Bot) => Promise<Intake>;
+  /** Open items to show again. */
+  open?: readonly Item[];
+  /** `whole` when a quiet check is the entire cycle; `degraded` when an earlier check of this cycle failed. */
+  cycle?: "whole" | "degraded";
+  commit: boolean;
+}
+
+/** Reads the inputs and records what they held. Each step is safe to repeat if a crash comes before the next. */
+export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked> {
+  const wakes = readWakes(bot);
+  const intake = await options.read(bot);
+  await openItems(bot, intake.fresh);
+  markSeen(bot, intake.keys);
+
+  const reason = wakes.reasons.map(({ text }) => text).join("; ") || undefined;
+  const logSize = ifPresent(() => statSync(join(bot.root, CYCLE_LOG)).size) ?? 0;
+  let checked = await record(bot, intake, options, reason);
+  const error = options.commit ? await commitLogs(bot, `check, ${checked.line.outcome}`) : undefined;
+  if (error) {
+    // The line and the watermark had to be written to be committed, and now claim too much.
+    truncateSync(join(bot.root, CYCLE_LOG), logSize);
+    if (checked.watermark !== intake.watermark) writeWatermark(bot, intake.watermark);
+    checked = await record(bot, { ...intake, failed: [...intake.failed, { input: "commit", error }] }, options, reason);
+  }
+  await answerWakes(bot, wakes);
+  return checked;
+}
+
+/** What a check found, before any of it is recorded. */
+export function summarize(intake: Intake, { open = [], cycle }: Pick<CheckOptions, "open" | "cycle"> = {}): Checked {
+  const { at, inputs, failed, fresh } = intake;
+  const replaced = new Set(fresh.map((item) => item.key));
+  const items = [...open.filter((item) => !replaced.has(item.key)), ...fresh];
+  const outcome = failed.length > 0 ? "degraded" : items.length > 0 ? "new" : "nothing-new";
+  const watermark = outcome === "nothing-new" && cycle !== "degraded" ? at : intake.watermark;
+  const line: CheckLine = {
+    at: stamp(at),
+    outcome,
+    inputs,
+    new: fresh.length,
+    failed,
+    watermark: watermark === null ? null : stamp(watermark),
+    redelivered: items.filter((item) => item.shown).length || undefined,
+  };
+  return { line, at, watermark, items };
+}
+
+async function record(bot: Bot, intake: Intake, options: CheckOptions, reason: string | undefined): Promise<Checked> {
+  const found = summarize(intake, options);
+  const checked = { ...found, line: { ...found.line, reason } };
+  if (checked.watermark !== null && checked.watermark !== readWatermark(bot).time)
+    writeWatermark(bot, checked.watermark);
+  appendCycle(bot, checked.line);
+  if (checked.line.outcome === "nothing-new" && options.cycle === "whole") await endOutages(bot, bot.now());
+  return checked;
+}

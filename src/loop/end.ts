@@ -1,0 +1,113 @@
+import { runScript } from "../lifecycle/run.ts";
+import { scriptsAt } from "../lifecycle/scripts.ts";
+import type { Delay } from "../settings/cadence.ts";
+import type { Bot } from "../state/bot.ts";
+import { commitLogs } from "../state/commit.ts";
+import { appendCycle, type Failure, type FinishLine, findCycle } from "../state/cycle-log.ts";
+import { closeShown } from "../state/items.ts";
+import { caller, describeLock, isOpenTo, judgeLock, type Lock, readLock, releaseLock } from "../state/lock.ts";
+import { endOutages } from "../state/outages.ts";
+import { type Pushed, push } from "../state/push.ts";
+import { readWatermark, writeWatermark } from "../state/watermark.ts";
+import { commandLine } from "../system/command-line.ts";
+import { Fault } from "../system/fault.ts";
+import { printable } from "../system/text.ts";
+import { SECOND, stamp } from "../system/time.ts";
+import { nextDelay } from "./next.ts";
+import { inTurn } from "./turn.ts";
+
+export type Closing = Pick<FinishLine, "records" | "degraded" | "summary">;
+
+export interface Ended {
+  result: "ended";
+  line: FinishLine;
+  /** What the end scripts printed. */
+  output: string[];
+  /** End scripts that failed, and a commit that did. Neither fails the cycle. */
+  failed: Failure[];
+  pushed: Pushed;
+  next: Delay;
+}
+
+export async function endCycle(bot: Bot, closing: Closing): Promise<Ended> {
+  const ended = await inTurn(bot, () => finish(bot, closing), 10 * SECOND);
+  if (ended.result === "wait") throw new Fault("refused", `Cannot end the cycle yet: ${ended.who} is busy. Try again.`);
+  return ended;
+}
+
+async function finish(bot: Bot, closing: Closing): Promise<Ended> {
+  const lock = lockToEnd(bot, "end");
+  const check = checkOf(bot, lock);
+  const before = readWatermark(bot);
+  const degraded = closing.degraded || check.degraded || before.fault !== undefined;
+  if (!degraded) refuseBadPin(bot, check.at, before.time);
+  const pinned = degraded ? before.time : check.at;
+  const watermark = pinned === null ? null : stamp(pinned);
+
+  const { output, failed } = await runEndScripts(bot, watermark);
+  if (lock.progress) await closeShown(bot, lock.progress.serial);
+  if (!degraded) writeWatermark(bot, pinned);
+  const { records, summary } = closing;
+  const line: FinishLine = { at: stamp(bot.now()), outcome: "finished", records, watermark, degraded, summary };
+  appendCycle(bot, line);
+  await endOutages(bot, bot.now());
+
+  const error = await commitLogs(bot, "cycle finished");
+  if (error) failed.push({ input: "commit", error });
+  const pushed = await push(bot);
+  releaseLock(bot);
+  return { result: "ended", line, output, failed, pushed, next: nextDelay(bot) };
+}
+
+/** The lock, unless there is none or it is another live session's. */
+export function lockToEnd(bot: Bot, verb: string): Lock {
+  const judged = judgeLock(readLock(bot), bot.settings, bot.now());
+  if (judged.state === "free") {
+    throw new Fault(
+      "refused",
+      `No cycle is open, so there is none to ${verb}. Start one: ${commandLine(bot, "cycle begin")}`,
+    );
+  }
+  if (judged.state === "held" && !isOpenTo(judged.lock, caller())) {
+    throw new Fault(
+      "refused",
+      `Cannot ${verb} ${describeLock(judged.lock)}: it is another live session's. Leave it to that one.`,
+    );
+  }
+  return judged.lock;
+}
+
+function checkOf(bot: Bot, lock: Lock): { at: number; degraded: boolean } {
+  if (lock.progress?.checkedAt) return { at: lock.progress.checkedAt, degraded: lock.progress.degraded === true };
+  // A cycle that another tool began left only its log line.
+  const logged = lock.progress ? undefined : findCycle(bot, () => true, lock.started);
+  if (logged && logged.outcome !== "finished") return { at: logged.at, degraded: logged.outcome === "degraded" };
+  throw new Fault(
+    "refused",
+    `No check has run since the lock was taken. Begin again: ${commandLine(bot, "cycle begin")}`,
+  );
+}
+
+function refuseBadPin(bot: Bot, checkAt: number, watermark: number | null): void {
+  const advice = "Check the host's clock, or close with --degraded to leave the watermark alone.";
+  if (checkAt > bot.now()) {
+    throw new Fault("refused", `This cycle's check is dated in the future (${stamp(checkAt)}). ${advice}`);
+  }
+  if (watermark !== null && watermark > checkAt) {
+    throw new Fault(
+      "refused",
+      `The watermark would move backwards, from ${stamp(watermark)} to ${stamp(checkAt)}. ${advice}`,
+    );
+  }
+}
+
+async function runEndScripts(bot: Bot, watermark: string | null): Promise<Pick<Ended, "output" | "failed">> {
+  const output: string[] = [];
+  const failed: Failure[] = [];
+  for (const script of scriptsAt(bot.root, "cycle.end")) {
+    const { ok, stdout, error } = await runScript(bot, script, { env: { OPSBOT_WATERMARK: watermark ?? "" } });
+    if (stdout.trim()) output.push(printable(stdout).trimEnd());
+    if (!ok) failed.push({ input: `cycle.d/end/${script.name}`, error });
+  }
+  return { output, failed };
+}

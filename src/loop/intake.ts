@@ -1,0 +1,81 @@
+import { runScript } from "../lifecycle/run.ts";
+import { scriptsAt } from "../lifecycle/scripts.ts";
+import type { Bot } from "../state/bot.ts";
+import type { CheckLine, Failure } from "../state/cycle-log.ts";
+import type { Item } from "../state/items.ts";
+import { readableSeenPath, unseenKeys } from "../state/seen.ts";
+import { readWatermark } from "../state/watermark.ts";
+import { DAY, MINUTE, stamp, wholeSeconds } from "../system/time.ts";
+import { MAX_ITEMS, parseItemLines, type Report } from "./item-lines.ts";
+
+/** What the inputs hold. Gathering it records nothing. */
+export interface Intake {
+  /** When the check began. */
+  at: number;
+  watermark: number | null;
+  inputs: CheckLine["inputs"];
+  failed: Failure[];
+  fresh: Item[];
+  /** The keys to record as seen. */
+  keys: string[];
+}
+
+interface Reading {
+  input: string;
+  reports: Report[];
+  error?: string;
+}
+
+const MARGIN = 30 * MINUTE;
+
+export async function gather(bot: Bot): Promise<Intake> {
+  const at = wholeSeconds(bot.now());
+  const stored = readWatermark(bot);
+  // A watermark ahead of the clock would hide everything that arrives until then.
+  const watermark = stored.time === null ? null : Math.min(stored.time, at);
+  const readings = await readHeartbeats(bot, {
+    OPSBOT_WATERMARK: watermark === null ? "" : stamp(watermark),
+    OPSBOT_SINCE: stamp(watermark === null ? at - DAY : watermark - MARGIN),
+    OPSBOT_SEEN: readableSeenPath(bot),
+  });
+
+  const failed = readings.flatMap(({ input, error }) => (error ? [{ input, error }] : []));
+  if (stored.fault) failed.push({ input: "watermark", error: stored.fault });
+  if (readings.length === 0) {
+    failed.push({ input: "heartbeat.d", error: "there is no input: opsbot.d/heartbeat.d/ has no executable script" });
+  }
+  return { at, watermark, failed, ...sift(bot, readings, at) };
+}
+
+async function readHeartbeats(bot: Bot, env: Record<string, string>): Promise<Reading[]> {
+  const readings: Reading[] = [];
+  let room = MAX_ITEMS;
+  for (const script of scriptsAt(bot.root, "heartbeat")) {
+    const result = await runScript(bot, script, { env });
+    const { reports, fault } = parseItemLines(result.stdout, room);
+    room -= reports.length;
+    readings.push({ input: script.name, reports, error: result.error || fault });
+  }
+  return readings;
+}
+
+function sift(bot: Bot, readings: readonly Reading[], at: number): Pick<Intake, "inputs" | "fresh" | "keys"> {
+  const unseen = unseenKeys(
+    bot,
+    readings.flatMap(({ reports }) => reports.flatMap((report) => report.keys)),
+  );
+  const keys = [...unseen];
+  const fresh = new Map<string, Item>();
+  const inputs = readings.map(({ input, reports, error }) => {
+    const before = fresh.size;
+    for (const { key, keys, report, fields } of reports) {
+      const isNew = keys.filter((each) => unseen.delete(each)).length > 0;
+      if (!isNew || !report) continue;
+      // Two versions of one item in a check are both shown, the second under a key that is its own.
+      const free = fresh.has(key) ? (keys.findLast((each) => !fresh.has(each)) ?? key) : key;
+      fresh.set(free, { key: free, input, fields, opened: at, shown: false, attempts: 0 });
+    }
+    return [input, { ok: !error, new: fresh.size - before }] as const;
+  });
+  return { inputs: Object.fromEntries(inputs), fresh: [...fresh.values()], keys };
+}

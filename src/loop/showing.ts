@@ -1,0 +1,25 @@
+import type { Bot } from "../state/bot.ts";
+import { type Item, markShown } from "../state/items.ts";
+import { type Progress, progress } from "../state/progress.ts";
+import type { Checked } from "./check.ts";
+
+/** A check's result on its way to the agent. Nothing counts as shown until `confirm` says that it was written out. */
+export interface Showing {
+  result: "checked";
+  bot: Bot;
+  checked: Checked;
+  inCycle: boolean;
+  confirm(shown: readonly Item[]): Promise<void>;
+}
+
+export function showing(bot: Bot, checked: Checked, cycle: Progress | undefined): Showing {
+  const confirm = async (shown: readonly Item[]) => {
+    await markShown(bot, shown, cycle?.serial);
+    if (!cycle) return;
+    const degraded = cycle.degraded || checked.line.outcome === "degraded";
+    await progress.update(bot, (latest) =>
+      latest.serial === cycle.serial ? { ...latest, beginner: undefined, checkedAt: checked.at, degraded } : latest,
+    );
+  };
+  return { result: "checked", bot, checked, inCycle: cycle !== undefined, confirm };
+}

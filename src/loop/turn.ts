@@ -1,0 +1,23 @@
+import { join } from "node:path";
+import type { Bot } from "../state/bot.ts";
+import { describeLock, readLock } from "../state/lock.ts";
+import { alone } from "../system/flock.ts";
+import { clearOurIndexLock } from "../system/index-lock.ts";
+
+/** Someone else has the checkout. */
+export interface Wait {
+  result: "wait";
+  who: string;
+}
+
+/** Runs one cycle command at a time. The cycle's lock spans commands; this covers the time that one is running. */
+export async function inTurn<T>(bot: Bot, command: () => Promise<T>, patience = 0): Promise<T | Wait> {
+  const run = async () => {
+    await clearOurIndexLock(bot);
+    return { value: await command() };
+  };
+  const done = await alone(join(bot.stateDir, "cycle.running"), run, patience);
+  if (done) return done.value;
+  const lock = readLock(bot);
+  return { result: "wait", who: lock ? describeLock(lock) : "another opsbot-core command is running" };
+}

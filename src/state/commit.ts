@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { unfinishedOperation } from "../system/checkout.ts";
+import { messageOf } from "../system/fault.ts";
+import { listFolder, removeFile } from "../system/files.ts";
+import { git } from "../system/git.ts";
+import { withIndex } from "../system/index-lock.ts";
+import type { ProgramResult } from "../system/program.ts";
+import type { Bot } from "./bot.ts";
+import { CYCLE_LOG } from "./cycle-log.ts";
+import { OUTAGE_LOG } from "./outages.ts";
+import { SEEN } from "./seen.ts";
+import { WATERMARK } from "./watermark.ts";
+
+const OUR_FILES = [CYCLE_LOG, OUTAGE_LOG, SEEN, WATERMARK];
+
+/** Commits `logs/` and nothing else, leaving staged and unstaged work as it was. Gives the cause if it cannot. */
+export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
+  const operation = unfinishedOperation(bot);
+  if (operation) return operation;
+  let error = "another git process holds index.lock";
+  try {
+    const committed = await withIndex(bot, (index) => {
+      const result = commit(bot, `${bot.settings.name}: ${subject}`, index);
+      error = result.error;
+      return result.ok;
+    });
+    return committed ? undefined : error;
+  } catch (thrown) {
+    return messageOf(thrown);
+  }
+}
+
+function commit(bot: Bot, message: string, index: string): ProgramResult {
+  const run = (args: string[], env = {}) => git(bot.root, args, { env: { GIT_INDEX_FILE: index, ...env } });
+  const present = ["logs", "logs/intake"].flatMap((folder) =>
+    listFolder(join(bot.root, folder)).map((name) => `${folder}/${name}`),
+  );
+  const others = present.filter((path) => !OUR_FILES.includes(path) && path !== "logs/intake");
+  for (const path of others) if (/\/(watermark|cycle\.jsonl)\.\d+\.tmp$/.test(path)) removeFile(join(bot.root, path));
+
+  // Many ignore files list logs/. Our own files are committed all the same; the bot's follow the ignore rules.
+  if (others.length > 0) run(["add", "--", "logs"]);
+  const added = run(["add", "--force", "--", ...OUR_FILES.filter((path) => existsSync(join(bot.root, path)))]);
+  if (!added.ok) return added;
+
+  const args = ["commit", "--quiet", "--only", "--allow-empty", "--no-gpg-sign", "--message", message, "--", "logs"];
+  const result = run(args);
+  if (result.ok || !/identity unknown|empty ident|user\.email/.test(result.stderr)) return result;
+  const [name, email] = [bot.settings.name, `${bot.settings.name}@${hostname()}`];
+  return run(args, {
+    GIT_AUTHOR_NAME: name,
+    GIT_AUTHOR_EMAIL: email,
+    GIT_COMMITTER_NAME: name,
+    GIT_COMMITTER_EMAIL: email,
+  });
+}

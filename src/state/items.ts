@@ -1,0 +1,88 @@
+import * as z from "zod/mini";
+import { Fault } from "../system/fault.ts";
+import type { Repo } from "../system/repo.ts";
+import { oneLine } from "../system/text.ts";
+import { stateFile } from "./store.ts";
+
+const itemSchema = z.object({
+  key: z.string(),
+  /** The heartbeat that reported it. */
+  input: z.string(),
+  /** Everything that the heartbeat printed, the key included. */
+  fields: z.record(z.string(), z.unknown()),
+  opened: z.number(),
+  /** Whether the agent has seen it, in a cycle or in a bare check. */
+  shown: z.boolean(),
+  /** The cycles that showed it, none of which finished. */
+  attempts: z.number(),
+  /** The serial number of the last of those. */
+  cycle: z.optional(z.number()),
+  /** Why it is no longer shown. */
+  parked: z.optional(z.string()),
+});
+
+export type Item = z.output<typeof itemSchema>;
+
+const MAX_ATTEMPTS = 3;
+const file = stateFile("items.json", z.array(itemSchema), []);
+
+/** Open and parked items, oldest first. */
+export const readItems = (repo: Repo): Item[] => file.read(repo);
+
+/** Opens items. One that is already here under the same key is replaced. */
+export async function openItems(repo: Repo, arrived: readonly Item[]): Promise<void> {
+  if (arrived.length === 0) return;
+  await file.update(repo, (items) => [...new Map([...items, ...arrived].map((item) => [item.key, item])).values()]);
+}
+
+/** Parks what three cycles failed to finish, and gives what is still open. */
+export async function parkExhausted(repo: Repo): Promise<Item[]> {
+  const exhausted = (item: Item) => !item.parked && item.attempts >= MAX_ATTEMPTS;
+  let items = file.read(repo);
+  if (items.some(exhausted))
+    items = await park(repo, exhausted, `${MAX_ATTEMPTS} cycles began on it and none finished`);
+  return items.filter((item) => !item.parked);
+}
+
+export function park(repo: Repo, select: (item: Item) => boolean, reason: string): Promise<Item[]> {
+  return file.update(repo, (items) => items.map((item) => (select(item) ? { ...item, parked: reason } : item)));
+}
+
+/** Records that items reached the agent, in the given cycle or outside any. */
+export async function markShown(repo: Repo, shown: readonly Item[], cycle: number | undefined): Promise<void> {
+  if (shown.length === 0) return;
+  const keys = new Set(shown.map((item) => item.key));
+  const mark = (item: Item) => ({
+    ...item,
+    shown: true,
+    cycle,
+    attempts: item.attempts + (cycle === undefined ? 0 : 1),
+  });
+  await file.update(repo, (items) => items.map((item) => (keys.has(item.key) ? mark(item) : item)));
+}
+
+/** Closes the open items that a cycle showed. Those that it had no room for stay open. */
+export async function closeShown(repo: Repo, cycle: number): Promise<void> {
+  const closes = (item: Item) => !item.parked && item.cycle === cycle;
+  if (file.read(repo).some(closes)) await file.update(repo, (items) => items.filter((item) => !closes(item)));
+}
+
+export async function removeItems(repo: Repo, keys: readonly string[]): Promise<void> {
+  await changeNamed(repo, keys, () => []);
+}
+
+export async function retryItems(repo: Repo, keys: readonly string[]): Promise<void> {
+  await changeNamed(repo, keys, (item) => [{ ...item, attempts: 0, cycle: undefined, parked: undefined }]);
+}
+
+function changeNamed(repo: Repo, keys: readonly string[], change: (item: Item) => Item[]): Promise<Item[]> {
+  return file.update(repo, (items) => {
+    const known = new Set(items.map((item) => item.key));
+    const unknown = keys.find((key) => !known.has(key));
+    if (unknown !== undefined) {
+      throw new Fault("refused", `No open or parked item has the key "${oneLine(unknown)}". See "items list".`);
+    }
+    const named = new Set(keys);
+    return items.flatMap((item) => (named.has(item.key) ? change(item) : [item]));
+  });
+}

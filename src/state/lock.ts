@@ -1,0 +1,130 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import type { Settings } from "../settings/schema.ts";
+import { ifPresent, readText, removeFile, replaceFile } from "../system/files.ts";
+import { fateOf, identify, ownIdentity, processAge } from "../system/process.ts";
+import type { Repo } from "../system/repo.ts";
+import { oneLine, parseJson } from "../system/text.ts";
+import { duration, MINUTE, SECOND, stamp } from "../system/time.ts";
+import { type Progress, progress } from "./progress.ts";
+import { storedTime } from "./stored-time.ts";
+
+/** An agent's process and session. Either is empty when unknown. */
+export interface Holder {
+  pid: string;
+  session: string;
+}
+
+export interface Lock extends Holder {
+  started: number;
+  unreadable?: boolean;
+  agent: "alive" | "gone" | "unknown";
+  /** The fate of the `cycle begin` that took it, until that has shown its result. */
+  beginner?: "alive" | "gone" | "unknown";
+  /** Missing for a lock that another tool took. */
+  progress?: Progress;
+}
+
+export type LockState =
+  | { state: "free" }
+  | { state: "held"; lock: Lock; until: number }
+  | { state: "abandoned"; lock: Lock; kind: "session-ended" | "failed-turn"; why: string };
+
+const lockSchema = z.object({
+  pid: z.catch(z.coerce.string().check(z.regex(/^[1-9]\d*$/)), ""),
+  session: z.catch(z.string(), ""),
+  started: storedTime,
+});
+
+/** Who is running this command. The pid is the agent's, because the CLI exits between begin and end. */
+export function caller(env = process.env): Holder {
+  return {
+    pid: /^[1-9]\d*$/.test(env.CLAUDE_PID ?? "") ? (env.CLAUDE_PID ?? "") : "",
+    session: env.CLAUDE_CODE_SESSION_ID || env.CODEX_SESSION_ID || "",
+  };
+}
+
+export function readLock(repo: Repo): Lock | undefined {
+  const text = readLockText(repo);
+  if (text === undefined) return undefined;
+  const stored = lockSchema.safeParse(parseJson(text)).data;
+  if (!stored) {
+    const started = ifPresent(() => statSync(lockPath(repo)).mtimeMs) ?? repo.now();
+    return { pid: "", session: "", started, unreadable: true, agent: "unknown" };
+  }
+  const latest = progress.read(repo);
+  const ours = latest.lock === text ? latest : undefined;
+  return {
+    ...stored,
+    agent: ours?.agent ? fateOf(ours.agent) : fateByPid(stored, repo.now()),
+    beginner: ours?.beginner ? fateOf(ours.beginner) : undefined,
+    progress: ours,
+  };
+}
+
+export function judgeLock(lock: Lock | undefined, settings: Settings, now: number): LockState {
+  if (!lock) return { state: "free" };
+  const abandoned = (kind: "session-ended" | "failed-turn", why: string): LockState => ({
+    state: "abandoned",
+    lock,
+    kind,
+    why,
+  });
+  const limit = settings.lock_max_minutes * MINUTE;
+  const until = lock.started + limit;
+  if (lock.unreadable) return abandoned("failed-turn", "the lock file is unreadable");
+  if (lock.agent === "gone") return abandoned("session-ended", `its process ${lock.pid} is gone`);
+  if (lock.beginner === "gone") return abandoned("failed-turn", "cycle begin was cut short");
+  if (now >= until) return abandoned("failed-turn", `it is older than ${duration(limit)}`);
+  if (lock.started > now + limit) return abandoned("failed-turn", "it is dated in the future");
+  return { state: "held", lock, until };
+}
+
+export function isHeldBy(lock: Holder, who: Holder): boolean {
+  return (who.session !== "" && who.session === lock.session) || (who.pid !== "" && who.pid === lock.pid);
+}
+
+/** A lock taken from a plain shell names nobody, so nobody can be called a stranger to it. */
+export function isOpenTo(lock: Holder, who: Holder): boolean {
+  return isHeldBy(lock, who) || (lock.pid === "" && lock.session === "");
+}
+
+export function describeLock(lock: Lock): string {
+  const names = [lock.session && `session ${oneLine(lock.session, 64)}`, lock.pid && `pid ${lock.pid}`].filter(Boolean);
+  return `the cycle begun ${stamp(lock.started)} by ${names.join(", ") || "an unnamed session"}`;
+}
+
+/** Takes the lock, over any other. The caller has the checkout to itself and has judged the old one. */
+export function takeLock(repo: Repo, who: Holder): Progress {
+  const text = `${JSON.stringify({ pid: who.pid, session: who.session, started: stamp(repo.now()) })}\n`;
+  const agent = who.pid ? identify(Number(who.pid)) : undefined;
+  const begun = { serial: progress.read(repo).serial + 1, lock: text, agent, beginner: ownIdentity() };
+  progress.write(repo, begun);
+  replaceFile(lockPath(repo), text);
+  return begun;
+}
+
+export function releaseLock(repo: Repo): void {
+  removeFile(lockPath(repo));
+}
+
+function fateByPid({ pid, started }: Holder & { started: number }, now: number): Lock["agent"] {
+  if (!pid) return "unknown";
+  if (!identify(Number(pid))) return "gone";
+  // A process younger than the lock only has the same pid as the one that took it.
+  const age = processAge(Number(pid)) ?? Infinity;
+  return age < now - started - 2 * SECOND ? "gone" : "alive";
+}
+
+function readLockText(repo: Repo): string | undefined {
+  try {
+    return readText(lockPath(repo));
+  } catch {
+    return "";
+  }
+}
+
+function lockPath(repo: Repo): string {
+  return join(repo.gitDir, "opsbot-cycle.lock");
+}

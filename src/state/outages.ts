@@ -1,0 +1,108 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { appendLines, linesBackwards, readText } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { linesOf, parseJson } from "../system/text.ts";
+import { stamp, wholeSeconds } from "../system/time.ts";
+import { CYCLE_LOG } from "./cycle-log.ts";
+import { withState } from "./store.ts";
+import { storedTime } from "./stored-time.ts";
+
+export const OUTAGE_LOG = "logs/outages.jsonl";
+export const OUTAGE_KINDS = ["failed-turn", "refused", "plan-limit", "session-ended", "stopped"] as const;
+export type OutageKind = (typeof OUTAGE_KINDS)[number];
+
+export interface Outage {
+  kind: string;
+  started: number;
+  ended: number | null;
+  note: string;
+}
+
+const recordSchema = z.union([
+  z.object({
+    outcome: z.literal("outage"),
+    kind: z.string(),
+    started: storedTime,
+    ended: z.nullish(storedTime),
+    note: z.catch(z.string(), ""),
+  }),
+  z.object({ outcome: z.literal("outage-end"), started: storedTime, ended: storedTime }),
+]);
+
+/** How far into the cycle log the commands that run all day look for an old bot's outage records. */
+const RECENT_LINES = 200;
+
+/** Every outage, oldest first. */
+export function readOutages(repo: Repo, cycleLines = Infinity): Outage[] {
+  const lines = [...recordsInCycleLog(repo, cycleLines), ...linesOf(readText(join(repo.root, OUTAGE_LOG)) ?? "")];
+  const records = lines.flatMap((line) => recordSchema.safeParse(parseJson(line)).data ?? []);
+  const ends = new Map<number, number[]>();
+  for (const { outcome, started, ended } of records) {
+    if (outcome === "outage-end") ends.set(wholeSeconds(started), [...(ends.get(wholeSeconds(started)) ?? []), ended]);
+  }
+  return records
+    .filter((record) => record.outcome === "outage")
+    .map(({ kind, started, ended, note }) => ({
+      kind,
+      started,
+      ended: ended ?? ends.get(wholeSeconds(started))?.shift() ?? null,
+      note,
+    }))
+    .sort((a, b) => a.started - b.started);
+}
+
+export function openOutages(repo: Repo): Outage[] {
+  return readOutages(repo, RECENT_LINES).filter((outage) => outage.ended === null);
+}
+
+export function recordOutage(repo: Repo, { kind, started, ended, note }: Outage): void {
+  const times = { started: stamp(started), ended: ended === null ? null : stamp(ended) };
+  append(repo, [{ outcome: "outage", kind, ...times, note }]);
+}
+
+/** Records a stop unless another observer already has: one record for one stop. */
+export async function recordStop(repo: Repo, stop: Outage & { kind: OutageKind }): Promise<boolean> {
+  const isKnown = () =>
+    readOutages(repo, RECENT_LINES).some(
+      ({ ended }) => ended === null || (ended > stop.started && ended <= repo.now()),
+    );
+  if (isKnown()) return false;
+  return withState(repo, () => {
+    if (isKnown()) return false;
+    recordOutage(repo, stop);
+    return true;
+  });
+}
+
+/** Ends the outages that `select` gives, at `ended`. */
+export async function endOutages(repo: Repo, ended: number, select = () => openOutages(repo)): Promise<Outage[]> {
+  if (select().length === 0) return [];
+  return withState(repo, () => {
+    const closed = select().map((outage) => ({ ...outage, ended: Math.max(ended, outage.started) }));
+    append(
+      repo,
+      closed.map((each) => ({ outcome: "outage-end", started: stamp(each.started), ended: stamp(each.ended) })),
+    );
+    return closed;
+  });
+}
+
+function append(repo: Repo, records: readonly object[]): void {
+  if (repo.readOnly) return;
+  const at = stamp(repo.now());
+  appendLines(
+    join(repo.root, OUTAGE_LOG),
+    records.map((record) => JSON.stringify({ at, ...record })),
+  );
+}
+
+function recordsInCycleLog(repo: Repo, limit: number): string[] {
+  const found: string[] = [];
+  let read = 0;
+  for (const line of linesBackwards(join(repo.root, CYCLE_LOG))) {
+    if (read++ >= limit) break;
+    if (line.includes('"outage')) found.push(line);
+  }
+  return found.reverse();
+}

@@ -1,0 +1,21 @@
+import * as z from "zod/mini";
+import { stateFile } from "./store.ts";
+
+const schema = z.object({
+  /** Counts the cycles begun. Unlike a whole-second time, it can say whether one began after some other event. */
+  serial: z.number(),
+  /** The text of the lock that this cycle took. The rest holds only while the lock still reads so. */
+  lock: z.string(),
+  /** The identity of the agent's process. */
+  agent: z.optional(z.string()),
+  /** The identity of `cycle begin`, until it has shown its result. */
+  beginner: z.optional(z.string()),
+  /** When the cycle's latest check began. */
+  checkedAt: z.optional(z.number()),
+  degraded: z.optional(z.boolean()),
+});
+
+export type Progress = z.output<typeof schema>;
+
+/** What we know of the latest cycle beyond the lock, whose format is fixed. */
+export const progress = stateFile("cycle.json", schema, { serial: 0, lock: "" });

@@ -1,0 +1,66 @@
+import * as z from "zod/mini";
+import { runChild } from "../system/child.ts";
+import { git, gitArguments, gitEnvironment } from "../system/git.ts";
+import type { Repo } from "../system/repo.ts";
+import { linesOf, oneLine } from "../system/text.ts";
+import { duration, HOUR, SECOND } from "../system/time.ts";
+import { stateFile } from "./store.ts";
+
+const schema = z.object({
+  tried: z.number(),
+  failing: z.optional(z.object({ since: z.number(), times: z.number(), error: z.string() })),
+});
+
+export type PushRecord = z.output<typeof schema>;
+
+export type Pushed = { outcome: "pushed" | "no-remote" | "not-due" } | { outcome: "failed"; error: string };
+
+const TIME_LIMIT = 20 * SECOND;
+const file = stateFile("push.json", schema, { tried: 0 });
+
+export const readPushRecord = (repo: Repo): PushRecord => file.read(repo);
+
+export async function pushHourly(repo: Repo): Promise<Pushed> {
+  return Math.abs(repo.now() - file.read(repo).tried) < HOUR ? { outcome: "not-due" } : push(repo);
+}
+
+/** Pushes the current branch. It never forces, pulls or prompts. */
+export async function push(repo: Repo): Promise<Pushed> {
+  const { failing } = file.read(repo);
+  const remotes = linesOf(git(repo.root, ["remote"]).stdout);
+  if (remotes.length === 0) {
+    if (failing) file.write(repo, { tried: 0 });
+    return { outcome: "no-remote" };
+  }
+  const error = await pushBranch(repo, remotes, []);
+  const tried = repo.now();
+  if (error === undefined) file.write(repo, { tried });
+  else
+    file.write(repo, { tried, failing: { since: failing?.since ?? tried, times: (failing?.times ?? 0) + 1, error } });
+  return error === undefined ? { outcome: "pushed" } : { outcome: "failed", error };
+}
+
+/** Gives the cause if the push fails. */
+export async function pushBranch(
+  repo: Repo,
+  remotes: readonly string[],
+  flags: readonly string[],
+): Promise<string | undefined> {
+  const branch = git(repo.root, ["symbolic-ref", "--quiet", "HEAD"]).stdout.trim();
+  if (!branch) return "HEAD is detached, so there is no branch to push";
+  const chosen = git(repo.root, ["for-each-ref", "--format=%(push:remotename)", branch]).stdout.trim();
+  const remote = [chosen, "origin", ...remotes].find((name) => remotes.includes(name)) ?? "origin";
+  const args = gitArguments(repo.root, ["push", "--quiet", "--no-signed", ...flags, "--", remote, branch]);
+  const result = await runChild("git", args, { cwd: repo.root, env: gitEnvironment(), timeout: TIME_LIMIT });
+  if (result.ok) return undefined;
+  if (result.ending.kind === "timeout") return `${remote} gave no answer within ${duration(TIME_LIMIT)}`;
+  const said = linesOf(result.stderr).filter((line) => !/^(hint:|To )/.test(line));
+  return (
+    oneLine(
+      said
+        .slice(0, 2)
+        .join(" ")
+        .replace(/\/\/[^/\s]*@/g, "//"),
+    ) || "git push failed"
+  );
+}

@@ -1,0 +1,29 @@
+import { join } from "node:path";
+import { messageOf } from "../system/fault.ts";
+import { readText, removeFile, replaceFile } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { oneLine } from "../system/text.ts";
+import { parseTime, stamp } from "../system/time.ts";
+
+export const WATERMARK = "logs/intake/watermark";
+
+/** The time up to which every input has been read. `time` is null when there is none, or it cannot be read. */
+export function readWatermark(repo: Repo): { time: number | null; fault?: string } {
+  const unreadable = (cause: string) => ({
+    time: null,
+    fault: `${WATERMARK} ${cause}; write a time such as 2026-03-01T09:30:00Z in it, or remove it`,
+  });
+  try {
+    const text = readText(join(repo.root, WATERMARK))?.trim();
+    if (!text) return { time: null };
+    const time = parseTime(text);
+    return time === undefined ? unreadable(`holds "${oneLine(text, 40)}", which is not a time with a zone`) : { time };
+  } catch (error) {
+    return unreadable(`cannot be read (${messageOf(error)})`);
+  }
+}
+
+export function writeWatermark(repo: Repo, time: number | null): void {
+  if (time === null) removeFile(join(repo.root, WATERMARK));
+  else replaceFile(join(repo.root, WATERMARK), `${stamp(time)}\n`);
+}
