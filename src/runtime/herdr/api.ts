@@ -1,0 +1,58 @@
+import * as z from "zod/mini";
+import { codeOf } from "../../system/fault.ts";
+import { oneLine } from "../../system/text.ts";
+import { call, type Server } from "./call.ts";
+
+const agent = z.object({
+  pane_id: z.string(),
+  terminal_id: z.string(),
+  agent_status: z.string(),
+  name: z.nullish(z.string()),
+  launch_pending: z.nullish(z.boolean()),
+  cwd: z.nullish(z.string()),
+  foreground_cwd: z.nullish(z.string()),
+});
+
+export type Agent = z.output<typeof agent>;
+
+/** Older servers type a prompt into an approval dialog. */
+const OLDEST = "0.8.2";
+
+export async function requireVersion(server: Server): Promise<void> {
+  const { version } = await call(server, "ping", {}, z.object({ version: z.string() }));
+  const release = /\d+\.\d+\.\d+/.exec(version)?.[0];
+  if (release && rank(release) >= rank(OLDEST)) return;
+  throw new Error(
+    `herdr at ${server.socket} is version ${oneLine(version, 40)}, but ${OLDEST} or later is needed: upgrade it and restart its server`,
+  );
+}
+
+/** `target` is an agent's name or its pane's id. */
+export async function getAgent(server: Server, target: string): Promise<Agent | undefined> {
+  try {
+    return (await call(server, "agent.get", { target }, z.object({ agent }))).agent;
+  } catch (error) {
+    if (codeOf(error) === "agent_not_found") return undefined;
+    throw error;
+  }
+}
+
+export async function listAgents(server: Server): Promise<Agent[]> {
+  return (await call(server, "agent.list", {}, z.object({ agents: z.array(agent) }))).agents;
+}
+
+/** The visible screen with its styles. Reading further back would scroll the agent's own interface. */
+export async function captureScreen(server: Server, target: string): Promise<string> {
+  const params = { target, source: "visible", format: "ansi" };
+  return (await call(server, "agent.read", params, z.object({ read: z.object({ text: z.string() }) }))).read.text;
+}
+
+/** Types and submits `text`, then waits up to `limit` for a turn to begin. */
+export async function promptAgent(server: Server, target: string, text: string, limit: number): Promise<Agent> {
+  const wait = { until: ["working", "blocked"], timeout_ms: limit };
+  return (await call(server, "agent.prompt", { target, text, wait }, z.object({ agent }))).agent;
+}
+
+function rank(release: string): number {
+  return release.split(".").reduce((total, part) => total * 10_000 + Number(part), 0);
+}

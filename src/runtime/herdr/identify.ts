@@ -1,0 +1,54 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Pane } from "../../state/pane.ts";
+import type { Sighting } from "../runtime.ts";
+import type { Agent } from "./api.ts";
+
+interface Wanted {
+  name: string;
+  root: string;
+  last: Pane | undefined;
+}
+
+/**
+ * Picks the bot's agent out of all that herdr has, or says why none will do. herdr drops a living agent's name on a
+ * restart or a new conversation, so a missing name proves nothing while any agent could still be ours.
+ */
+export function identify(agents: readonly Agent[], { name, root, last }: Wanted): Agent | Sighting {
+  const named = agents.find((agent) => agent.name === name);
+  if (named) return named;
+
+  const former = last && (byKey(agents, "terminal_id", last.terminal) ?? byKey(agents, "pane_id", last.pane));
+  if (former && !former.name && placeOf(former, root) !== "elsewhere") return former;
+
+  const possible = agents.filter((agent) => !agent.name && placeOf(agent, root) !== "elsewhere");
+  const [only, ...rivals] = possible.filter((agent) => placeOf(agent, root) === "root");
+  // Once ours has been seen, an agent in another pane is as likely to be the operator's own.
+  if (!last && only && rivals.length === 0) return only;
+
+  if (former && (!former.name || placeOf(former, root) === "root")) possible.push(former);
+  if (possible.length === 0) return { state: "gone", detail: `herdr has no agent "${name}"` };
+  const panes = possible.map((agent) => agent.pane_id).join(" or ");
+  const detail = `herdr has no agent "${name}", though it may be the one in pane ${panes} (if so, run: herdr agent rename PANE ${name})`;
+  return { state: "unknown", detail };
+}
+
+function byKey(agents: readonly Agent[], key: "terminal_id" | "pane_id", value: string): Agent | undefined {
+  return agents.find((agent) => agent[key] === value);
+}
+
+function placeOf(agent: Agent, root: string): "root" | "inside" | "elsewhere" | "untold" {
+  const reported = agent.foreground_cwd ?? agent.cwd;
+  if (!reported) return "untold";
+  const [folder, checkout] = [realPath(reported), realPath(root)];
+  if (folder === checkout) return "root";
+  return folder.startsWith(`${checkout}/`) ? "inside" : "elsewhere";
+}
+
+function realPath(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return resolve(path);
+  }
+}

@@ -1,0 +1,80 @@
+import { readScreen } from "../../agent/clients/screen.ts";
+import type { Bot } from "../../state/bot.ts";
+import { lastPane, rememberPane } from "../../state/pane.ts";
+import { codeOf, messageOf } from "../../system/fault.ts";
+import { oneLine } from "../../system/text.ts";
+import type { AgentState, Sighting } from "../runtime.ts";
+import { type Agent, captureScreen, getAgent, listAgents, requireVersion } from "./api.ts";
+import type { Server } from "./call.ts";
+import { identify } from "./identify.ts";
+import { socketPath } from "./socket-path.ts";
+
+export interface Look {
+  sighting: Sighting;
+  /** Present only when the agent is idle. */
+  ready?: { socket: string; target: string };
+}
+
+const DOING = {
+  idle: "is idle",
+  working: "is working",
+  launching: "is starting",
+  dialog: "is at a dialog",
+  draft: "has an unsent draft",
+  unknown: "shows neither a prompt nor a dialog that opsbot-core recognises",
+} satisfies Partial<Record<AgentState, string>>;
+
+/** Finds the agent and tells its state, within `limit` in all. It never throws. */
+export async function look(bot: Bot, limit: number): Promise<Look> {
+  try {
+    const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limit) };
+    await requireVersion(server);
+    const agent = await locate(bot, server);
+    if ("state" in agent) return { sighting: agent };
+
+    // A name follows the agent, whereas its pane may have a new tenant by the next call.
+    const target = agent.name ?? agent.pane_id;
+    const { state, doing = DOING[state] } = await examine(server, agent, target);
+    const who = `agent "${bot.settings.runtime.agent}"${agent.name ? "" : ", which has lost its name,"}`;
+    const sighting = { state, detail: `${who} ${doing} in pane ${oneLine(agent.pane_id, 40)}` };
+    return state === "idle" ? { sighting, ready: { socket: server.socket, target } } : { sighting };
+  } catch (error) {
+    return { sighting: unreached(error) };
+  }
+}
+
+export function unreached(error: unknown): Sighting {
+  return { state: codeOf(error) === "down" ? "down" : "unreachable", detail: messageOf(error) };
+}
+
+async function locate(bot: Bot, server: Server): Promise<Agent | Sighting> {
+  const name = bot.settings.runtime.agent;
+  const found =
+    (await getAgent(server, name)) ??
+    identify(await listAgents(server), { name, root: bot.root, last: lastPane(bot, server.socket, name) });
+  if ("state" in found) return found;
+  rememberPane(bot, { server: server.socket, agent: name, pane: found.pane_id, terminal: found.terminal_id });
+  return found;
+}
+
+async function examine(
+  server: Server,
+  { agent_status: status, launch_pending: launching }: Agent,
+  target: string,
+): Promise<{ state: keyof typeof DOING; doing?: string }> {
+  if (status === "blocked") return { state: "dialog" };
+  if (launching) return { state: "launching" };
+  if (status === "working") return { state: "working" };
+  if (status !== "idle" && status !== "done") {
+    return { state: "unknown", doing: `has herdr's status "${oneLine(status, 40)}"` };
+  }
+  // herdr also says idle when none of its rules fits the screen, and it knows nothing of drafts.
+  try {
+    const screen = readScreen(await captureScreen(server, target));
+    return { state: screen === "empty" ? "idle" : screen };
+  } catch (error) {
+    if (codeOf(error) === "agent_not_idle") return { state: "working" };
+    if (codeOf(error) === "agent_not_found") return { state: "unknown", doing: "has no screen to read" };
+    throw error;
+  }
+}

@@ -1,0 +1,30 @@
+import * as z from "zod/mini";
+import type { Repo } from "../system/repo.ts";
+import { stateFile } from "./store.ts";
+
+const schema = z.object({
+  /** A pane id means something only on this server, and for this agent name. */
+  server: z.string(),
+  agent: z.string(),
+  pane: z.string(),
+  /** Outlasts a move, which changes the pane's id. */
+  terminal: z.string(),
+});
+
+export type Pane = z.output<typeof schema>;
+
+const file = stateFile("pane.json", z.nullable(schema), null);
+
+/** Where the agent was last seen, if it ever was. */
+export function lastPane(repo: Repo, server: string, agent: string): Pane | undefined {
+  const pane = file.read(repo);
+  return pane?.server === server && pane.agent === agent ? pane : undefined;
+}
+
+export function rememberPane(repo: Repo, pane: Pane): void {
+  try {
+    file.write(repo, pane);
+  } catch {
+    // The record matters only once the name is lost. A full disk must not hide an agent that is in plain view.
+  }
+}
