@@ -22,9 +22,11 @@ export function readClaudeScreen(rows: readonly Row[]): "empty" | "draft" | "dia
   const footer = rows.slice(bottom + 1);
   if (showsMenu(footer)) return "dialog";
   if (footer.some((row) => /esc to interrupt/i.test(row.text))) return "working";
+  // The footer is indented. Anything else was written after the box, such as a shell's prompt.
+  if (lastEntry(footer)) return undefined;
   if (SPINNER.test(lastEntry(rows.slice(0, top)))) return "working";
 
-  const typed = /[^❯\s]/.test(first.solid) && !RETRY_PLACEHOLDER.test(first.text);
+  const typed = !/^❯?$/.test(first.solid) && !RETRY_PLACEHOLDER.test(first.text);
   const continued = more.some((row) => row.solid !== "" || row.text === "");
   return typed || continued || first.text.startsWith("!") || ATTACHMENT.test(first.text) ? "draft" : "empty";
 }

@@ -11,7 +11,7 @@ export function readCodexScreen(rows: readonly Row[]): "empty" | "draft" | "dial
 
   if (showsMenu([prompt, ...below])) return "dialog";
   if (/\(.*esc to interrupt\)/i.test(lastEntry(rows.slice(0, at)))) return "working";
-  if (/[^›\s]/.test(prompt.solid) || below[0]?.text) return "draft";
+  if (!/^›?$/.test(prompt.solid) || below[0]?.text) return "draft";
   const footer = below
     .map((row) => row.text)
     .join("\n")
