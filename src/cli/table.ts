@@ -1,11 +1,12 @@
 import type { CommandGroup } from "./command.ts";
 import { cycleCommands } from "./commands/cycle.ts";
 import { infraCommands } from "./commands/infra.ts";
+import { livenessCommands } from "./commands/liveness.ts";
 import { setupCommands } from "./commands/setup.ts";
 import { stateCommands } from "./commands/state.ts";
 
 export const GROUPS: CommandGroup[] = [
-  { title: "Staying alive", commands: [...infraCommands] },
+  { title: "Staying alive", commands: [...infraCommands, ...livenessCommands] },
   { title: "The cycle", commands: cycleCommands },
   { title: "State", commands: stateCommands },
   { title: "Setup", commands: setupCommands },

@@ -9,6 +9,8 @@ const schema = z.object({
   asked: z.number(),
   /** The latest request that a check has answered. */
   checked: z.number(),
+  /** The latest request that the agent has been prompted for. */
+  delivered: z.number(),
   /** What the unanswered requests were for. */
   reasons: z.array(z.object({ number: z.number(), text: z.string() })),
 });
@@ -16,7 +18,7 @@ const schema = z.object({
 export type Wakes = z.output<typeof schema>;
 
 const MAX_REASONS = 10;
-const file = stateFile("wakes.json", schema, { asked: 0, checked: 0, reasons: [] });
+const file = stateFile("wakes.json", schema, { asked: 0, checked: 0, delivered: 0, reasons: [] });
 
 export const readWakes = (repo: Repo): Wakes => file.read(repo);
 
@@ -37,4 +39,13 @@ export async function answerWakes(repo: Repo, before: Wakes): Promise<void> {
     checked: before.asked,
     reasons: wakes.reasons.filter(({ number }) => number > before.asked),
   }));
+}
+
+export function isWaiting(wakes: Wakes): boolean {
+  return wakes.asked > Math.max(wakes.checked, wakes.delivered);
+}
+
+/** Records that the agent was prompted for what `before` held. */
+export async function deliverWakes(repo: Repo, before: Wakes): Promise<void> {
+  if (isWaiting(before)) await file.update(repo, (wakes) => ({ ...wakes, delivered: before.asked }));
 }

@@ -1,0 +1,42 @@
+import { hostname } from "node:os";
+import { runtimeFor } from "../runtime/index.ts";
+import type { Bot } from "../state/bot.ts";
+import { findCycle, isComplete } from "../state/cycle-log.ts";
+import { firstWatch } from "../state/first-watch.ts";
+import { installation } from "../state/installation.ts";
+import { readLock } from "../state/lock.ts";
+import { nudges } from "../state/nudges.ts";
+import { progress } from "../state/progress.ts";
+import { readWakes } from "../state/wakes.ts";
+import { otherWriter } from "../system/checkout.ts";
+import { commandLine } from "../system/command-line.ts";
+import type { Facts } from "./facts.ts";
+
+/** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
+export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean): Promise<Facts> {
+  const facts = storedFacts(bot);
+  if (!needsAgent(facts)) return facts;
+  const agent = await (await runtimeFor(bot)).look();
+  // The look can take seconds, in which a cycle may have begun.
+  return { ...storedFacts(bot), agent };
+}
+
+function storedFacts(bot: Bot): Facts {
+  // A cycle writes its log line and then releases the lock, so this order never sees it with neither.
+  const lock = readLock(bot);
+  const cycles = progress.read(bot).serial;
+  const last = findCycle(bot);
+  return {
+    settings: bot.settings,
+    host: hostname(),
+    command: commandLine(bot, "").trimEnd(),
+    last,
+    completed: (last && isComplete(last) ? last : findCycle(bot, isComplete))?.at,
+    watchedSince: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
+    cycles,
+    lock,
+    otherWriter: otherWriter(bot),
+    unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === cycles && prompt.at > (last?.at ?? 0)),
+    wakes: readWakes(bot),
+  };
+}
