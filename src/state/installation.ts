@@ -7,8 +7,16 @@ const schema = z.nullable(
     at: z.number(),
     /** What the units need from the installing shell, so that drift is judged alike from any other. */
     environment: z.record(z.string(), z.string()),
+    /** Where the unit files went, for when the manager cannot be asked. */
+    folder: z.optional(z.string()),
+    /** The installed units, which can then be stopped even after their files were deleted. */
+    units: z.optional(z.array(z.string())),
+    /** Units that an install set out to change and has not finished with. */
+    unapplied: z.optional(z.array(z.string())),
   }),
 );
+
+export type Installation = z.output<typeof schema>;
 
 /** Null while the bot has no units. */
 export const installation = stateFile("installation.json", schema, null);

@@ -1,3 +1,104 @@
-import type { Command } from "../command.ts";
+import type { Outcome } from "../../infra/install.ts";
+import type { InfraStatus } from "../../infra/status.ts";
+import { commandLine } from "../../system/command-line.ts";
+import { Fault } from "../../system/fault.ts";
+import type { Repo } from "../../system/repo.ts";
+import { count, printable } from "../../system/text.ts";
+import { type Command, command, DRY_RUN, type Reply } from "../command.ts";
+import { columns, paint } from "../style.ts";
 
-export const infraCommands: Command[] = [];
+export const infraCommands: Command[] = [
+  command({
+    name: "infra install",
+    summary: "Install or update the bot's systemd user units",
+    flags: DRY_RUN,
+    example: "infra install --dry-run",
+    exits: "0 done · 1 refused, or a unit did not start",
+    async run(call) {
+      const bot = await call.bot();
+      const outcome = await (await import("../../infra/install.ts")).install(bot);
+      const units = count(outcome.units.length, "unit");
+      const done = `${units} installed in ${outcome.folder}.`;
+      return outcomeReply(bot, outcome, outcome.changes.length > 0 ? done : `Nothing to change in ${units}.`);
+    },
+  }),
+  command({
+    name: "infra uninstall",
+    summary: "Stop and remove the bot's units",
+    flags: DRY_RUN,
+    example: "infra uninstall",
+    exits: "0 done · 1 systemd refused",
+    async run(call) {
+      const repo = await call.repo();
+      const outcome = await (await import("../../infra/install.ts")).uninstall(repo);
+      const removed = outcome.changes.length;
+      return outcomeReply(repo, outcome, removed ? `${count(removed, "unit")} removed.` : "No units are installed.");
+    },
+  }),
+  command({
+    name: "infra status",
+    summary: "Say which units no longer match the settings, or do not run",
+    flags: DRY_RUN,
+    example: "infra status --json",
+    exits: "0 all are current · 1 some are not",
+    async run(call) {
+      const bot = await call.bot();
+      const status = (await import("../../infra/status.ts")).infraStatus(bot);
+      return { text: statusText(bot, status), json: status, exit: status.ok ? "done" : "refused" };
+    },
+  }),
+  command({
+    name: "monitor exec",
+    summary: "Run a file of monitor.d/ as its unit does",
+    args: ["FILE"],
+    example: "monitor exec disk@5m",
+    exits: "the script's own",
+    internal: true,
+    async run(call) {
+      // The reply holds secrets, so only the launcher, which evaluates it, may have it.
+      if (!process.env.OPSBOT_EVAL) throw new Fault("unusable", "Run it as: opsbot-core [-C DIR] monitor exec FILE");
+      const { monitorShellCode } = await import("../../infra/monitor-exec.ts");
+      const { code, warnings } = monitorShellCode(await call.botOrLastGood(), call.args[0] ?? "");
+      return { text: code, json: null, warnings };
+    },
+  }),
+];
+
+function outcomeReply(repo: Repo, outcome: Outcome, closing: string): Reply {
+  const { changes, failures, warnings } = outcome;
+  const rows = columns(changes.map(({ name, steps }) => [name, steps.join(", ")]));
+  const lines = repo.readOnly ? rows.flatMap((row, index) => [row, ...diffText(changes[index]?.diff ?? [])]) : rows;
+  const last = repo.readOnly && changes.length > 0 ? `Dry run: nothing in ${outcome.folder} was changed.` : closing;
+  const failed = failures.map(({ name, reason }) => `${name} did not start: ${reason}. ${journalHint(name)}`);
+  return {
+    text: [...lines, last].join("\n"),
+    json: { ...outcome, dryRun: repo.readOnly },
+    warnings: [...warnings, ...failed],
+    exit: failures.length > 0 ? "refused" : "done",
+  };
+}
+
+function statusText(repo: Repo, { ok, units, problems }: InfraStatus): string {
+  const rows = columns(units.map(({ name, state, reason }) => [state, name, printable(reason)]));
+  const lines = units.flatMap(({ name, state, diff }, index) => [
+    paint(state === "current" ? "green" : state === "failed" ? "red" : "yellow", state) +
+      rows[index]?.slice(state.length),
+    ...diffText(diff),
+    ...(state === "failed" ? [`    ${journalHint(name)}`] : []),
+  ]);
+  const drifted = units.filter((unit) => unit.state !== "current");
+  const onlyDropIns = problems.length === 0 && drifted.every((unit) => unit.state === "overridden");
+  const next = onlyDropIns ? "Remove the drop-ins, then run" : problems.length > 0 ? "Correct that, then run" : "Run";
+  const closing = ok
+    ? `All ${units.length} units are current.`
+    : `${units.length - drifted.length} of ${units.length} units current. ${next}: ${commandLine(repo, "infra install")}`;
+  return [...lines, ...problems, closing].join("\n");
+}
+
+function diffText(diff: readonly string[]): string[] {
+  return diff.map((line) => `    ${paint(line.startsWith("+") ? "green" : "red", printable(line))}`);
+}
+
+function journalHint(unit: string): string {
+  return `See: journalctl --user-unit ${unit} --lines 20`;
+}

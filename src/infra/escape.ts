@@ -1,0 +1,27 @@
+import { HOUR, MINUTE, SECOND } from "../system/time.ts";
+
+/** One argument of `ExecStart=`. Not for the program itself, where systemd refuses quotes and backslashes. */
+export function execArgument(word: string): string {
+  return /^[\w@+=:,./-]+$/.test(word) ? word : quoted(word).replaceAll("$", () => "$$");
+}
+
+/** The value of `Environment=`, where `$` is ordinary. */
+export function environmentAssignment(name: string, value: string): string {
+  return quoted(`${name}=${value}`);
+}
+
+/** A time span, never zero: systemd reads that as "no limit" or "never". */
+export function timeSpan(span: number): string {
+  const whole = Math.max(1, Math.round(span));
+  const units = Object.entries({ h: HOUR, min: MINUTE, s: SECOND });
+  const [unit, size] = units.find(([, size]) => whole % size === 0) ?? ["ms", 1];
+  return `${whole / size}${unit}`;
+}
+
+function quoted(text: string): string {
+  const escaped = text
+    .replace(/["\\]/g, "\\$&")
+    .replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`)
+    .replaceAll("%", "%%");
+  return `"${escaped}"`;
+}

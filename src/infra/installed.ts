@@ -1,0 +1,75 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { listFolder, readText } from "../system/files.ts";
+import { configHome } from "../system/folders.ts";
+import { managerUnitFolder } from "../system/systemctl.ts";
+import { execArgument } from "./escape.ts";
+import { type Marker, markerIn } from "./marker.ts";
+
+export interface UnitFile {
+  name: string;
+  text: string;
+  marker?: Marker;
+}
+
+/** Every unit file with a name like ours, whoever owns it. */
+export function readUnitFiles(folder: string): Map<string, UnitFile> {
+  const files = new Map<string, UnitFile>();
+  for (const name of listFolder(folder).sort()) {
+    const path = join(folder, name);
+    if (!/^opsbot-[\w.-]+\.(service|timer|path)$/.test(name)) continue;
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) continue;
+    const text = readText(path);
+    if (text !== undefined) files.set(name, { name, text, marker: markerIn(text) });
+  }
+  return files;
+}
+
+/** The bots that have units for this user, by name. */
+export function installedBots(folder = findUnitFolder().folder): { name: string; root: string; units: string[] }[] {
+  const bots = new Map<string, { name: string; root: string; units: string[] }>();
+  for (const { name, marker } of readUnitFiles(folder).values()) {
+    if (!marker) continue;
+    const key = `${marker.bot} ${marker.root}`;
+    bots.set(key, { name: marker.bot, root: marker.root, units: [...(bots.get(key)?.units ?? []), name] });
+  }
+  return [...bots.values()].sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/** For what only reads files, and so must work without systemd. */
+export function findUnitFolder(fallback = join(configHome(), "systemd/user")): { folder: string; reachable: boolean } {
+  try {
+    return { folder: managerUnitFolder(), reachable: true };
+  } catch {
+    return { folder: fallback, reachable: false };
+  }
+}
+
+export function isSameFolder(path: string, root: string): boolean {
+  return path === root || (existsSync(path) && realpathSync(path) === root);
+}
+
+/** Whether the checkout that installed a unit has been moved or deleted. */
+export function isAbandoned(marker: Marker): boolean {
+  try {
+    return statSync(join(marker.root, ".git"), { throwIfNoEntry: false }) === undefined;
+  } catch {
+    return false;
+  }
+}
+
+/** Whether an unmarked service runs in `root`, names it, or runs one of its scripts. */
+export function pointsAt(text: string, root: string): boolean {
+  const settings = text
+    .replace(/^\s*[#;].*$/gm, "")
+    .replace(/%[%h]/g, (specifier) => (specifier === "%h" ? homedir() : "%"));
+  const workingFolder = /^\s*WorkingDirectory\s*=\s*-?(\/.*?)\s*$/m.exec(settings)?.[1];
+  if (workingFolder && isSameFolder(workingFolder, root)) return true;
+
+  const escaped = execArgument(root).replace(/^"|"$/g, "").replaceAll("%%", "%");
+  const literal = (spelling: string) => spelling.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  const path = `(?:${literal(root)}|${literal(escaped)})(?:/|/opsbot\\.d/.*)?`;
+  // Inside quotes a space does not end the path: "/srv/bot two" is not /srv/bot.
+  return new RegExp(`(?:(["'])(?:\\w+=)?${path}\\1|(?:^\\w+=| )(?:\\w+=)?${path}(?: |$))`, "m").test(settings);
+}

@@ -1,0 +1,33 @@
+import { startFault } from "../lifecycle/failure.ts";
+import { scriptVariables } from "../lifecycle/run.ts";
+import { entriesAt, pointFolder } from "../lifecycle/scripts.ts";
+import type { Bot } from "../state/bot.ts";
+import { Fault } from "../system/fault.ts";
+import { withoutRepository } from "../system/git.ts";
+import { readSecrets } from "../system/secrets.ts";
+import { oneLine, shellQuote, suggestion } from "../system/text.ts";
+
+/** Shell code by which the launcher becomes a monitor, so that no Node stays resident. It holds the secrets. */
+export function monitorShellCode(bot: Bot, file: string): { code: string; warnings: string[] } {
+  const entries = entriesAt(bot.root, "monitor");
+  const script = entries.find((entry) => entry.name === file);
+  if (!script) {
+    const known = entries.map((entry) => entry.name);
+    const folder = pointFolder(bot.root, "monitor");
+    throw new Fault("unusable", `${folder} has no "${oneLine(file)}".${suggestion(file, known)}`);
+  }
+  const fault = script.skipped ?? startFault(script.path);
+  if (fault) throw new Fault("unusable", `Cannot run ${script.path}: ${fault}.`);
+
+  const secrets = readSecrets(bot.settings.name);
+  const inherited = withoutRepository(process.env);
+  const dropped = Object.keys(process.env).filter((name) => !(name in inherited));
+  const variables = Object.entries({ ...secrets.values, ...scriptVariables(bot, "monitor") });
+  const lines = [
+    `cd ${shellQuote(bot.root)} || exit 2`,
+    ...dropped.map((name) => `unset ${name}`),
+    ...variables.map(([name, value]) => `export ${name}=${shellQuote(value)}`),
+    `exec ${shellQuote(script.path)}`,
+  ];
+  return { code: lines.join("\n"), warnings: secrets.problems };
+}

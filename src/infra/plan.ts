@@ -1,0 +1,80 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { type Script, scriptsAt } from "../lifecycle/scripts.ts";
+import type { Bot } from "../state/bot.ts";
+import { oneLine } from "../system/text.ts";
+import { MINUTE, parseSpan, SECOND } from "../system/time.ts";
+
+export type Unit = { name: string; description: string } & (
+  | { kind: "oneshot"; args: string[]; limit: number; mayExit1: boolean }
+  | { kind: "watcher"; args: string[]; digest: string }
+  | { kind: "timer"; period: number }
+);
+
+export interface Plan {
+  units: Unit[];
+  /** Files in `monitor.d/` that cannot become units, each with the reason. */
+  problems: string[];
+}
+
+/** The units that a bot's settings and `monitor.d/` call for. */
+export function planUnits(bot: Bot): Plan {
+  const { name, liveness, scripts } = bot.settings;
+  const core = (job: string, seconds: number) =>
+    periodic(`opsbot-${name}-${job}`, `${name}: ${job}`, liveness.interval_minutes * MINUTE, {
+      args: [job, "--unit"],
+      limit: seconds * SECOND,
+      mayExit1: true,
+    });
+  const units = [...core("watchdog", 2 * scripts.timeout_seconds + 120), ...core("nudge", 180)];
+  const problems: string[] = [];
+  const sources = new Map<string, string>();
+
+  for (const script of scriptsAt(bot.root, "monitor")) {
+    const refuse = (why: string) => problems.push(`opsbot.d/monitor.d/${oneLine(script.name)}: ${why}`);
+    const planned = monitorUnits(bot, script);
+    if (typeof planned === "string") {
+      refuse(planned);
+      continue;
+    }
+    const [service] = planned;
+    const rival = sources.get(service.name);
+    if (rival) refuse(`it and ${rival} would both be ${service.name}. Rename or remove one.`);
+    else units.push(...planned);
+    sources.set(service.name, script.name);
+  }
+  return { units, problems };
+}
+
+/** Whether a unit is enabled and kept active. A oneshot is started by another unit. */
+export function staysActive(unit: Unit): boolean {
+  return unit.kind !== "oneshot";
+}
+
+/** A monitor's units, or why it can have none. */
+function monitorUnits({ settings }: Bot, script: Script): [Unit, ...Unit[]] | string {
+  const [, monitor, span] = /^(\w[\w.-]{0,99})(?:@(.*))?$/s.exec(script.name) ?? [];
+  if (!monitor) return "a name is up to 100 ASCII letters, digits, _, . and -, and cannot start with -. Rename it.";
+  const args = ["monitor", "exec", script.name];
+  if (span === undefined) {
+    const name = `opsbot-${settings.name}-monitor-${monitor}.service`;
+    const digest = createHash("sha256").update(readFileSync(script.path)).digest("hex").slice(0, 16);
+    return [{ kind: "watcher", name, description: `${settings.name}: watcher ${monitor}`, args, digest }];
+  }
+  const period = parseSpan(span);
+  if (!period) {
+    return `"${oneLine(span)}" is not a positive whole number and s, sec, m, min, h, hr or d. Rename it like ${monitor}@5m.`;
+  }
+  const limit = (settings.monitors[monitor]?.timeout_seconds ?? settings.scripts.timeout_seconds) * SECOND;
+  const stem = `opsbot-${settings.name}-probe-${monitor}`;
+  return periodic(stem, `${settings.name}: probe ${monitor}`, period, { args, limit, mayExit1: false });
+}
+
+type Job = Omit<Extract<Unit, { kind: "oneshot" }>, "kind" | "name" | "description">;
+
+function periodic(stem: string, description: string, period: number, job: Job): [Unit, Unit] {
+  return [
+    { kind: "oneshot", name: `${stem}.service`, description, ...job },
+    { kind: "timer", name: `${stem}.timer`, description: `${description} timer`, period },
+  ];
+}

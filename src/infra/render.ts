@@ -1,0 +1,32 @@
+import oneshot from "../../units/oneshot.service.hbs";
+import timer from "../../units/timer.hbs";
+import watcher from "../../units/watcher.service.hbs";
+import { SECOND } from "../system/time.ts";
+import { environmentAssignment, execArgument, timeSpan } from "./escape.ts";
+import { type Marker, markerLine } from "./marker.ts";
+import type { Unit } from "./plan.ts";
+
+const NOTICE = "# Written by `infra install`, which replaces any edit. Change opsbot.json instead.";
+
+/** From a timer's start, at install or at boot, to its first run. */
+const FIRST_RUN = 5 * SECOND;
+
+export function renderUnit(unit: Unit, owner: Marker, environment: Record<string, string>): string {
+  const marker = unit.kind === "watcher" ? { ...owner, digest: unit.digest } : owner;
+  const common = { header: `${NOTICE}\n${markerLine(marker)}`, description: `opsbot ${unit.description}` };
+  const service = (args: string[]) => ({
+    ...common,
+    // As an argument of sh, the launcher's path may hold anything.
+    command: ["/bin/sh", owner.launcher, "-C", owner.root, ...args].map(execArgument).join(" "),
+    identifier: unit.name.replace(/\.service$/, ""),
+    environment: Object.entries(environment).map(([name, value]) => environmentAssignment(name, value)),
+  });
+  switch (unit.kind) {
+    case "oneshot":
+      return oneshot({ ...service(unit.args), limit: timeSpan(unit.limit), mayExit1: unit.mayExit1 });
+    case "watcher":
+      return watcher(service(unit.args));
+    case "timer":
+      return timer({ ...common, first: timeSpan(Math.min(unit.period, FIRST_RUN)), period: timeSpan(unit.period) });
+  }
+}

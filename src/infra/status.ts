@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Bot } from "../state/bot.ts";
+import { installation } from "../state/installation.ts";
+import { listFolder } from "../system/files.ts";
+import { managerUnitFolder } from "../system/systemctl.ts";
+import { compare, differs, type Entry } from "./compare.ts";
+import { diffLines } from "./diff.ts";
+import { faultOf, isStopped, type Live, readLive } from "./live.ts";
+import { staysActive, type Unit } from "./plan.ts";
+
+export type State = "current" | "stale" | "missing" | "orphaned" | "overridden" | "disabled" | "failed";
+
+export interface UnitStatus {
+  name: string;
+  /** Absent for an orphan. */
+  kind?: Unit["kind"];
+  state: State;
+  /** Empty for a current unit. */
+  reason: string;
+  /** From the installed text to the wanted one, where both exist and differ. */
+  diff: string[];
+}
+
+export interface InfraStatus {
+  /** Every unit is current, and every monitor has its units. */
+  ok: boolean;
+  units: UnitStatus[];
+  /** Monitors that cannot become units. */
+  problems: string[];
+}
+
+/** Each unit's state, from two systemctl calls. Throws an `unusable` Fault when systemd cannot be asked. */
+export function infraStatus(bot: Bot): InfraStatus {
+  const record = installation.read(bot);
+  const { folder, entries, problems } = compare(bot, managerUnitFolder(), record?.environment ?? {});
+  const live = readLive(entries.map((entry) => entry.name));
+  const units = entries
+    .filter((entry) => entry.wanted || entry.file || !isStopped(live(entry.name)))
+    .map((entry): UnitStatus => {
+      const { name, wanted, file, conflict } = entry;
+      const facts = { ...live(name), dropIns: dropInsOf(folder, name, live(name)) };
+      const [state, reason] = judge(entry, facts, record?.unapplied?.includes(name) ?? false);
+      const diff = wanted && file && !conflict && differs(entry) ? diffLines(file.text, wanted.text) : [];
+      return { name, kind: wanted?.unit.kind, state, reason, diff };
+    });
+  return { ok: problems.length === 0 && units.every((unit) => unit.state === "current"), units, problems };
+}
+
+/** A unit's own drop-ins, with those that systemd has yet to load. */
+export function dropInsOf(folder: string, name: string, live: Live): string[] {
+  const own = join(folder, `${name}.d`);
+  const written = listFolder(own).filter((file) => file.endsWith(".conf"));
+  return [...new Set([...live.dropIns.filter(existsSync), ...written.map((file) => join(own, file))])];
+}
+
+function judge(entry: Entry, live: Live, unapplied: boolean): [State, string] {
+  const { wanted, file, conflict } = entry;
+  if (!wanted) return ["orphaned", "nothing in opsbot.json or monitor.d/ calls for it"];
+  if (!file || conflict) return ["missing", conflict ?? "it is not installed"];
+  if (!file.marker) return ["stale", "it was not written by opsbot-core"];
+  if (!existsSync(file.marker.launcher)) return ["failed", `its program ${file.marker.launcher} is gone`];
+  if (differs(entry)) {
+    const edited = wanted.unit.kind === "watcher" && wanted.unit.digest !== file.marker.digest;
+    return ["stale", edited ? "its script has changed" : "it differs from what the settings give"];
+  }
+  if (unapplied) return ["stale", "an install has not finished with it"];
+  if (staysActive(wanted.unit) && !live.enabled) return ["disabled", "it will not start at boot"];
+
+  const override = live.dropIns.length > 0 ? `it is changed by ${live.dropIns.join(", ")}` : "";
+  const fault = faultOf(wanted.unit, live);
+  if (fault) return ["failed", override ? `${fault}, and ${override}` : fault];
+  if (override) return ["overridden", override];
+  return live.needsReload ? ["stale", "systemd has not reloaded it since it changed"] : ["current", ""];
+}
