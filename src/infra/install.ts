@@ -4,6 +4,7 @@ import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
 import { Fault, messageOf } from "../system/fault.ts";
 import { alone } from "../system/flock.ts";
+import { journalCommand } from "../system/journal.ts";
 import type { Repo } from "../system/repo.ts";
 import { lingerFix, managerUnitFolder, runtimeFolder } from "../system/systemctl.ts";
 import { duration, MINUTE } from "../system/time.ts";
@@ -93,7 +94,7 @@ async function applyOrRevert(folder: string, changes: Change[], before: LiveUnit
     const broken = failures.find((failure) => failure.regression);
     if (!broken) return failures;
     const { name, reason } = broken;
-    throw new Error(`${name} worked before, and now ${reason} (see: journalctl --user-unit ${name}).`);
+    throw new Error(`${name} worked before, and now ${reason} (see: ${journalCommand(name)}).`);
   } catch (error) {
     const errors = revertChanges(folder, changes, before);
     if (errors.length === 0) onReverted();

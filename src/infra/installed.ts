@@ -67,9 +67,10 @@ export function pointsAt(text: string, root: string): boolean {
   const workingFolder = /^\s*WorkingDirectory\s*=\s*-?(\/.*?)\s*$/m.exec(settings)?.[1];
   if (workingFolder && isSameFolder(workingFolder, root)) return true;
 
+  const commands = settings.match(/^\s*(ExecStart|Environment)\s*=.*$/gm)?.join("\n") ?? "";
   const escaped = execArgument(root).replace(/^"|"$/g, "").replaceAll("%%", "%");
   const literal = (spelling: string) => spelling.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
   const path = `(?:${literal(root)}|${literal(escaped)})(?:/|/opsbot\\.d/.*)?`;
   // Inside quotes a space does not end the path: "/srv/bot two" is not /srv/bot.
-  return new RegExp(`(?:(["'])(?:\\w+=)?${path}\\1|(?:^\\w+=| )(?:\\w+=)?${path}(?: |$))`, "m").test(settings);
+  return new RegExp(`(?:(["'])(?:\\w+=)?${path}\\1|(?:^\\w+=| )(?:\\w+=)?${path}(?: |$))`, "m").test(commands);
 }

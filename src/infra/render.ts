@@ -1,6 +1,7 @@
 import oneshot from "../../units/oneshot.service.hbs";
 import timer from "../../units/timer.hbs";
 import watcher from "../../units/watcher.service.hbs";
+import { journalIdentifier } from "../system/journal.ts";
 import { SECOND } from "../system/time.ts";
 import { environmentAssignment, execArgument, timeSpan } from "./escape.ts";
 import { type Marker, markerLine } from "./marker.ts";
@@ -18,7 +19,7 @@ export function renderUnit(unit: Unit, owner: Marker, environment: Record<string
     ...common,
     // As an argument of sh, the launcher's path may hold anything.
     command: ["/bin/sh", owner.launcher, "-C", owner.root, ...args].map(execArgument).join(" "),
-    identifier: unit.name.replace(/\.service$/, ""),
+    identifier: journalIdentifier(unit.name),
     environment: Object.entries(environment).map(([name, value]) => environmentAssignment(name, value)),
   });
   switch (unit.kind) {

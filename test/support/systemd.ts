@@ -70,7 +70,11 @@ async function startHost(home) {
     property: (unit, name) => host.systemctl("show", "--value", "--property", name, unit),
     /** One unit's messages, or the end of the whole journal. */
     async journal(unit = "") {
-      const choice = unit ? ["--output=cat", "--user-unit", unit] : ["--output=short-precise", "--lines=150"];
+      const full = unit.includes(".") ? unit : `${unit}.service`;
+      // The lines of a process that exits at once can be found only by their identifier.
+      const identifier = `SYSLOG_IDENTIFIER=${full.replace(/\.service$/, "")}`;
+      const matches = [`USER_UNIT=${full}`, "+", `_SYSTEMD_USER_UNIT=${full}`, "+", identifier];
+      const choice = unit ? ["--output=cat", ...matches] : ["--output=short-precise", "--lines=150"];
       return (await host.run("journalctl", ["--no-pager", "--quiet", ...choice])).stdout;
     },
     /** A power cut: everything is killed, and a new manager with a new boot id starts on the same HOME. */

@@ -2,6 +2,7 @@ import type { Outcome } from "../../infra/install.ts";
 import type { InfraStatus } from "../../infra/status.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
+import { journalCommand } from "../../system/journal.ts";
 import type { Repo } from "../../system/repo.ts";
 import { count, printable } from "../../system/text.ts";
 import { type Command, command, DRY_RUN, type Reply } from "../command.ts";
@@ -69,7 +70,7 @@ function outcomeReply(repo: Repo, outcome: Outcome, closing: string): Reply {
   const rows = columns(changes.map(({ name, steps }) => [name, steps.join(", ")]));
   const lines = repo.readOnly ? rows.flatMap((row, index) => [row, ...diffText(changes[index]?.diff ?? [])]) : rows;
   const last = repo.readOnly && changes.length > 0 ? `Dry run: nothing in ${outcome.folder} was changed.` : closing;
-  const failed = failures.map(({ name, reason }) => `${name} did not start: ${reason}. ${journalHint(name)}`);
+  const failed = failures.map(({ name, reason }) => `${name} did not start: ${reason}. See: ${journalCommand(name)}`);
   return {
     text: [...lines, last].join("\n"),
     json: { ...outcome, dryRun: repo.readOnly },
@@ -84,7 +85,7 @@ function statusText(repo: Repo, { ok, units, problems }: InfraStatus): string {
     paint(state === "current" ? "green" : state === "failed" ? "red" : "yellow", state) +
       rows[index]?.slice(state.length),
     ...diffText(diff),
-    ...(state === "failed" ? [`    ${journalHint(name)}`] : []),
+    ...(state === "failed" ? [`    See: ${journalCommand(name)}`] : []),
   ]);
   const drifted = units.filter((unit) => unit.state !== "current");
   const onlyDropIns = problems.length === 0 && drifted.every((unit) => unit.state === "overridden");
@@ -97,8 +98,4 @@ function statusText(repo: Repo, { ok, units, problems }: InfraStatus): string {
 
 function diffText(diff: readonly string[]): string[] {
   return diff.map((line) => `    ${paint(line.startsWith("+") ? "green" : "red", printable(line))}`);
-}
-
-function journalHint(unit: string): string {
-  return `See: journalctl --user-unit ${unit} --lines 20`;
 }
