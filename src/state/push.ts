@@ -48,9 +48,14 @@ export async function pushBranch(
 ): Promise<string | undefined> {
   const branch = git(repo.root, ["symbolic-ref", "--quiet", "HEAD"]).stdout.trim();
   if (!branch) return "HEAD is detached, so there is no branch to push";
-  const chosen = git(repo.root, ["for-each-ref", "--format=%(push:remotename)", branch]).stdout.trim();
+  const configured = git(repo.root, ["for-each-ref", "--format=%(push:remotename)%0a%(push)", branch]);
+  const [chosen = "", tracking = ""] = configured.stdout.split("\n");
   const remote = [chosen, "origin", ...remotes].find((name) => remotes.includes(name)) ?? "origin";
-  const args = gitArguments(repo.root, ["push", "--quiet", "--no-signed", ...flags, "--", remote, branch]);
+  const prefix = `refs/remotes/${remote}/`;
+  const target = tracking.startsWith(prefix) ? `refs/heads/${tracking.slice(prefix.length)}` : branch;
+  // Given no target, git takes one from remote.<name>.push, and with it any "+" that forces.
+  const refspec = `${branch}:${target}`;
+  const args = gitArguments(repo.root, ["push", "--quiet", "--no-signed", ...flags, "--", remote, refspec]);
   const result = await runChild("git", args, { cwd: repo.root, env: gitEnvironment(), timeout: TIME_LIMIT });
   if (result.ok) return undefined;
   if (result.ending.kind === "timeout") return `${remote} gave no answer within ${duration(TIME_LIMIT)}`;
