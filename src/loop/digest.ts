@@ -96,7 +96,8 @@ function label(name: string): string {
 function quoted(item: Item): string {
   const isInHeading = (name: string, value: unknown) =>
     (name === "kind" && (value === "group" || value === "dm")) ||
-    ((name === "key" || name === "conv") && typeof value === "string" && label(value) === value);
+    (name === "key" && value === label(item.key)) ||
+    (name === "conv" && typeof value === "string" && label(value) === value);
   return Object.entries(item.fields)
     .filter(([name, value]) => !isInHeading(name, value))
     .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)

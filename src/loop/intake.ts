@@ -2,7 +2,7 @@ import { runScript } from "../lifecycle/run.ts";
 import { scriptsAt } from "../lifecycle/scripts.ts";
 import type { Bot } from "../state/bot.ts";
 import type { CheckLine, Failure } from "../state/cycle-log.ts";
-import type { Item } from "../state/items.ts";
+import { type Item, readItems } from "../state/items.ts";
 import { readableSeenPath, unseenKeys } from "../state/seen.ts";
 import { readWatermark } from "../state/watermark.ts";
 import { DAY, MINUTE, stamp, wholeSeconds } from "../system/time.ts";
@@ -65,14 +65,16 @@ function sift(bot: Bot, readings: readonly Reading[], at: number): Pick<Intake, 
     readings.flatMap(({ reports }) => reports.flatMap((report) => report.keys)),
   );
   const keys = [...unseen];
+  const open = new Set(keys.length > 0 ? readItems(bot).map((item) => item.key) : []);
   const fresh = new Map<string, Item>();
   const inputs = readings.map(({ input, reports, error }) => {
     const before = fresh.size;
     for (const { key, keys, report, fields } of reports) {
-      const isNew = keys.filter((each) => unseen.delete(each)).length > 0;
-      if (!isNew || !report) continue;
-      // Two versions of one item in a check are both shown, the second under a key that is its own.
-      const free = fresh.has(key) ? (keys.findLast((each) => !fresh.has(each)) ?? key) : key;
+      const newKeys = keys.filter((each) => unseen.delete(each));
+      const own = newKeys.at(-1);
+      if (own === undefined || !report) continue;
+      // A later version must not push out one that is still open, so it goes by a key that is its own.
+      const free = !newKeys.includes(key) && (fresh.has(key) || open.has(key)) ? own : key;
       fresh.set(free, { key: free, input, fields, opened: at, shown: false, attempts: 0 });
     }
     return [input, { ok: !error, new: fresh.size - before }] as const;
