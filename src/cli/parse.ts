@@ -11,18 +11,18 @@ export type Parsed =
 
 export function parseCommandLine(argv: readonly string[], commands: readonly Command[]): Parsed {
   const loose = parseArgs({ args: [...argv], options: optionsFor(GLOBAL_FLAGS), strict: false });
-  const asksHelp = loose.values.help === true || loose.positionals[0] === "help";
-  const words = loose.positionals.slice(loose.positionals[0] === "help" ? 1 : 0);
+  const startsWithHelp = loose.positionals[0] === "help";
+  const words = loose.positionals.slice(startsWithHelp ? 1 : 0);
   if (words.length === 0) return loose.values.version ? { kind: "version" } : { kind: "list", prefix: "" };
 
   const command = [words.slice(0, 2).join(" "), words[0]]
     .map((name) => commands.find((row) => row.name === name))
     .find(Boolean);
-  if (command) return asksHelp ? { kind: "help", command } : parseCall(argv, command);
+  if (command) return startsWithHelp ? { kind: "help", command } : parseCall(argv, command);
 
   const names = commands.filter((row) => !row.internal).map((row) => row.name);
   const family = names.filter((name) => name.startsWith(`${words[0]} `));
-  if (asksHelp && family.length > 0) return { kind: "list", prefix: `${words[0]} ` };
+  if ((startsWithHelp || loose.values.help) && family.length > 0) return { kind: "list", prefix: `${words[0]} ` };
   if (words.length === 1 && family.length > 0) {
     throw new Fault("unusable", `"${words[0]}" needs a second word: ${family.join(", ")}.`);
   }
@@ -35,12 +35,15 @@ export function parseCommandLine(argv: readonly string[], commands: readonly Com
 function parseCall(argv: readonly string[], command: Command): Parsed {
   const known: Record<string, Flag> = { ...GLOBAL_FLAGS, ...command.flags };
   const usage = (problem: string) => new Fault("unusable", `${problem} See "${command.name} --help".`);
-  const { tokens, positionals } = parseArgs({
+  const { tokens, positionals, values } = parseArgs({
     args: [...argv],
     options: optionsFor(known),
     strict: false,
     tokens: true,
   });
+
+  // Only with the command's own flags known can "-h" be told from a value that starts with a dash.
+  if (values.help === true) return { kind: "help", command };
 
   const flags: Record<string, string | boolean> = {};
   const spellings = Object.keys(known).map((name) => `--${name}`);
