@@ -6,6 +6,8 @@ export const SETTINGS_FILE = "opsbot.json";
 export const CADENCE_DEFAULTS = { hot: 180, warm: 600, quiet_working: 600, quiet: 1800, night: 2700 };
 export type Pace = keyof typeof CADENCE_DEFAULTS;
 
+const TOKENS = 'a number of tokens, such as 300000 or "300k"';
+
 const matching = (pattern: RegExp, rule: string) => z.string().check(z.regex(pattern, `must be ${rule}`));
 const text = z.string().check(z.regex(/\S/, "must not be empty"));
 const positive = (max: number) => z.number().check(z.gt(0), z.lte(max));
@@ -30,10 +32,7 @@ export const settingsSchema = z.strictObject({
       z.refine((prompt) => !/(?![\n\t])\p{Cc}/u.test(prompt), "must hold no control characters but newline and tab"),
     ),
     autocompact: z.optional(
-      z.union(
-        [z.int().check(z.gt(0)), z.string().check(z.regex(/^[1-9]\d*[kKmM]?$/))],
-        'must be a number of tokens, such as 300000 or "300k"',
-      ),
+      z.union([z.int().check(z.gt(0)), matching(/^[1-9]\d*[kKmM]?$/, TOKENS)], `must be ${TOKENS}`),
     ),
   }),
   cadence: section({

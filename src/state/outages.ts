@@ -35,8 +35,13 @@ const RECENT_LINES = 200;
 
 /** Every outage, oldest first. */
 export function readOutages(repo: Repo, cycleLines = Infinity): Outage[] {
-  const lines = [...recordsInCycleLog(repo, cycleLines), ...linesOf(readText(join(repo.root, OUTAGE_LOG)) ?? "")];
-  const records = lines.flatMap((line) => recordSchema.safeParse(parseJson(line)).data ?? []);
+  const parse = (lines: string[]) => lines.flatMap((line) => recordSchema.safeParse(parseJson(line)).data ?? []);
+  const current = parse(linesOf(readText(join(repo.root, OUTAGE_LOG)) ?? ""));
+  // An old bot may have written one record to both files.
+  const old = parse(recordsInCycleLog(repo, cycleLines)).filter(
+    (record) => !current.some(({ outcome, started }) => outcome === record.outcome && started === record.started),
+  );
+  const records = [...old, ...current];
   const ends = new Map<number, number[]>();
   for (const { outcome, started, ended } of records) {
     if (outcome === "outage-end") ends.set(wholeSeconds(started), [...(ends.get(wholeSeconds(started)) ?? []), ended]);

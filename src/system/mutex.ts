@@ -5,11 +5,13 @@ import { codeOf, Fault } from "./fault.ts";
 import { ifPresent, readText, removeFile } from "./files.ts";
 import { alone } from "./flock.ts";
 import { fateOf, ownIdentity } from "./process.ts";
-import { SECOND } from "./time.ts";
+import { DAY, SECOND } from "./time.ts";
 
 const PATIENCE = 30 * SECOND;
 /** How long a holder that we cannot see is believed to be alive. */
 const UNSEEN_LIMIT = 2 * SECOND;
+// The library's own takeover of a stale lock lets several racers win. `update` sets a timer, so it must stay finite.
+const NO_TAKEOVER = { stale: Infinity, update: DAY, onCompromised() {} };
 
 /** Runs a short, synchronous read-modify-write section while no other process runs one for `folder`. */
 export async function withMutex<T>(folder: string, section: () => T): Promise<T> {
@@ -19,8 +21,7 @@ export async function withMutex<T>(folder: string, section: () => T): Promise<T>
   for (const started = performance.now(); performance.now() - started < PATIENCE; await sleep(3 + Math.random() * 12)) {
     let release: () => void;
     try {
-      // The library's own takeover of a stale lock lets several racers win, so it is switched off.
-      release = lockSync(folder, { lockfilePath: mutex.lock, realpath: false, stale: Infinity, onCompromised() {} });
+      release = lockSync(folder, { lockfilePath: mutex.lock, realpath: false, ...NO_TAKEOVER });
     } catch (error) {
       if (codeOf(error) !== "ELOCKED") throw error;
       if (isAbandoned(mutex)) await alone(join(folder, "mutex.takeover"), () => clear(mutex));

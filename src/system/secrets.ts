@@ -25,7 +25,7 @@ export function readSecrets(name: string): Secrets {
 }
 
 const ASSIGNMENT =
-  /[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=[ \t]*(?:'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"|((?!['" \t])[^\n]*?))(?:[ \t]+#.*)?[ \t]*(?:\n|$)/y;
+  /[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=[ \t]*(?:'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"|((?!['" \t]|(?<=[ \t])#)[^\n]*?)|)(?:[ \t]+#.*)?[ \t]*(?:\n|$)/y;
 
 /** `NAME=value` lines, with optional `export`, quotes and comments. Nothing is expanded. */
 export function parseSecrets(source: string): Secrets {
