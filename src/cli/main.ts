@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { codeOf, Fault, messageOf } from "../system/fault.ts";
 import { packageRoot } from "../system/package.ts";
-import { type Call, EXIT, type Reply } from "./command.ts";
+import { callFor } from "./call.ts";
+import { EXIT, type Reply } from "./command.ts";
 import { print } from "./output.ts";
 import { type Parsed, parseCommandLine } from "./parse.ts";
 import { COMMANDS, GROUPS } from "./table.ts";
@@ -42,21 +43,6 @@ async function answer(parsed: Parsed): Promise<Reply> {
     case "help":
       return plain((await import("./help.ts")).commandHelp(parsed.command));
     case "run":
-      return parsed.command.run(callFor(parsed));
+      return parsed.command.run(callFor(parsed, Date.now));
   }
-}
-
-function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>): Call {
-  const folder = resolve(String(flags.directory ?? (process.env.OPSBOT_ROOT || ".")));
-  const options = { now: Date.now, readOnly: flags["dry-run"] === true };
-  const repo = async () => (await import("../system/repo.ts")).findRepo(folder, options);
-  return {
-    args,
-    flags: flags as Call["flags"],
-    json: flags.json === true,
-    folder,
-    repo,
-    bot: async () => (await import("../state/bot.ts")).openBot(await repo()),
-    botOrLastGood: async () => (await import("../state/bot.ts")).openBotOrLastGood(await repo()),
-  };
 }

@@ -1,0 +1,20 @@
+import { resolve } from "node:path";
+import type { Clock } from "../system/time.ts";
+import type { Call } from "./command.ts";
+import type { Parsed } from "./parse.ts";
+
+/** What a command is given. The repository and its settings are read only if it asks for them. */
+export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: Clock): Call {
+  const folder = resolve(String(flags.directory ?? (process.env.OPSBOT_ROOT || ".")));
+  const options = { now, readOnly: flags["dry-run"] === true };
+  const repo = async () => (await import("../system/repo.ts")).findRepo(folder, options);
+  return {
+    args,
+    flags: flags as Call["flags"],
+    json: flags.json === true,
+    folder,
+    repo,
+    bot: async () => (await import("../state/bot.ts")).openBot(await repo()),
+    botOrLastGood: async () => (await import("../state/bot.ts")).openBotOrLastGood(await repo()),
+  };
+}
