@@ -25,10 +25,10 @@ export interface Comparison {
 }
 
 /** Sets the plan beside the files in `folder`. It does not ask systemd. */
-export function compare(bot: Bot, folder: string, environment: Record<string, string>): Comparison {
+export function compare(bot: Bot, folder: string, environment: Record<string, string>, program = launcher): Comparison {
   const { units, problems } = planUnits(bot);
   const files = readUnitFiles(folder);
-  const owner = { bot: bot.settings.name, root: bot.root, launcher };
+  const owner = { bot: bot.settings.name, root: bot.root, launcher: program };
   const planned = units.map((unit): Entry => {
     const file = files.get(unit.name);
     const wanted = { unit, text: renderUnit(unit, owner, environment) };

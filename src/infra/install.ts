@@ -5,6 +5,7 @@ import { installation } from "../state/installation.ts";
 import { Fault, messageOf } from "../system/fault.ts";
 import { alone } from "../system/flock.ts";
 import { journalCommand } from "../system/journal.ts";
+import { launcher } from "../system/package.ts";
 import type { Repo } from "../system/repo.ts";
 import { lingerFix, managerUnitFolder, runtimeFolder } from "../system/systemctl.ts";
 import { duration, MINUTE } from "../system/time.ts";
@@ -14,6 +15,7 @@ import { compare, ownedUnits } from "./compare.ts";
 import { unitEnvironment } from "./environment.ts";
 import { findUnitFolder, readUnitFiles } from "./installed.ts";
 import { type LiveUnits, readLive } from "./live.ts";
+import { unrunnableMonitors } from "./plan.ts";
 import { dropInsOf } from "./status.ts";
 import { type Failure, verifyChanges } from "./verify.ts";
 
@@ -52,7 +54,7 @@ export function install(bot: Bot): Promise<Outcome> {
     if (bot.readOnly) return outcome;
 
     // The intent is recorded first, so that the next install finishes what a killed one began.
-    const record = { at: previous?.at ?? bot.now(), environment, folder, units };
+    const record = { at: previous?.at ?? bot.now(), environment, launcher, folder, units };
     if (changes.length > 0) installation.write(bot, { ...record, units: all, unapplied: changes.map((c) => c.name) });
     const failures = await applyOrRevert(folder, changes, before, () => installation.write(bot, previous));
     installation.write(bot, record);
@@ -107,6 +109,7 @@ async function applyOrRevert(folder: string, changes: Change[], before: LiveUnit
 function hostWarnings(bot: Bot, reachable: boolean): string[] {
   const fix = lingerFix();
   return [
+    ...unrunnableMonitors(bot).map(({ file, why }) => `${file} cannot run: ${why}.`),
     !reachable && "systemd cannot be reached, so only the files were compared.",
     reachable && fix && `Linger is off, so the units stop when you log out and do not start at boot. Run: ${fix}`,
     scriptsAt(bot.root, "escalate").length === 0 &&

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { type Script, scriptsAt } from "../lifecycle/scripts.ts";
+import { startFault } from "../lifecycle/failure.ts";
+import { entriesAt, type Script, scriptsAt } from "../lifecycle/scripts.ts";
 import type { Bot } from "../state/bot.ts";
 import { oneLine } from "../system/text.ts";
 import { MINUTE, parseSpan, SECOND } from "../system/time.ts";
@@ -44,6 +45,16 @@ export function planUnits(bot: Bot): Plan {
     sources.set(service.name, script.name);
   }
   return { units, problems };
+}
+
+/** Monitors that are there and cannot start, each with the stem of its units' names. */
+export function unrunnableMonitors({ root, settings }: Bot): { file: string; stem: string; why: string }[] {
+  return entriesAt(root, "monitor").flatMap(({ name, path, skipped }) => {
+    const why = skipped ?? startFault(path);
+    if (!why || (skipped && !["not executable", "broken link"].includes(skipped))) return [];
+    const stem = `opsbot-${settings.name}-${name.includes("@") ? "probe" : "monitor"}-${name.replace(/@.*/s, "")}`;
+    return { file: `opsbot.d/monitor.d/${oneLine(name)}`, stem, why };
+  });
 }
 
 /** Whether a unit is enabled and kept active. A oneshot is started by another unit. */

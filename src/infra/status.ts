@@ -7,7 +7,7 @@ import { managerUnitFolder } from "../system/systemctl.ts";
 import { compare, differs, type Entry } from "./compare.ts";
 import { diffLines } from "./diff.ts";
 import { faultOf, isStopped, type Live, readLive } from "./live.ts";
-import { staysActive, type Unit } from "./plan.ts";
+import { staysActive, type Unit, unrunnableMonitors } from "./plan.ts";
 
 export type State = "current" | "stale" | "missing" | "orphaned" | "overridden" | "disabled" | "failed";
 
@@ -33,14 +33,19 @@ export interface InfraStatus {
 /** Each unit's state, from two systemctl calls. Throws an `unusable` Fault when systemd cannot be asked. */
 export function infraStatus(bot: Bot): InfraStatus {
   const record = installation.read(bot);
-  const { folder, entries, problems } = compare(bot, managerUnitFolder(), record?.environment ?? {});
+  const { folder, entries, problems } = compare(bot, managerUnitFolder(), record?.environment ?? {}, record?.launcher);
   const live = readLive(entries.map((entry) => entry.name));
+  const unrunnable = unrunnableMonitors(bot);
   const units = entries
     .filter((entry) => entry.wanted || entry.file || !isStopped(live(entry.name)))
     .map((entry): UnitStatus => {
       const { name, wanted, file, conflict } = entry;
       const facts = { ...live(name), dropIns: dropInsOf(folder, name, live(name)) };
-      const [state, reason] = judge(entry, facts, record?.unapplied?.includes(name) ?? false);
+      const broken = unrunnable.find(({ stem }) => name === `${stem}.service`);
+      const [state, reason]: [State, string] =
+        broken && file
+          ? [wanted ? "failed" : "orphaned", `${broken.file} cannot run: ${broken.why}`]
+          : judge(entry, facts, record?.unapplied?.includes(name) ?? false);
       const diff = wanted && file && !conflict && differs(entry) ? diffLines(file.text, wanted.text) : [];
       return { name, kind: wanted?.unit.kind, state, reason, diff };
     });

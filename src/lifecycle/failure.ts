@@ -1,4 +1,4 @@
-import { readSync } from "node:fs";
+import { existsSync, readSync } from "node:fs";
 import type { Ending } from "../system/child.ts";
 import { ifPresent, withFile } from "../system/files.ts";
 import { linesOf, oneLine } from "../system/text.ts";
@@ -17,7 +17,7 @@ export function explainFailure(path: string, ending: Ending, stderr: string): st
     case "flood":
       return `printed more than the limit of ${ending.limit / 2 ** 20} MiB`;
     case "unstartable":
-      return startFault(path) ?? unstartable(path, ending.code);
+      return startFault(path) ?? `cannot be started (${ending.code})`;
   }
 }
 
@@ -33,10 +33,6 @@ export function startFault(path: string): string | undefined {
   const line = firstLine(path);
   if (line.startsWith("\uFEFF#!")) return "it starts with a byte-order mark; save it as UTF-8 without one";
   if (line.startsWith("#!") && line.endsWith("\r")) return "it has Windows line ends (CRLF); save it with LF";
-  return undefined;
-}
-
-function unstartable(path: string, code: string): string {
-  const interpreter = code === "ENOENT" ? /^#!\s*(\S+)/.exec(firstLine(path))?.[1] : undefined;
-  return interpreter ? `its interpreter ${oneLine(interpreter)} is missing` : `cannot be started (${code})`;
+  const interpreter = /^#!\s*(\/\S+)/.exec(line)?.[1];
+  return interpreter && !existsSync(interpreter) ? `its interpreter ${oneLine(interpreter)} is missing` : undefined;
 }

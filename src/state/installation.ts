@@ -7,6 +7,8 @@ const schema = z.nullable(
     at: z.number(),
     /** What the units need from the installing shell, so that drift is judged alike from any other. */
     environment: z.record(z.string(), z.string()),
+    /** The copy of the package that they run, for the same reason. */
+    launcher: z.optional(z.string()),
     /** Where the unit files went, for when the manager cannot be asked. */
     folder: z.optional(z.string()),
     /** The installed units, which can then be stopped even after their files were deleted. */

@@ -1,6 +1,8 @@
 import * as fs from "node:fs";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { packageRoot } from "../support/bot.ts";
 import { drift, install, STAY, writeFile } from "../support/infra.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";
@@ -77,3 +79,26 @@ systemdTest("a hung probe, a spent timer and a restart loop are failed", async (
   });
   expect(await restarts()).toBe(0);
 });
+
+systemdTest(
+  "a monitor that cannot start is named with the cause, by any copy of the package",
+  async ({ host, makeBot }) => {
+    const bot = makeBot();
+    bot.script("monitor.d/tail", STAY);
+    bot.write("opsbot.d/monitor.d/disk@1h", "#!/nonexistent/python\n", 0o755);
+    expect((await bot.cli("infra install")).stderr).toContain(
+      "disk@1h cannot run: its interpreter /nonexistent/python is missing",
+    );
+    bot.write("opsbot.d/monitor.d/tail", "#!/bin/sh\n");
+    expect(await drift(bot)).toEqual({
+      "opsbot-ops-probe-disk.service": "failed",
+      "opsbot-ops-monitor-tail.service": "orphaned",
+    });
+
+    const copy = `${bot.scratch}/copy`;
+    for (const part of ["dist", "scripts"]) cpSync(`${packageRoot}/${part}`, `${copy}/${part}`, { recursive: true });
+    const { stdout } = await host.run(`${copy}/scripts/opsbot-core`, ["-C", bot.root, "infra", "status"]);
+    expect(stdout).toContain("monitor.d/tail cannot run: not executable");
+    expect(stdout).not.toContain("stale");
+  },
+);
