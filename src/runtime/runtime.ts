@@ -32,6 +32,20 @@ export type Prompted =
   /** Nothing was typed. */
   | { outcome: "refused"; agent: Sighting };
 
+export interface Launch {
+  kind: "claude" | "codex";
+  args: readonly string[];
+  /** The session to resume. */
+  session?: string;
+}
+
+export type Started =
+  /** The client was launched. `agent` is what it had come to when it stopped launching, or our patience ran out. */
+  | { outcome: "started"; agent: Sighting }
+  /** Nothing was launched, because the agent is not certainly gone. */
+  | { outcome: "present"; agent: Sighting }
+  | { outcome: "failed"; detail: string };
+
 /** The terminal multiplexer that hosts the agent. No call throws, and each has a deadline. */
 export interface Runtime {
   look(): Promise<Sighting>;

@@ -58,11 +58,22 @@ export const settingsSchema = z.strictObject({
     nudge_cooldown_minutes: minutes(50),
     wake_cooldown_minutes: minutes(10),
     interval_minutes: minutes(10, 60),
+    grace_minutes: minutes(2),
+    failing_minutes: minutes(30),
+    remind_minutes: z.optional(positive(525_600)),
+    notify_recovery: z._default(z.boolean(), true),
+    max_wakes_per_hour: z._default(z.int().check(z.gte(0), z.lte(3600)), 30),
   }),
   runtime: section({
-    adapter: z._default(z.enum(["herdr"]), "herdr"),
+    adapter: z._default(z.enum(["herdr", "tmux"]), "herdr"),
     agent: matching(/^[a-z][a-z0-9_-]{0,31}$/, "up to 32 lower-case letters, digits, - and _, starting with a letter"),
     session: z.optional(matching(/^(?!\.\.?$)[\w.-]{1,64}$/, "up to 64 letters, digits, dots, - and _")),
+    restart: z.optional(
+      z.strictObject({
+        kind: z.enum(["claude", "codex"]),
+        args: z._default(z.array(matching(/^\P{Cc}*$/u, "free of control characters")), []),
+      }),
+    ),
   }),
   scripts: section({ timeout_seconds: z._default(timeLimit, 300) }),
   monitors: z._default(z.record(z.string(), z.strictObject({ timeout_seconds: z.optional(timeLimit) })), {}),

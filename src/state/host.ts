@@ -1,0 +1,52 @@
+import { uptime } from "node:os";
+import * as z from "zod/mini";
+import { bootId } from "../system/process.ts";
+import type { Repo } from "../system/repo.ts";
+import { MINUTE, SECOND } from "../system/time.ts";
+import { stateFile } from "./store.ts";
+
+const readingSchema = z.object({
+  boot: z.string(),
+  /** The time spent suspended since boot, which uptime counts and the monotonic clock does not. */
+  slept: z.number(),
+  /** The wall clock less the uptime. It changes only when the clock is set. */
+  epoch: z.number(),
+});
+
+const breakSchema = z.object({ at: z.number(), kind: z.enum(["boot", "resume", "clock"]) });
+
+export type HostReading = z.output<typeof readingSchema>;
+/** A moment at which time jumped for the loop, through no fault of its own. */
+export type Break = z.output<typeof breakSchema>;
+
+const file = stateFile("host.json", z.nullable(z.extend(readingSchema, { last: z.optional(breakSchema) })), null);
+
+/** The host's latest boot, resume or clock step since the first call, dated when it was first noticed. */
+export function noticeBreak(repo: Repo, reading = readHost()): Break | undefined {
+  const before = file.read(repo);
+  const kind = before ? breakBetween(before, reading) : undefined;
+  if (before && !kind) return before.last;
+  const last = kind && { at: repo.now(), kind };
+  try {
+    file.write(repo, { ...reading, last });
+    return last;
+  } catch {
+    // A break that cannot be recorded would be new at every run, and hold back alerts for ever.
+    return undefined;
+  }
+}
+
+function readHost(): HostReading {
+  const up = uptime() * SECOND;
+  return {
+    boot: bootId(),
+    slept: Math.round(up - Number(process.hrtime.bigint()) / 1e6),
+    epoch: Math.round(Date.now() - up),
+  };
+}
+
+function breakBetween(before: HostReading, now: HostReading): Break["kind"] | undefined {
+  if (now.boot !== before.boot) return "boot";
+  if (now.slept - before.slept > 10 * SECOND) return "resume";
+  return Math.abs(now.epoch - before.epoch) > MINUTE ? "clock" : undefined;
+}
