@@ -1,8 +1,10 @@
 import type { Bot } from "../state/bot.ts";
+import { SECOND } from "../system/time.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** The adapter that `runtime.adapter` names. It connects to nothing until it is used. */
-export async function runtimeFor(bot: Bot): Promise<Runtime> {
+export async function runtimeFor(bot: Bot, lookLimit = 5 * SECOND): Promise<Runtime> {
+  const deadlines = { look: Math.max(1, Math.round(lookLimit)), turn: 15 * SECOND, launch: 60 * SECOND };
   const { herdrRuntime } = await import("./herdr/adapter.ts");
-  return herdrRuntime(bot);
+  return herdrRuntime(bot, deadlines);
 }

@@ -51,4 +51,15 @@ export interface Runtime {
   look(): Promise<Sighting>;
   /** Looks once more, and types only if the agent is idle. */
   prompt(text: string): Promise<Prompted>;
+  /** Looks once more, and launches the client only if the agent is gone or the server down. It never prompts. */
+  start(launch: Launch): Promise<Started>;
+}
+
+export interface Deadlines {
+  /** For all the calls of one look. */
+  look: number;
+  /** For a prompt to be typed and its turn to begin. */
+  turn: number;
+  /** For a client to stop launching. */
+  launch: number;
 }

@@ -1,21 +1,16 @@
 import type { Bot } from "../../state/bot.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
-import { SECOND } from "../../system/time.ts";
-import type { Prompted, Runtime, Sighting } from "../runtime.ts";
+import type { Deadlines, Prompted, Runtime, Sighting } from "../runtime.ts";
+import { start } from "../start.ts";
 import { promptAgent } from "./api.ts";
 import { look, unreached } from "./look.ts";
+import { herdrStarter } from "./starter.ts";
 
-export interface Deadlines {
-  /** For all the calls of one look. */
-  look: number;
-  /** For a prompt to be typed and its turn to begin. */
-  turn: number;
-}
-
-export function herdrRuntime(bot: Bot, deadlines: Deadlines = { look: 5 * SECOND, turn: 15 * SECOND }): Runtime {
+export function herdrRuntime(bot: Bot, deadlines: Deadlines): Runtime {
   return {
     look: async () => (await look(bot, deadlines.look)).sighting,
     prompt: (text) => prompt(bot, text, deadlines),
+    start: (launch) => start(bot, launch, herdrStarter(bot, deadlines), deadlines),
   };
 }
 

@@ -53,6 +53,26 @@ export async function promptAgent(server: Server, target: string, text: string, 
   return (await call(server, "agent.prompt", { target, text, wait }, z.object({ agent }))).agent;
 }
 
+const newPane = z.object({ pane_id: z.string(), terminal_id: z.string() });
+
+export type NewPane = z.output<typeof newPane>;
+
+export async function createWorkspace(
+  server: Server,
+  params: { cwd: string; label: string; env: Record<string, string> },
+): Promise<NewPane> {
+  return (await call(server, "workspace.create", { ...params, focus: false }, z.object({ root_pane: newPane })))
+    .root_pane;
+}
+
+/** Types the client's command into a pane's shell. The reply does not wait for the client. */
+export async function startAgent(
+  server: Server,
+  params: { name: string; kind: string; pane_id: string; args: readonly string[]; timeout_ms: number },
+): Promise<void> {
+  await call(server, "agent.start", params, z.object({}));
+}
+
 function rank(release: string): number {
   return release.split(".").reduce((total, part) => total * 10_000 + Number(part), 0);
 }

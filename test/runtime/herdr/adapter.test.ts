@@ -8,7 +8,7 @@ import { installation } from "../../../src/state/installation.ts";
 import { BASE_SETTINGS, scratchFolder } from "../../support/bot.ts";
 import { startFakeHerdr } from "../../support/fake-herdr.js";
 
-const PATIENT = { look: 40_000, turn: 40_000 };
+const PATIENT = { look: 40_000, turn: 40_000, launch: 40_000 };
 
 async function setUp(options = {}) {
   const scratch = scratchFolder();

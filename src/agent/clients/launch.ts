@@ -1,0 +1,17 @@
+import type { Settings } from "../../settings/schema.ts";
+
+export type Client = "claude" | "codex";
+
+/** A client's arguments. The session comes first, where an option that takes a list cannot swallow it. */
+export function launchArguments(kind: Client, args: readonly string[], session?: string): string[] {
+  // An id is read from a file or the environment, and must not pass for an option.
+  if (!session || !/^\w[\w.-]*$/.test(session)) return [...args];
+  return [kind === "claude" ? "--resume" : "resume", session, ...args];
+}
+
+/** The variables that carry `loop.autocompact` to a client. */
+export function compactionVariables(window: Settings["loop"]["autocompact"]): Record<string, string> {
+  if (window === undefined) return {};
+  const tokens = String(window).replace(/k$/i, "000").replace(/m$/i, "000000");
+  return { CLAUDE_CODE_AUTO_COMPACT_WINDOW: tokens };
+}

@@ -1,0 +1,49 @@
+import { statSync } from "node:fs";
+import type { Bot } from "../../state/bot.ts";
+import { rememberPane } from "../../state/pane.ts";
+import { codeOf } from "../../system/fault.ts";
+import { SECOND } from "../../system/time.ts";
+import { installedVariables } from "../environment.ts";
+import type { Deadlines } from "../runtime.ts";
+import type { ServerCommand } from "../server-unit.ts";
+import type { Starter } from "../start.ts";
+import { watch } from "../watch.ts";
+import { createWorkspace, type NewPane, startAgent } from "./api.ts";
+import { look } from "./look.ts";
+import { socketPath } from "./socket-path.ts";
+
+/** How long a new server is given to list the agents that it will resume. */
+const RESTORE = 3 * SECOND;
+/** After this herdr gives up on a launch, and drops the agent's name. */
+const LAUNCH = 45 * SECOND;
+
+export function herdrStarter(bot: Bot, deadlines: Deadlines): Starter {
+  const name = bot.settings.runtime.agent;
+  const server = () => ({ socket: socketPath(bot), deadline: AbortSignal.timeout(deadlines.turn) });
+  let pane: NewPane | undefined;
+  return {
+    look: async () => (await look(bot, deadlines.look)).sighting,
+    server: () => serverCommand(bot),
+    // By the socket's age, because another bot may be the one that started the server.
+    restoring: () => Math.min(RESTORE, statSync(socketPath(bot)).mtimeMs + RESTORE - Date.now()),
+    async open(kind, args, env) {
+      // herdr types the command, and the shell that a dead agent left may hold half a line of someone's.
+      pane ??= await createWorkspace(server(), { cwd: bot.root, label: name, env });
+      const { pane_id, terminal_id } = pane;
+      rememberPane(bot, { server: socketPath(bot), agent: name, pane: pane_id, terminal: terminal_id });
+      const attempt = () =>
+        startAgent(server(), { name, kind, pane_id, args, timeout_ms: LAUNCH }).catch((error: unknown) => error);
+      // A new shell is busy while it reads its rc files.
+      const error = await watch(attempt, (result) => codeOf(result) !== "agent_pane_busy", deadlines.turn);
+      if (error) throw error;
+    },
+  };
+}
+
+function serverCommand(bot: Bot): ServerCommand {
+  const { session } = bot.settings.runtime;
+  const socket = socketPath(bot);
+  const variables = installedVariables(bot, ["PATH", "XDG_CONFIG_HOME", "HERDR_SOCKET_PATH", "HERDR_SESSION"]);
+  if (variables.HERDR_SOCKET_PATH) variables.HERDR_SOCKET_PATH = socket;
+  return { program: "herdr", args: [...(session ? ["--session", session] : []), "server"], socket, variables };
+}

@@ -1,0 +1,44 @@
+import { createHash } from "node:crypto";
+import { runProgram } from "../system/program.ts";
+import { managerEnvironment, showUnits, systemctl } from "../system/systemctl.ts";
+import { requireProgram, type Variables } from "./environment.ts";
+
+export interface ServerCommand {
+  program: "herdr" | "tmux";
+  /** They keep it in the foreground. */
+  args: readonly string[];
+  socket: string;
+  variables: Variables;
+}
+
+/** What marks a process as part of some bot, agent or pane. `import-environment` can leave these in the manager. */
+const INHERITED =
+  /^(OPSBOT_\w+|CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(SESSION_\w+|ENTRYPOINT)|CODEX_(THREAD|SESSION)_ID|TMUX\w*|HERDR_\w+)(?==)/gm;
+
+/**
+ * Runs a server in a transient unit, and gives the unit's name. The name depends on the socket alone, so of two bots
+ * that race, systemd lets one through. The unit inherits from the manager, and so has none of the caller's secrets.
+ */
+export function startServerUnit({ program, args, socket, variables }: ServerCommand): string {
+  requireProgram(program, variables);
+  // The underscore keeps it apart from every bot's `opsbot-<name>-` units.
+  const unit = `opsbot_${program}_${createHash("sha256").update(socket).digest("hex").slice(0, 12)}.service`;
+  const inherited = systemctl(["show-environment"]).stdout.match(INHERITED) ?? [];
+  const options = [
+    `--unit=${unit}`,
+    `--description=${program} server for opsbot-core agents`,
+    // By default, one process that runs out of memory would end every bot's agent.
+    "--property=OOMPolicy=continue",
+    ...inherited.filter((name) => !(name in variables)).map((name) => `--property=UnsetEnvironment=${name}`),
+    ...Object.entries(variables).map(([name, value]) => `--setenv=${name}=${value}`),
+  ];
+  const command = ["--user", "--quiet", "--collect", ...options, "--", "/usr/bin/env", program, ...args];
+  const result = runProgram("systemd-run", command, { env: managerEnvironment() });
+  if (result.ok || isRunning(unit)) return unit;
+  throw new Error(`systemd could not start a ${program} server: ${result.error}`);
+}
+
+function isRunning(unit: string): boolean {
+  const state = showUnits([unit], ["ActiveState"]).get(unit)?.ActiveState;
+  return state === "active" || state === "activating";
+}

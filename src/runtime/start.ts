@@ -1,0 +1,58 @@
+import { launchArguments } from "../agent/clients/launch.ts";
+import type { Bot } from "../state/bot.ts";
+import { messageOf } from "../system/fault.ts";
+import { shellQuote } from "../system/text.ts";
+import { agentVariables, requireProgram, type Variables } from "./environment.ts";
+import type { Deadlines, Launch, Sighting, Started } from "./runtime.ts";
+import { type ServerCommand, startServerUnit } from "./server-unit.ts";
+import { watch } from "./watch.ts";
+
+/** The parts of a start that differ between runtimes. They may throw. */
+export interface Starter {
+  look(): Promise<Sighting>;
+  server(): ServerCommand;
+  /** For how much longer a server that has only just started may yet bring the agent back by itself. */
+  restoring?(): number;
+  /** Runs the client in the checkout, in a pane that is nobody else's. */
+  open(kind: Launch["kind"], args: readonly string[], variables: Variables): Promise<void> | void;
+}
+
+export async function start(bot: Bot, launch: Launch, starter: Starter, deadlines: Deadlines): Promise<Started> {
+  const { kind, args, session } = launch;
+  const look = () => starter.look();
+  try {
+    let agent = await look();
+    if (agent.state === "down") agent = await startServer(starter, deadlines);
+    if (agent.state === "gone") agent = await watch(look, ({ state }) => state !== "gone", starter.restoring?.() ?? 0);
+    if (agent.state !== "gone") return { outcome: "present", agent };
+
+    const variables = agentVariables(bot);
+    requireProgram(kind, variables);
+    const attempt = async (words: readonly string[]) => {
+      await starter.open(kind, words, variables);
+      return watch(look, hasSettled, deadlines.launch);
+    };
+    const resuming = launchArguments(kind, args, session);
+    agent = await attempt(resuming);
+    // A client exits when it no longer has the session, and would do so at every later restart too.
+    if (agent.state === "gone" && resuming.length > args.length) agent = await attempt(args);
+    if (agent.state !== "gone" && agent.state !== "down") return { outcome: "started", agent };
+    const command = [kind, ...args].map(shellQuote).join(" ");
+    return { outcome: "failed", detail: `${kind} ended as it started (to see why, run in ${bot.root}: ${command})` };
+  } catch (error) {
+    return { outcome: "failed", detail: messageOf(error) };
+  }
+}
+
+async function startServer(starter: Starter, deadlines: Deadlines): Promise<Sighting> {
+  const unit = startServerUnit(starter.server());
+  const answers = ({ state }: Sighting) => state !== "down" && state !== "unreachable";
+  const agent = await watch(() => starter.look(), answers, deadlines.launch / 3);
+  if (answers(agent)) return agent;
+  throw new Error(`a server was started, but ${agent.detail} (see: journalctl --user-unit ${unit})`);
+}
+
+/** Until a client has drawn its prompt, a look may not know what to make of it. */
+function hasSettled({ state }: Sighting): boolean {
+  return state !== "launching" && state !== "unknown" && state !== "unreachable";
+}
