@@ -17,7 +17,9 @@ async function main(argv: readonly string[]): Promise<number> {
   try {
     const parsed = parseCommandLine(argv, COMMANDS);
     const reply = await answer(parsed);
-    exit = EXIT[reply.exit ?? "done"];
+    // Node itself exits 1 when it crashes, and a unit must be able to tell that from a run that gave its answer.
+    const inUnit = parsed.kind === "run" && parsed.flags.unit;
+    exit = inUnit && reply.exit === "refused" ? EXIT.done : EXIT[reply.exit ?? "done"];
     const output = parsed.kind === "run" && parsed.flags.json ? JSON.stringify(reply.json) : reply.text;
     for (const warning of reply.warnings ?? []) print(warning, 2);
     if (output) print(output);

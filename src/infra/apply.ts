@@ -6,12 +6,12 @@ import { type Change, needing } from "./changes.ts";
 import { differs } from "./compare.ts";
 import { isStopped, type LiveUnits } from "./live.ts";
 
-/** Carries out the changes, with at most one systemctl call for each verb. `before` is the state they were chosen for. */
+/** Carries out the changes, with a fixed number of systemctl calls. `before` is the state they were chosen for. */
 export function applyChanges(folder: string, changes: readonly Change[], before: LiveUnits): void {
   // Leftovers stop first, since a renamed watcher may need the port or the lock that its old self holds.
   const leftovers = needing(changes, "remove");
   const loaded = (name: string) => before(name).load === "loaded" || !isStopped(before(name));
-  changeUnits("stop", names(leftovers).filter(loaded));
+  stopUnits(names(leftovers).filter(loaded));
   const unlinked = needing(changes, "remove", "take over").filter(({ name, file }) => file && before(name).enabled);
   changeUnits("disable --no-reload", names(unlinked));
   clearFailures(names(needing(changes, "remove", "reset")));
@@ -40,7 +40,7 @@ export function revertChanges(folder: string, changes: readonly Change[], before
   const previous = changes.filter((change) => change.file);
   const running = names(needing(previous, "remove", "restart")).filter((name) => !isStopped(before(name)));
 
-  attempt(() => changeUnits("stop", started));
+  attempt(() => stopUnits(started));
   attempt(() => changeUnits("disable --no-reload", enabled));
   clearFailures(started);
   for (const { name, file } of changes.filter(differs)) attempt(() => setFile(folder, name, file?.text));
@@ -55,6 +55,16 @@ export function revertChanges(folder: string, changes: readonly Change[], before
 
 function names(changes: readonly Change[]): string[] {
   return changes.map((change) => change.name);
+}
+
+/** Triggers go first, or one could start its service again. */
+function stopUnits(units: readonly string[]): void {
+  const services = units.filter((name) => name.endsWith(".service"));
+  changeUnits(
+    "stop",
+    units.filter((name) => !services.includes(name)),
+  );
+  changeUnits("stop", services);
 }
 
 function setFile(folder: string, name: string, text: string | undefined): void {

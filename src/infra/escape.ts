@@ -1,3 +1,4 @@
+import { Fault } from "../system/fault.ts";
 import { HOUR, MINUTE, SECOND } from "../system/time.ts";
 
 /** One argument of `ExecStart=`. Not for the program itself, where systemd refuses quotes and backslashes. */
@@ -8,6 +9,17 @@ export function execArgument(word: string): string {
 /** The value of `Environment=`, where `$` is ordinary. */
 export function environmentAssignment(name: string, value: string): string {
   return quoted(`${name}=${value}`);
+}
+
+/** The value of `PathExists=` or `PathChanged=`, which knows neither quotes nor backslashes. */
+export function pathValue(path: string): string {
+  if (!/[\n\r]/.test(path)) return path.replaceAll("%", "%%");
+  throw new Fault("refused", `systemd cannot watch ${JSON.stringify(path)}: it has a line break. Move the checkout.`);
+}
+
+/** One argument of a command given to `systemd-run`, where `%` is ordinary. */
+export function transientArgument(word: string): string {
+  return word.replaceAll("$", () => "$$");
 }
 
 /** A time span, never zero: systemd reads that as "no limit" or "never". */

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { scriptsAt } from "../lifecycle/scripts.ts";
 import type { Bot } from "../state/bot.ts";
+import { poke } from "../state/flags.ts";
+import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";
 import { Fault, messageOf } from "../system/fault.ts";
 import { alone } from "../system/flock.ts";
@@ -10,13 +12,15 @@ import type { Repo } from "../system/repo.ts";
 import { lingerFix, managerUnitFolder, runtimeFolder } from "../system/systemctl.ts";
 import { duration, MINUTE } from "../system/time.ts";
 import { applyChanges, revertChanges } from "./apply.ts";
-import { type Change, type ChangeSummary, stepsFor, summarise } from "./changes.ts";
+import { type Change, type ChangeSummary, needing, stepsFor, summarise } from "./changes.ts";
 import { compare, ownedUnits } from "./compare.ts";
 import { unitEnvironment } from "./environment.ts";
 import { findUnitFolder, readUnitFiles } from "./installed.ts";
 import { type LiveUnits, readLive } from "./live.ts";
 import { unrunnableMonitors } from "./plan.ts";
 import { dropInsOf } from "./status.ts";
+import { forgetStreak } from "./streak.ts";
+import { stopTransients } from "./transient.ts";
 import { type Failure, verifyChanges } from "./verify.ts";
 
 export interface Outcome {
@@ -58,6 +62,10 @@ export function install(bot: Bot): Promise<Outcome> {
     if (changes.length > 0) installation.write(bot, { ...record, units: all, unapplied: changes.map((c) => c.name) });
     const failures = await applyOrRevert(folder, changes, before, () => installation.write(bot, previous));
     installation.write(bot, record);
+    for (const { name } of needing(changes, "remove")) forgetStreak(bot, name);
+    // The next boot is noticed only against a reading from this one.
+    noticeBreak(bot);
+    if (changes.length > 0) poke(bot, "watchdog", "nudge");
     return { ...outcome, failures };
   });
 }
@@ -68,8 +76,13 @@ export function uninstall(repo: Repo): Promise<Outcome> {
     const changes = ownedUnits(repo, readUnitFiles(folder)).map((entry): Change => ({ ...entry, steps: ["remove"] }));
     const names = changes.map((change) => change.name);
     const before = readLive(reachable ? names : []);
-    if (!repo.readOnly) applyChanges(folder, changes, before);
-    if (installation.read(repo)) installation.write(repo, null);
+    if (!repo.readOnly) {
+      applyChanges(folder, changes, before);
+      if (installation.read(repo)) installation.write(repo, null);
+      // Last, because with the record gone no run that is still in flight can leave another behind.
+      stopTransients([repo.root, ...changes.flatMap(({ file }) => file?.marker?.root ?? [])]);
+      for (const name of names) forgetStreak(repo, name);
+    }
     const kept = names.flatMap((name) => dropInsOf(folder, name, before(name)));
     const warnings = kept.map((path) => `The drop-in ${path} is yours, and was left in place.`);
     return { folder, units: [], changes: changes.map(summarise), failures: [], warnings };

@@ -41,7 +41,7 @@ const PROPERTIES = [
 ] as const;
 
 /** A watcher is in a loop when it has been restarted this often and has not yet stayed up this long. */
-const LOOP = { restarts: 3, uptime: MINUTE };
+export const LOOP = { restarts: 3, uptime: MINUTE };
 
 /** Asks about any number of units in one call. */
 export function readLive(names: readonly string[]): LiveUnits {
@@ -71,8 +71,12 @@ export function readLive(names: readonly string[]): LiveUnits {
 export function faultOf(unit: Unit, live: Live): string | undefined {
   if (live.load !== "loaded") return `systemd cannot load it (${live.load})`;
   switch (unit.kind) {
-    case "oneshot":
+    case "job":
+    case "probe":
       return live.active === "failed" ? `its last run failed (${live.ending})` : undefined;
+    case "path":
+      if (live.active === "active") return undefined;
+      return live.active === "failed" ? `it has stopped watching (${live.ending})` : "it is stopped";
     case "timer":
       if (live.active !== "active") return "it is stopped, so it has no next run";
       // The next run is worked out only once the present one has ended.

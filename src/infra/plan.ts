@@ -1,14 +1,20 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { startFault } from "../lifecycle/failure.ts";
 import { entriesAt, type Script, scriptsAt } from "../lifecycle/scripts.ts";
+import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot.ts";
+import { flagPath, type Job } from "../state/flags.ts";
 import { oneLine } from "../system/text.ts";
 import { MINUTE, parseSpan, SECOND } from "../system/time.ts";
+import { tallyCommand } from "./streak.ts";
 
 export type Unit = { name: string; description: string } & (
-  | { kind: "oneshot"; args: string[]; limit: number; mayExit1: boolean }
-  | { kind: "watcher"; args: string[]; digest: string }
+  | { kind: "job"; args: string[]; limit: number; flag: string }
+  | { kind: "probe"; monitor: string; args: string[]; limit: number; tally: string[] }
+  | { kind: "path"; flag: string; changes: string[] }
+  | { kind: "watcher"; monitor: string; args: string[]; digest: string }
   | { kind: "timer"; period: number }
 );
 
@@ -20,14 +26,8 @@ export interface Plan {
 
 /** The units that a bot's settings and `monitor.d/` call for. */
 export function planUnits(bot: Bot): Plan {
-  const { name, liveness, scripts } = bot.settings;
-  const core = (job: string, seconds: number) =>
-    periodic(`opsbot-${name}-${job}`, `${name}: ${job}`, liveness.interval_minutes * MINUTE, {
-      args: [job, "--unit"],
-      limit: seconds * SECOND,
-      mayExit1: true,
-    });
-  const units = [...core("watchdog", 2 * scripts.timeout_seconds + 120), ...core("nudge", 180)];
+  const watchdogLimit = (2 * bot.settings.scripts.timeout_seconds + 120) * SECOND;
+  const units = [...jobUnits(bot, "watchdog", watchdogLimit), ...jobUnits(bot, "nudge", 3 * MINUTE)];
   const problems: string[] = [];
   const sources = new Map<string, string>();
 
@@ -59,18 +59,30 @@ export function unrunnableMonitors({ root, settings }: Bot): { file: string; ste
 
 /** Whether a unit is enabled and kept active. A oneshot is started by another unit. */
 export function staysActive(unit: Unit): boolean {
-  return unit.kind !== "oneshot";
+  return unit.kind === "timer" || unit.kind === "path" || unit.kind === "watcher";
+}
+
+function jobUnits(bot: Bot, job: Job, limit: number): Unit[] {
+  const { name, liveness } = bot.settings;
+  const [stem, description, flag] = [`opsbot-${name}-${job}`, `${name}: ${job}`, flagPath(bot, job)];
+  const changes = job === "watchdog" ? [join(bot.root, SETTINGS_FILE)] : [];
+  return [
+    { kind: "job", name: `${stem}.service`, description, args: [job, "--unit"], limit, flag },
+    timer(stem, description, liveness.interval_minutes * MINUTE),
+    { kind: "path", name: `${stem}.path`, description: `${description} flag`, flag, changes },
+  ];
 }
 
 /** A monitor's units, or why it can have none. */
-function monitorUnits({ settings }: Bot, script: Script): [Unit, ...Unit[]] | string {
+function monitorUnits(bot: Bot, script: Script): [Unit, ...Unit[]] | string {
+  const { settings } = bot;
   const [, monitor, span] = /^(\w[\w.-]{0,99})(?:@(.*))?$/s.exec(script.name) ?? [];
   if (!monitor) return "a name is up to 100 ASCII letters, digits, _, . and -, and cannot start with -. Rename it.";
   const args = ["monitor", "exec", script.name];
   if (span === undefined) {
     const name = `opsbot-${settings.name}-monitor-${monitor}.service`;
     const digest = createHash("sha256").update(readFileSync(script.path)).digest("hex").slice(0, 16);
-    return [{ kind: "watcher", name, description: `${settings.name}: watcher ${monitor}`, args, digest }];
+    return [{ kind: "watcher", name, description: `${settings.name}: watcher ${monitor}`, monitor, args, digest }];
   }
   const period = parseSpan(span);
   if (!period) {
@@ -78,14 +90,13 @@ function monitorUnits({ settings }: Bot, script: Script): [Unit, ...Unit[]] | st
   }
   const limit = (settings.monitors[monitor]?.timeout_seconds ?? settings.scripts.timeout_seconds) * SECOND;
   const stem = `opsbot-${settings.name}-probe-${monitor}`;
-  return periodic(stem, `${settings.name}: probe ${monitor}`, period, { args, limit, mayExit1: false });
+  const [name, description] = [`${stem}.service`, `${settings.name}: probe ${monitor}`];
+  return [
+    { kind: "probe", name, description, monitor, args, limit, tally: tallyCommand(bot, name) },
+    timer(stem, description, period),
+  ];
 }
 
-type Job = Omit<Extract<Unit, { kind: "oneshot" }>, "kind" | "name" | "description">;
-
-function periodic(stem: string, description: string, period: number, job: Job): [Unit, Unit] {
-  return [
-    { kind: "oneshot", name: `${stem}.service`, description, ...job },
-    { kind: "timer", name: `${stem}.timer`, description: `${description} timer`, period },
-  ];
+function timer(stem: string, description: string, period: number): Unit {
+  return { kind: "timer", name: `${stem}.timer`, description: `${description} timer`, period };
 }

@@ -1,9 +1,11 @@
-import oneshot from "../../units/oneshot.service.hbs";
+import job from "../../units/job.service.hbs";
+import path from "../../units/path.hbs";
+import probe from "../../units/probe.service.hbs";
 import timer from "../../units/timer.hbs";
 import watcher from "../../units/watcher.service.hbs";
 import { journalIdentifier } from "../system/journal.ts";
 import { SECOND } from "../system/time.ts";
-import { environmentAssignment, execArgument, timeSpan } from "./escape.ts";
+import { environmentAssignment, execArgument, pathValue, timeSpan } from "./escape.ts";
 import { type Marker, markerLine } from "./marker.ts";
 import type { Unit } from "./plan.ts";
 
@@ -23,8 +25,16 @@ export function renderUnit(unit: Unit, owner: Marker, environment: Record<string
     environment: Object.entries(environment).map(([name, value]) => environmentAssignment(name, value)),
   });
   switch (unit.kind) {
-    case "oneshot":
-      return oneshot({ ...service(unit.args), limit: timeSpan(unit.limit), mayExit1: unit.mayExit1 });
+    case "job":
+      return job({ ...service(unit.args), limit: timeSpan(unit.limit), flag: execArgument(unit.flag) });
+    case "probe":
+      return probe({
+        ...service(unit.args),
+        limit: timeSpan(unit.limit),
+        tally: unit.tally.map(execArgument).join(" "),
+      });
+    case "path":
+      return path({ ...common, flag: pathValue(unit.flag), changes: unit.changes.map(pathValue) });
     case "watcher":
       return watcher(service(unit.args));
     case "timer":

@@ -30,26 +30,41 @@ export interface InfraStatus {
   problems: string[];
 }
 
-/** Each unit's state, from two systemctl calls. Throws an `unusable` Fault when systemd cannot be asked. */
+/** A unit's state, with the facts that it was judged on. */
+export interface Inspected extends Pick<UnitStatus, "state" | "reason"> {
+  entry: Entry;
+  live: Live;
+}
+
 export function infraStatus(bot: Bot): InfraStatus {
+  const { units: inspected, problems } = inspectUnits(bot);
+  const units = inspected.map(({ entry, state, reason }): UnitStatus => {
+    const { name, wanted, file, conflict } = entry;
+    const diff = wanted && file && !conflict && differs(entry) ? diffLines(file.text, wanted.text) : [];
+    return { name, kind: wanted?.unit.kind, state, reason, diff };
+  });
+  return { ok: problems.length === 0 && units.every((unit) => unit.state === "current"), units, problems };
+}
+
+/** Each unit's state, from two systemctl calls. Throws an `unusable` Fault when systemd cannot be asked. */
+export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[] } {
   const record = installation.read(bot);
   const { folder, entries, problems } = compare(bot, managerUnitFolder(), record?.environment ?? {}, record?.launcher);
-  const live = readLive(entries.map((entry) => entry.name));
+  const liveOf = readLive(entries.map((entry) => entry.name));
   const unrunnable = unrunnableMonitors(bot);
   const units = entries
-    .filter((entry) => entry.wanted || entry.file || !isStopped(live(entry.name)))
-    .map((entry): UnitStatus => {
-      const { name, wanted, file, conflict } = entry;
-      const facts = { ...live(name), dropIns: dropInsOf(folder, name, live(name)) };
+    .filter((entry) => entry.wanted || entry.file || !isStopped(liveOf(entry.name)))
+    .map((entry): Inspected => {
+      const { name, wanted, file } = entry;
+      const live = { ...liveOf(name), dropIns: dropInsOf(folder, name, liveOf(name)) };
       const broken = unrunnable.find(({ stem }) => name === `${stem}.service`);
       const [state, reason]: [State, string] =
         broken && file
           ? [wanted ? "failed" : "orphaned", `${broken.file} cannot run: ${broken.why}`]
-          : judge(entry, facts, record?.unapplied?.includes(name) ?? false);
-      const diff = wanted && file && !conflict && differs(entry) ? diffLines(file.text, wanted.text) : [];
-      return { name, kind: wanted?.unit.kind, state, reason, diff };
+          : judge(entry, live, record?.unapplied?.includes(name) ?? false);
+      return { entry, live, state, reason };
     });
-  return { ok: problems.length === 0 && units.every((unit) => unit.state === "current"), units, problems };
+  return { units, problems };
 }
 
 /** A unit's own drop-ins, with those that systemd has yet to load. */

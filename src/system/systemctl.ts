@@ -11,6 +11,10 @@ export function systemctl(args: readonly string[], timeout?: number): ProgramRes
   return runProgram("systemctl", ["--user", "--no-pager", ...args], { env: managerEnvironment(), timeout });
 }
 
+export function systemdRun(args: readonly string[]): ProgramResult {
+  return runProgram("systemd-run", ["--user", "--quiet", ...args], { env: managerEnvironment() });
+}
+
 /** Applies a verb such as `restart` to many units in one call, or to none in none. */
 export function changeUnits(verb: string, units: readonly string[]): void {
   if (units.length > 0) mustSucceed(verb, systemctl([...verb.split(" "), "--", ...units], 3 * MINUTE));

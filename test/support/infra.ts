@@ -1,6 +1,10 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { build } from "esbuild";
 import { expect } from "vitest";
+import { templateModule } from "../../build/templates.js";
+import { packageRoot } from "./bot.ts";
+import { until } from "./until.ts";
 
 export const STAY = "exec sleep 1000";
 
@@ -36,4 +40,65 @@ export function writeFile(path, text, mode = 0o644) {
 export function interceptSystemctl(bot, code) {
   writeFile(join(bot.scratch, "bin/systemctl"), `#!/bin/sh\n${code}\nPATH=/usr/bin:/bin exec systemctl "$@"\n`, 0o755);
   bot.env.PATH = `${bot.scratch}/bin:${bot.env.PATH}`;
+}
+
+/** Installs from a copy of the package that the test may then break, and gives the copy's folder. */
+export async function installFromCopy(host, bot) {
+  const copy = join(bot.scratch, "package");
+  for (const part of ["dist", "scripts"]) fs.cpSync(join(packageRoot, part), join(copy, part), { recursive: true });
+  const installed = await host.run(`${copy}/scripts/opsbot-core`, ["-C", bot.root, "infra", "install"]);
+  expect(installed.code, installed.stderr).toBe(0);
+  const name = JSON.parse(bot.read("opsbot.json")).name;
+  // Without their timers, the jobs run only when the test has them run.
+  await host.systemctl("stop", `opsbot-${name}-watchdog.timer`, `opsbot-${name}-nudge.timer`);
+  await until("the first runs are over", async () => {
+    const flags = bot.exists(".git/opsbot/watchdog.flag") || bot.exists(".git/opsbot/nudge.flag");
+    return !flags && (await host.systemctl("list-jobs", "--no-legend")) === "";
+  });
+  return copy;
+}
+
+/** Installs real units whose program is this shell code. */
+export async function standInPackage(host, bot, code) {
+  const copy = await installFromCopy(host, bot);
+  writeFile(`${copy}/scripts/opsbot-core`, `${code}\n`);
+  const name = JSON.parse(bot.read("opsbot.json")).name;
+  await host.systemctl("stop", `opsbot-${name}-*-deadline-*.timer`);
+}
+
+let library: Promise<string> | undefined;
+
+/** Evaluates an expression over `bot` and infra's functions beside the manager, and gives its value. */
+export async function callInfra(host, bot, expression) {
+  library ??= bundleLibrary();
+  const file = join(bot.scratch, "library.cjs");
+  if (!fs.existsSync(file)) writeFile(file, await library);
+  const code = `Object.assign(globalThis, require(${JSON.stringify(file)}));
+    openBot(findRepo(".", { now: Date.now, readOnly: false })).then((bot) => console.log(JSON.stringify((${expression}) ?? null)))`;
+  const { stdout, stderr } = await host.run(process.execPath, ["-e", code], { cwd: bot.root, env: bot.env });
+  expect(stderr).toBe("");
+  return JSON.parse(stdout);
+}
+
+async function bundleLibrary() {
+  const modules = [
+    "infra/deadline",
+    "infra/transient",
+    "infra/survey",
+    "state/watchdog-down",
+    "state/bot",
+    "system/repo",
+  ];
+  const setup = (bundler) =>
+    bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(fs.readFileSync(path, "utf8")) }));
+  const { outputFiles } = await build({
+    stdin: { contents: modules.map((name) => `export * from "./src/${name}.ts";`).join(""), resolveDir: packageRoot },
+    bundle: true,
+    platform: "node",
+    mainFields: ["module", "main"],
+    define: { "import.meta.dirname": JSON.stringify(join(packageRoot, "dist/lib")) },
+    plugins: [{ name: "templates", setup }],
+    write: false,
+  });
+  return outputFiles[0].text;
 }

@@ -1,0 +1,45 @@
+import type { Bot } from "../state/bot.ts";
+import { flagPath, type Job, poke } from "../state/flags.ts";
+import { messageOf } from "../system/fault.ts";
+import { systemctl } from "../system/systemctl.ts";
+import { createTransient, transientsOf } from "./transient.ts";
+
+/**
+ * Has the job run at the wall-clock time `at`, in place of its earlier deadline; undefined only drops that one.
+ * It starts no process when nothing changes. Gives the error, and never throws.
+ */
+export function armDeadline(bot: Bot, job: Job, at: number | undefined): string | undefined {
+  if (bot.readOnly) return undefined;
+  try {
+    const purpose = `${job}-deadline`;
+    const timers = transientsOf([bot.root]).filter(({ name }) => new RegExp(`-${purpose}-\\w+\\.timer$`).test(name));
+    const calendar = at !== undefined && at > Date.now() ? calendarTime(at) : undefined;
+    const kept = timers.find(({ text, loaded }) => loaded && text.includes(`\nOnCalendar=${calendar}\n`));
+    const error = calendar && !kept ? createTimer(bot, job, purpose, calendar) : undefined;
+    // A timer never fires for a time that had passed when it started, so the clock is read again after arming.
+    if (at !== undefined && at <= Date.now()) poke(bot, job);
+    // Where the new timer failed, the old one is a chance to try again.
+    if (error) return error;
+    const earlier = timers.filter((timer) => timer !== kept && timer.loaded).map(({ name }) => name);
+    if (earlier.length > 0) systemctl(["stop", "--", ...earlier]);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** A calendar timer, because a countdown stands still during a suspend and starts over at a daemon-reload. */
+function createTimer(bot: Bot, job: Job, purpose: string, calendar: string): string | undefined {
+  const options = [
+    `--on-calendar=${calendar}`,
+    "--timer-property=AccuracySec=10ms",
+    "--timer-property=RemainAfterElapse=no",
+    // Versions differ in how a command's `$` survives a reload. In the environment it is always plain.
+    `--setenv=FLAG=${flagPath(bot, job)}`,
+  ];
+  return createTransient(bot, purpose, options, ["/bin/sh", "-c", ': >>"$FLAG"']);
+}
+
+function calendarTime(at: number): string {
+  return new Date(Math.ceil(at)).toISOString().replace("T", " ").replace("Z", " UTC");
+}

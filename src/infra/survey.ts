@@ -1,0 +1,112 @@
+import * as z from "zod/mini";
+import type { Bot } from "../state/bot.ts";
+import { installation } from "../state/installation.ts";
+import { stateFile } from "../state/store.ts";
+import { commandLine } from "../system/command-line.ts";
+import { journalCommand, journalTail } from "../system/journal.ts";
+import { readSecrets, redact } from "../system/secrets.ts";
+import { count, linesOf, oneLine } from "../system/text.ts";
+import { MINUTE, SECOND } from "../system/time.ts";
+import { differs } from "./compare.ts";
+import { faultOf, isStopped, type Live, LOOP } from "./live.ts";
+import { type Inspected, inspectUnits } from "./status.ts";
+import { readStreak } from "./streak.ts";
+
+export interface UnitTrouble {
+  /** `probe:<m>`, `watcher:<m>` or `drift`. */
+  key: string;
+  /** Reads after "<bot> on <host>: ". */
+  title: string;
+  cause: "probe-failing" | "watcher-failing" | "drift";
+  detail: string;
+  advice: string;
+}
+
+/** The keys of the last survey. systemd counts restarts from nought again after an install or a boot. */
+const lastListed = stateFile("survey.json", z.array(z.string()), []);
+
+const JOURNAL = { lines: 5, patience: 5 * SECOND };
+const DRIFT_SHOWN = 5;
+
+/** What is wrong with the bot's units now. Undefined when that cannot be told, or none are installed. */
+export function surveyUnits(bot: Bot): UnitTrouble[] | undefined {
+  try {
+    if (!installation.read(bot)) return undefined;
+    const { units, problems } = inspectUnits(bot);
+    const listed = lastListed.read(bot);
+    const giveUp = performance.now() + JOURNAL.patience;
+    const monitors = units.flatMap((unit) => {
+      const trouble = monitorTrouble(bot, unit, listed);
+      if (!trouble) return [];
+      const said = lastLines(bot, unit.entry.name, giveUp - performance.now());
+      return { ...trouble, detail: [trouble.detail, ...said].join("\n") };
+    });
+    remember(bot, monitors);
+    return [...monitors, ...driftTrouble(bot, units, problems)];
+  } catch {
+    return undefined;
+  }
+}
+
+function monitorTrouble(bot: Bot, { entry, live }: Inspected, listed: string[]): UnitTrouble | undefined {
+  const unit = entry.file && !entry.conflict ? entry.wanted?.unit : undefined;
+  if (unit?.kind !== "probe" && unit?.kind !== "watcher") return undefined;
+  const key = `${unit.kind}:${unit.monitor}`;
+  const advice = `Read ${journalCommand(unit.name)}, correct the cause, then run: systemctl --user restart ${unit.name}`;
+  if (unit.kind === "probe") {
+    const streak = readStreak(bot, unit.name);
+    if (!streak) return undefined;
+    const detail = `its last ${streak.failures} runs failed (${streak.ending})`;
+    return { key, title: `the probe ${unit.monitor} keeps failing`, cause: "probe-failing", detail, advice };
+  }
+  if (live.active === "active" && hasSettled(bot, live, listed.includes(key))) return undefined;
+  const title = `the watcher ${unit.monitor} ${isStopped(live) ? "is down" : "keeps restarting"}`;
+  const detail = faultOf(unit, live) ?? `it has not stayed up for long (${count(live.restarts, "restart")})`;
+  return { key, title, cause: "watcher-failing", detail, advice };
+}
+
+/** A suspect watcher must stay up a while, though less than `failing_minutes`, or one crash would be an incident. */
+function hasSettled({ settings }: Bot, live: Live, wasListed: boolean): boolean {
+  if (!wasListed && live.restarts < LOOP.restarts) return true;
+  return live.uptime >= Math.min(5 * MINUTE, Math.max(10 * SECOND, (settings.liveness.failing_minutes * MINUTE) / 2));
+}
+
+function lastLines(bot: Bot, unit: string, patience: number): string[] {
+  // More is read than is shown, so that a secret of several lines is whole when it is looked for.
+  const text = patience >= 1 ? journalTail(unit, 100, Math.floor(patience)) : "";
+  const lines = linesOf(redact(text, readSecrets(bot.settings.name))).slice(-JOURNAL.lines);
+  return lines.map((line) => `> ${oneLine(line, 160)}`);
+}
+
+function driftTrouble(bot: Bot, units: Inspected[], problems: string[]): UnitTrouble[] {
+  const drifted = units.filter(hasDrifted).map(({ entry, state, reason }) => `${entry.name} is ${state}: ${reason}`);
+  const lines = [...problems, ...drifted].map((line) => oneLine(line));
+  if (lines.length === 0) return [];
+  const more = lines.length > DRIFT_SHOWN ? [`and ${lines.length - DRIFT_SHOWN} more`] : [];
+  return [
+    {
+      key: "drift",
+      title: "its units have drifted from its settings",
+      cause: "drift",
+      detail: [...lines.slice(0, DRIFT_SHOWN), ...more].join("\n"),
+      advice: `${problems.length > 0 ? "Correct monitor.d/, then run" : "Run"}: ${commandLine(bot, "infra install")}`,
+    },
+  ];
+}
+
+function hasDrifted({ entry, live, state }: Inspected): boolean {
+  // A drop-in for all services, too, leaves a unit waiting for a reload.
+  if (state === "stale") return differs(entry) || !live.needsReload;
+  if (state !== "failed") return state !== "current" && state !== "overridden";
+  const kind = entry.wanted?.unit.kind;
+  return (kind === "timer" || kind === "path") && (isStopped(live) || live.dropIns.length === 0);
+}
+
+function remember(bot: Bot, troubles: UnitTrouble[]): void {
+  const keys = troubles.map(({ key }) => key);
+  try {
+    lastListed.write(bot, keys);
+  } catch {
+    // A full disk is when probes fail, and must not hide them.
+  }
+}
