@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { flagPath, type Job, poke } from "../state/flags.ts";
 import { messageOf } from "../system/fault.ts";
@@ -30,14 +31,15 @@ export function armDeadline(bot: Bot, job: Job, at: number | undefined): string 
 
 /** A calendar timer, because a countdown stands still during a suspend and starts over at a daemon-reload. */
 function createTimer(bot: Bot, job: Job, purpose: string, calendar: string): string | undefined {
+  const flag = flagPath(bot, job);
   const options = [
     `--on-calendar=${calendar}`,
     "--timer-property=AccuracySec=10ms",
     "--timer-property=RemainAfterElapse=no",
-    // Versions differ in how a command's `$` survives a reload. In the environment it is always plain.
-    `--setenv=FLAG=${flagPath(bot, job)}`,
+    // systemd 252 garbles a `$` in a transient unit's command at a daemon-reload, so the path stays out of it.
+    `--working-directory=${dirname(flag)}`,
   ];
-  return createTransient(bot, purpose, options, ["/bin/sh", "-c", ': >>"$FLAG"']);
+  return createTransient(bot, purpose, options, ["/bin/sh", "-c", `: >>${basename(flag)}`]);
 }
 
 function calendarTime(at: number): string {
