@@ -22,7 +22,7 @@ export function monitorShellCode(bot: Bot, file: string): { code: string; warnin
   const secrets = readSecrets(bot.settings.name);
   const inherited = withoutRepository(process.env);
   const dropped = Object.keys(process.env).filter((name) => !(name in inherited));
-  const variables = Object.entries({ ...secrets.values, ...scriptVariables(bot, "monitor") });
+  const variables = Object.entries({ ...secrets.values, ...scriptVariables(bot, script) });
   const lines = [
     `cd ${shellQuote(bot.root)} || exit 2`,
     ...dropped.map((name) => `unset ${name}`),

@@ -5,7 +5,7 @@ import { launcher } from "../system/package.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { SECOND } from "../system/time.ts";
 import { explainFailure } from "./failure.ts";
-import type { Point, Script } from "./scripts.ts";
+import type { Script } from "./scripts.ts";
 
 export interface ScriptResult extends ChildResult {
   script: Script;
@@ -26,7 +26,7 @@ export async function runScript(bot: Bot, script: Script, options: RunOptions = 
     env: {
       ...withoutRepository(process.env),
       ...secrets.values,
-      ...scriptVariables(bot, script.point),
+      ...scriptVariables(bot, script),
       ...options.env,
     },
     input: options.input,
@@ -38,7 +38,7 @@ export async function runScript(bot: Bot, script: Script, options: RunOptions = 
 }
 
 /** What every script gets, besides the secrets. */
-export function scriptVariables(bot: Bot, point: Point): Record<string, string> {
+export function scriptVariables(bot: Bot, { point, name }: Script): Record<string, string> {
   return {
     OPSBOT_ROOT: bot.root,
     OPSBOT_NAME: bot.settings.name,
@@ -46,5 +46,6 @@ export function scriptVariables(bot: Bot, point: Point): Record<string, string> 
     OPSBOT_CORE: launcher,
     OPSBOT_CONFIG: settingsCopyPath(bot),
     OPSBOT_HOOK: point,
+    OPSBOT_SCRIPT: name,
   };
 }

@@ -1,47 +1,101 @@
 import type { AgentState } from "../runtime/runtime.ts";
-import { describeLock, judgeLock } from "../state/lock.ts";
+import { describeLock } from "../state/lock.ts";
 import type { Prompt } from "../state/nudges.ts";
-import { isWaiting } from "../state/wakes.ts";
+import { describePause, pauseEnd } from "../state/pause.ts";
+import { allowedAt, isWaiting } from "../state/wakes.ts";
 import { duration, MINUTE } from "../system/time.ts";
 import type { Facts } from "./facts.ts";
-import { timelineOf } from "./timeline.ts";
+import { earliestAfter, type Timeline, timelineOf } from "./timeline.ts";
 
-export type HoldReason = "active" | "locked" | "cooldown" | Exclude<AgentState, "idle">;
+export type HoldReason = "paused" | "active" | "locked" | "wake-limit" | "cooldown" | Exclude<AgentState, "idle">;
+
+export interface Hold {
+  action: "hold";
+  reason: HoldReason;
+  detail: string;
+  /** When the answer could next change with nothing else happening. */
+  next?: number;
+}
 
 export type NudgeDecision =
-  | { action: "hold"; reason: HoldReason; detail: string }
-  /** Everything else allows a prompt, so the answer depends on the agent. */
+  | Hold
+  /** The answer depends on the agent, which has not been looked at. */
   | { action: "look" }
-  | { action: "prompt"; kind: Prompt["kind"]; detail: string };
+  | { action: "prompt"; kind: Prompt["kind"]; detail: string }
+  | { action: "restart" | "give-up"; detail: string };
+
+export const MAX_RESTARTS = 3;
 
 export function decideNudge(facts: Facts, now: number): NudgeDecision {
-  const lock = judgeLock(facts.lock, facts.settings, now);
-  if (lock.state === "held") return { action: "hold", reason: "locked", detail: `${describeLock(lock.lock)} is open` };
-
-  const { alive, overdue } = timelineOf(facts, now);
-  const silence = facts.last ? `the last cycle was ${duration(now - alive)} ago` : "there has been no cycle yet";
-  const wanted: Prompt["kind"][] = [];
-  if (now >= overdue) wanted.push("nudge");
-  if (isWaiting(facts.wakes)) wanted.push("wake");
-  if (wanted.length === 0) return { action: "hold", reason: "active", detail: `the loop is not quiet: ${silence}` };
-
-  const kind = wanted.find((each) => now >= cooledAt(facts, each, now));
-  if (!kind) {
-    const left = Math.min(...wanted.map((each) => cooledAt(facts, each, now))) - now;
-    return { action: "hold", reason: "cooldown", detail: `the last prompt is unanswered; ${duration(left)} to wait` };
+  const timeline = timelineOf(facts, now);
+  if (facts.pause && timeline.paused) {
+    return hold("paused", describePause(facts.pause, facts.settings), earliestAfter(now, [pauseEnd(facts.pause)]));
   }
-
   const { agent } = facts;
-  if (!agent) return { action: "look" };
-  if (agent.state !== "idle") return { action: "hold", reason: agent.state, detail: agent.detail };
-  return { action: "prompt", kind, detail: kind === "nudge" ? silence : "a wake was asked for" };
+  const wanted = decidePrompt(facts, timeline, now);
+  // The process of the last cycle may be running outside the runtime, and there must never be a second agent.
+  const mayRestart = facts.settings.runtime.restart !== undefined && !timeline.gaveUp && !facts.agentAlive;
+  if (!agent) return wanted.action === "prompt" || mayRestart ? { action: "look" } : wanted;
+  if (mayRestart && (agent.state === "gone" || agent.state === "down"))
+    return decideRestart(agent.state, agent.detail, timeline, now);
+  if (wanted.action === "hold" || agent.state === "idle") return wanted;
+  return hold(agent.state, agent.detail, now + timeline.grace);
+}
+
+/** Whether a wake is held by something that may end at any moment, and so is worth watching for. */
+export function isWakeBlocked(facts: Facts, now: number): boolean {
+  return isWaiting(facts.wakes) && now >= pauseEnd(facts.pause) && allowedAt(facts.wakes, facts.settings, now) <= now;
+}
+
+/** All but the agent's state. */
+function decidePrompt(
+  facts: Facts,
+  timeline: Timeline,
+  now: number,
+): Hold | Extract<NudgeDecision, { action: "prompt" }> {
+  const { lock, overdue, grace } = timeline;
+  if (lock.state === "held") {
+    // Its process may die at any time, and nothing would tell us.
+    return hold("locked", `${describeLock(lock.lock)} is open`, Math.min(lock.until, now + grace));
+  }
+  const silence = facts.last
+    ? `the last cycle was ${duration(now - facts.last.at)} ago`
+    : "there has been no cycle yet";
+  const allowed = isWaiting(facts.wakes) ? allowedAt(facts.wakes, facts.settings, now) : Infinity;
+  const nudgeAt = Math.max(overdue, cooledAt(facts, timeline, "nudge"));
+  const wakeAt = Math.max(allowed, cooledAt(facts, timeline, "wake"));
+  if (now >= nudgeAt) return { action: "prompt", kind: "nudge", detail: silence };
+  if (now >= wakeAt) return { action: "prompt", kind: "wake", detail: "a wake was asked for" };
+
+  const next = Math.min(nudgeAt, wakeAt);
+  if (now >= overdue || now >= allowed) {
+    return hold("cooldown", `the last prompt is unanswered; ${duration(next - now)} to wait`, next);
+  }
+  if (!isWaiting(facts.wakes)) return hold("active", `the loop is not quiet: ${silence}`, next);
+  return hold("wake-limit", `the hour's ${facts.settings.liveness.max_wakes_per_hour} wakes are used up`, next);
 }
 
 /** The long cooldown lies only between two nudges. A wake is news, and an unanswered one does not silence the nudge. */
-function cooledAt({ unanswered, settings: { liveness } }: Facts, next: Prompt["kind"], now: number): number {
+function cooledAt({ settings: { liveness } }: Facts, { prompts }: Timeline, next: Prompt["kind"]): number {
   const { nudge_cooldown_minutes: long, wake_cooldown_minutes: short } = liveness;
-  const ends = unanswered
-    .filter(({ at }) => at <= now)
-    .map(({ at, kind }) => at + (kind === "nudge" && next === "nudge" ? long : short) * MINUTE);
-  return Math.max(0, ...ends);
+  return Math.max(
+    0,
+    ...prompts.map(({ at, kind }) => at + (kind === "nudge" && next === "nudge" ? long : short) * MINUTE),
+  );
+}
+
+function decideRestart(
+  state: "gone" | "down",
+  detail: string,
+  { restarts, grace }: Timeline,
+  now: number,
+): NudgeDecision {
+  const backedOff = (restarts.at(-1) ?? -Infinity) + grace * 2 ** (restarts.length - 1);
+  if (restarts.length >= MAX_RESTARTS) return { action: "give-up", detail };
+  if (now < backedOff) return hold(state, `${detail}; the next restart is in ${duration(backedOff - now)}`, backedOff);
+  return { action: "restart", detail };
+}
+
+function hold(reason: HoldReason, detail: string, next: number | undefined): Hold {
+  return { action: "hold", reason, detail, next };
 }

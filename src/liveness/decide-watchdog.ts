@@ -1,26 +1,98 @@
 import type { Alerts, Incident } from "../state/alerts.ts";
-import { stamp } from "../system/time.ts";
-import type { Facts } from "./facts.ts";
-import { LOOP } from "./finding.ts";
-import { loopTrouble } from "./loop-trouble.ts";
-import { alertText } from "./messages.ts";
+import { pauseEnd } from "../state/pause.ts";
+import { HOUR, MINUTE } from "../system/time.ts";
+import type { Facts, Health } from "./facts.ts";
+import { type Finding, LOOP } from "./finding.ts";
+import { closeIncident, openIncident, repeatIncident } from "./incidents.ts";
+import { isWorthALook, loopTrouble } from "./loop-trouble.ts";
+import { otherTroubles } from "./other-troubles.ts";
+import { dueAt, sendable, settle } from "./outbox.ts";
+import { earliestAfter, type Timeline, timelineOf } from "./timeline.ts";
 
 export interface WatchdogDecision {
   /** What to store. */
   alerts: Alerts;
+  /** Everything that is wrong now, told or not. */
+  findings: Finding[];
   opened: Incident[];
   closed: Incident[];
+  /** The escalation scripts that have a message due. */
+  send: string[];
+  /** When the answer could next change with nothing else happening. */
+  next?: number;
 }
 
-export function decideWatchdog(facts: Facts, before: Alerts, now: number): WatchdogDecision {
-  const closed = before.open.filter(({ after }) => (facts.completed ?? 0) > (after ?? 0));
-  const open = before.open.filter((incident) => !closed.includes(incident));
-  const finding = loopTrouble(facts, now);
-  if (!finding || open.some(({ key }) => key === LOOP)) return { alerts: { ...before, open }, opened: [], closed };
+export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now: number): WatchdogDecision {
+  const timeline = timelineOf(facts, now);
+  const loop = loopTrouble(facts, timeline, now);
+  const findings = [...(loop ? [loop] : []), ...otherTroubles(facts, health, now)];
+  const found = (key: string) => findings.find((finding) => finding.key === key);
+  const deadlines: (number | undefined)[] = [];
 
-  const { key, title, cause, detail, since } = finding;
-  const id = `${facts.settings.name}-${key}-${stamp(since).replace(/[-:]/g, "")}`;
-  const incident = { id, key, title, cause, detail, since, after: facts.completed };
-  const message = { id, incident: id, text: alertText(facts, finding, now), at: now, deliveries: {} };
-  return { alerts: { open: [...open, incident], outbox: [...before.outbox, message] }, opened: [incident], closed };
+  // A stopped loop is one incident however its cause changes, and only a complete cycle ends it.
+  const closed = before.open.filter(({ key, after = 0 }) =>
+    key === LOOP ? (facts.completed ?? 0) > after : !found(key),
+  );
+  let alerts = closed.reduce((sofar, incident) => closeIncident(facts, sofar, incident, now), before);
+
+  for (const incident of alerts.open) {
+    const finding = found(incident.key);
+    const { event, at } = nextWord(facts, incident, finding, now);
+    const due = Math.max(at, timeline.alertsFrom);
+    if (now >= due) alerts = repeatIncident(facts, alerts, incident, { event, finding }, now);
+  }
+
+  const suspects: Alerts["suspects"] = {};
+  const carried = alerts.open.length;
+  for (const finding of timeline.paused ? [] : findings) {
+    if (alerts.open.some(({ key }) => key === finding.key)) continue;
+    const seen = Math.min(before.suspects[finding.key] ?? now, now);
+    const began = finding.began ?? seen;
+    const due = Math.max(began + finding.patience, timeline.alertsFrom);
+    if (now >= due) alerts = openIncident(facts, alerts, finding, finding.since ?? began, now);
+    else {
+      suspects[finding.key] = seen;
+      deadlines.push(due);
+    }
+  }
+
+  alerts = settle({ ...alerts, suspects }, health.channels, now);
+  const waiting = sendable(alerts, timeline.paused);
+  const offers = health.channels.map((script) => ({
+    script,
+    at: Math.min(...waiting.map((each) => dueAt(each, script, now))),
+  }));
+  deadlines.push(
+    ...alerts.open.map((incident) => Math.max(nextWord(facts, incident, undefined, now).at, timeline.alertsFrom)),
+    ...offers.map(({ at }) => at),
+    ...thingsToWatch(facts, health, timeline, alerts, now),
+  );
+  const send = offers.filter(({ at }) => at <= now).map(({ script }) => script);
+  return { alerts, findings, opened: alerts.open.slice(carried), closed, send, next: earliestAfter(now, deadlines) };
+}
+
+/** When an open incident is next spoken of, and how. */
+function nextWord({ settings }: Facts, incident: Incident, finding: Finding | undefined, now: number) {
+  const remind = Math.min(incident.spoken, now) + (settings.liveness.remind_minutes ?? Infinity) * MINUTE;
+  const unhealed = incident.healsBy !== undefined && finding?.hopeless ? now : (incident.healsBy ?? Infinity);
+  return unhealed <= remind ? { event: "alert" as const, at: unhealed } : { event: "reminder" as const, at: remind };
+}
+
+function thingsToWatch(
+  facts: Facts,
+  health: Health,
+  timeline: Timeline,
+  alerts: Alerts,
+  now: number,
+): (number | undefined)[] {
+  const { grace, overdue, silent } = timeline;
+  if (timeline.paused) return [pauseEnd(facts.pause)];
+  const stopped = alerts.open.some(({ key }) => key === LOOP);
+  // Nothing tells us of a dialog, or of the commit that follows an edit, so those are looked for each grace period.
+  const polling = (!stopped && isWorthALook(timeline, now)) || now - (health.settingsSaved ?? 0) < 5 * grace;
+  return [
+    ...(stopped ? [] : [overdue, silent]),
+    polling ? now + grace : undefined,
+    facts.wakes.limited && facts.wakes.limited.at + HOUR,
+  ];
 }

@@ -1,23 +1,53 @@
 import { join } from "node:path";
 import { runScript } from "../lifecycle/run.ts";
 import { type Script, scriptsAt } from "../lifecycle/scripts.ts";
-import { alerts, type Delivery, type Message } from "../state/alerts.ts";
+import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot.ts";
+import { latestPause, pauseEnd } from "../state/pause.ts";
 import { alone } from "../system/flock.ts";
+import { SECOND } from "../system/time.ts";
+import { type Attempt, dueAt, PERMANENT_FAILURE, sendable, settle, textFor, withAttempt } from "./outbox.ts";
 
-/** Offers each waiting message to each escalation script that has not taken it. The scripts run side by side. */
-export async function deliver(bot: Bot): Promise<void> {
-  const scripts = scriptsAt(bot.root, "escalate");
-  const isSettled = (message: Message) => scripts.every(({ name }) => message.deliveries[name]?.state === "sent");
-  const send = async (script: Script) => {
-    for (const { id, text, deliveries } of alerts.read(bot).outbox) {
-      if (deliveries[script.name]?.state === "sent") continue;
-      const { ok, error } = await runScript(bot, script, { input: `${text}\n` });
-      const delivery: Delivery = ok ? { state: "sent" } : { state: "failed", error };
-      const note = (message: Message) =>
-        message.id === id ? { ...message, deliveries: { ...message.deliveries, [script.name]: delivery } } : message;
-      await alerts.update(bot, (all) => ({ ...all, outbox: all.outbox.map(note).filter((each) => !isSettled(each)) }));
+/** After this a script is offered no further message in one run, so that a run has a time limit. */
+export const SHIFT = 30 * SECOND;
+
+/** Offers every waiting message to every script that has not taken it, backoff or not. The scripts run side by side. */
+export async function deliverAll(bot: Bot): Promise<Attempt[]> {
+  const runs = scriptsAt(bot.root, "escalate").map((script) => deliverThrough(bot, script, "all"));
+  return (await Promise.all(runs)).flatMap((attempts) => attempts ?? []);
+}
+
+/** Offers one script its messages, oldest first. Gives undefined when another process is doing that. */
+export function deliverThrough(bot: Bot, script: Script, which: "all" | "due"): Promise<Attempt[] | undefined> {
+  return alone(join(bot.stateDir, "sending", script.name), async () => {
+    const attempts: Attempt[] = [];
+    for (const started = performance.now(); performance.now() - started < SHIFT; ) {
+      const now = bot.now();
+      const horizon = which === "all" ? Number.MAX_VALUE : now;
+      const message = sendable(alerts.read(bot), now < pauseEnd(latestPause.read(bot))).find(
+        (each) => dueAt(each, script.name, now) <= horizon && !attempts.some((tried) => tried.message.id === each.id),
+      );
+      if (!message) break;
+      const attempt = {
+        message,
+        script: script.name,
+        failure: await send(bot, script, { ...message, text: textFor(message, script.name) }),
+      };
+      const scripts = scriptsAt(bot.root, "escalate").map(({ name }) => name);
+      await alerts.update(bot, (before) => settle(withAttempt(before, attempt, bot.now()), scripts, bot.now()));
+      attempts.push(attempt);
     }
-  };
-  await Promise.all(scripts.map((script) => alone(join(bot.stateDir, "sending", script.name), () => send(script))));
+    return attempts;
+  });
+}
+
+/** Runs one escalation script on one message, and gives its failure, if any. */
+export async function send(
+  bot: Bot,
+  script: Script,
+  { event, incident, cause, text }: Pick<Message, "incident" | "cause" | "text"> & { event: Message["event"] | "test" },
+): Promise<Attempt["failure"]> {
+  const env = { OPSBOT_EVENT: event, OPSBOT_INCIDENT: incident, OPSBOT_CAUSE: cause };
+  const { ok, error, ending } = await runScript(bot, script, { input: `${text}\n`, env });
+  return ok ? undefined : { error, permanent: ending.kind === "exit" && ending.code === PERMANENT_FAILURE };
 }

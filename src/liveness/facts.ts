@@ -1,28 +1,57 @@
 import type { Sighting } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/schema.ts";
+import type { Break } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
 import type { Prompt } from "../state/nudges.ts";
+import type { Pause } from "../state/pause.ts";
+import type { Restarts } from "../state/restarts.ts";
 import type { Wakes } from "../state/wakes.ts";
+import type { Finding } from "./finding.ts";
 
-/** All that the nudge and the watchdog decide from. */
+/** What the nudge and the watchdog know of the loop. */
 export interface Facts {
   settings: Settings;
   host: string;
   /** How a follow-up command for this bot starts. */
   command: string;
-  /** The last logged cycle. */
-  last?: { at: number };
+  /** The last logged cycle, and the wake that it promised. */
+  last?: { at: number; due?: number };
   /** The time of the last cycle that ran to its end. */
   completed?: number;
   /** What a bot with no cycle is timed from. */
   watchedSince?: number;
   /** How many cycles have begun. */
   cycles: number;
+  /** Whether the process that ran the last cycle still runs, wherever that is. */
+  agentAlive: boolean;
   lock?: Lock;
   otherWriter?: string;
   /** Prompts that no cycle has answered, oldest first. */
   unanswered: Prompt[];
   wakes: Wakes;
+  pause: Pause | null;
+  hostBreak?: Break;
+  restarts: Restarts;
   /** Missing unless a decision needs it, because asking the runtime costs more than all the rest. */
   agent?: Sighting;
+}
+
+/** Something that has failed every time since `since`. */
+export interface Streak {
+  since: number;
+  times: number;
+  error: string;
+}
+
+/** What the watchdog knows of everything around the loop. */
+export interface Health {
+  settingsFault?: string;
+  /** When opsbot.json was last saved. Its commit may follow. */
+  settingsSaved?: number;
+  parked: { key: string; at: number; why: string }[];
+  inputs: (Streak & { input: string })[];
+  push?: Streak;
+  units: Pick<Finding, "key" | "title" | "cause" | "detail" | "advice">[];
+  /** The names of the escalation scripts. */
+  channels: string[];
 }

@@ -1,41 +1,97 @@
 import type { AgentState } from "../runtime/runtime.ts";
-import { judgeLock } from "../state/lock.ts";
 import { count } from "../system/text.ts";
 import { duration } from "../system/time.ts";
+import { MAX_RESTARTS } from "./decide-nudge.ts";
 import type { Facts } from "./facts.ts";
 import { type Finding, LOOP } from "./finding.ts";
-import { timelineOf } from "./timeline.ts";
+import type { Timeline } from "./timeline.ts";
 
-/** The loop's stop, with the best cause in sight, or nothing while it lives. */
-export function loopTrouble(facts: Facts, now: number): Finding | undefined {
-  const { alive, silent } = timelineOf(facts, now);
-  if (now < silent) return undefined;
-  const last = facts.unanswered.at(-1);
-  const tried = last && `${count(facts.unanswered.length, "prompt")}, the last ${duration(now - last.at)} ago`;
-  const title = facts.last ? "the loop has stopped" : "the loop has never run";
-  return { key: LOOP, title, since: alive, tried, ...diagnose(facts, now) };
+/** Whether the loop is in a state where the agent's own could mean trouble. */
+export function isWorthALook({ paused, lock, overdue, silent }: Timeline, now: number): boolean {
+  return !paused && (lock.state === "held" || now >= Math.min(overdue, silent));
 }
 
-const ADVICE: Record<AgentState, string> = {
-  idle: "Open the agent's terminal and see why it runs no cycle.",
-  working: "Open the agent's terminal, and interrupt it if it is stuck.",
-  launching: "Open the agent's terminal and see why it does not finish starting.",
+/** The loop's stop, with the best cause in sight, or nothing while it lives. */
+export function loopTrouble(facts: Facts, timeline: Timeline, now: number): Finding | undefined {
+  const base = {
+    key: LOOP,
+    title: facts.last ? "the loop has stopped" : "the loop has never run",
+    detail: describe(facts, timeline),
+    tried: whatWasTried(facts, timeline, now),
+    since: timeline.stopped,
+  };
+  if (timeline.gaveUp) {
+    const detail = `the agent is gone again after ${MAX_RESTARTS} restarts in an hour, and is no longer restarted`;
+    const advice = `Find out why it exits, then run: ${facts.command} start`;
+    return { ...base, cause: "restart-limit", detail, advice, patience: 0, hopeless: true };
+  }
+  if (!isWorthALook(timeline, now)) return undefined;
+
+  const obstacle = obstacleOf(facts, timeline, now);
+  const advised = (cause: Cause) => ({ cause, ...adviceFor(cause, facts, timeline, now) });
+  if (now >= timeline.silent) return { ...base, ...advised(obstacle?.cause ?? "silent"), patience: 0 };
+  if (!obstacle) return undefined;
+  // A cycle in progress was alive until we saw otherwise.
+  const since = timeline.lock.state === "held" ? undefined : base.since;
+  return { ...base, ...advised(obstacle.cause), since, began: obstacle.began, patience: timeline.grace };
+}
+
+type Cause =
+  Extract<AgentState, "dialog" | "draft" | "gone" | "down" | "unreachable"> | "git" | "unanswered" | "silent";
+
+function obstacleOf(
+  facts: Facts,
+  { lock, overdue, prompts }: Timeline,
+  now: number,
+): { cause: Cause; began?: number } | undefined {
+  const state = facts.agent?.state;
+  if (state === "dialog" || state === "gone") return { cause: state };
+  if (lock.state === "held") return state === "down" && lock.lock.agent !== "alive" ? { cause: state } : undefined;
+  if (state === "draft" || state === "down" || state === "unreachable") return { cause: state };
+  if (facts.otherWriter && state !== "working") return { cause: "git" };
+  const [first] = prompts;
+  return first && now >= overdue ? { cause: "unanswered", began: Math.max(first.at, overdue) } : undefined;
+}
+
+const ADVICE: Record<Cause, string> = {
   dialog: "Open the agent's terminal and answer the dialog.",
   draft: "Open the agent's terminal, and send or clear the text in its input box.",
-  unknown: "Open the agent's terminal and see what it shows.",
-  gone: "Start the agent again in the bot's checkout.",
-  down: "Start the runtime, and the agent in it.",
+  gone: "Start the agent again:",
+  down: "Start the runtime and the agent:",
   unreachable: "Check the runtime's server.",
+  git: "Finish or abort the git operation in the checkout.",
+  unanswered: "Open the agent's terminal and see why its prompt ran no cycle.",
+  silent: "Open the agent's terminal and see what it is doing.",
 };
 
-function diagnose(
-  { agent, lock, otherWriter, settings }: Facts,
-  now: number,
-): Pick<Finding, "cause" | "detail" | "advice"> {
-  const judged = judgeLock(lock, settings, now);
-  const cycle = judged.state === "abandoned" ? `the last cycle never ended: ${judged.why}` : lock && "a cycle is open";
-  const detail = [agent?.detail, cycle, otherWriter].filter(Boolean).join("; ");
-  const state = agent?.state ?? "unknown";
-  if (otherWriter && state === "idle") return { cause: "git", detail, advice: "Finish or abort the git operation." };
-  return { cause: state, detail, advice: ADVICE[state] };
+function adviceFor(cause: Cause, facts: Facts, { grace }: Timeline, now: number): Pick<Finding, "advice" | "healsBy"> {
+  if (cause !== "gone" && cause !== "down") return { advice: ADVICE[cause] };
+  if (!facts.settings.runtime.restart || facts.agentAlive) return { advice: `${ADVICE[cause]} ${facts.command} start` };
+  return { advice: "Nothing yet. It is being restarted, and you will hear if that fails.", healsBy: now + 8 * grace };
+}
+
+function describe({ agent, otherWriter }: Facts, { lock, prompts }: Timeline): string {
+  const clauses = [
+    agent?.detail,
+    lock.state === "held" && "a cycle is open",
+    lock.state === "abandoned" && `the last cycle never ended: ${lock.why}`,
+    otherWriter,
+    prompts.length > 0 && "no cycle followed the last prompt",
+  ];
+  return clauses.filter(Boolean).join("; ") || "no cycle has been logged";
+}
+
+function whatWasTried(facts: Facts, { prompts, restarts }: Timeline, now: number): string {
+  const lately = (times: readonly number[], noun: string) =>
+    times.length > 0 && `${count(times.length, noun)}, the last ${duration(now - Math.max(...times))} ago`;
+  const error = restarts.length > 0 && facts.restarts.latest?.error;
+  const tried = [
+    lately(restarts, "restart"),
+    error && `it failed: ${error}`,
+    lately(
+      prompts.map(({ at }) => at),
+      "prompt",
+    ),
+  ];
+  return tried.filter(Boolean).join("; ") || "nothing was typed; only an idle agent outside a cycle is prompted";
 }

@@ -1,17 +1,42 @@
+import type { Incident } from "../state/alerts.ts";
 import { duration } from "../system/time.ts";
 import { localTime } from "../system/zone.ts";
 import type { Facts } from "./facts.ts";
 import type { Finding } from "./finding.ts";
 
+export type Sender = Pick<Facts, "settings" | "host">;
+
+export function headline({ settings, host }: Sender, news: string): string {
+  return `${settings.mark} ${settings.name} on ${host}: ${news}`;
+}
+
 /** What, since when, the cause, what was tried and the next step, a line each. */
-export function alertText({ settings, host }: Facts, finding: Finding, now: number): string {
-  return [
-    `${settings.mark} ${settings.name} on ${host}: ${finding.title}`,
-    `Since: ${localTime(finding.since, settings.timezone)} (${duration(now - finding.since)})`,
+export function alertText(
+  from: Sender,
+  finding: Pick<Finding, "title" | "detail" | "tried" | "advice">,
+  since: number,
+  now: number,
+): string {
+  const lines = [
+    headline(from, finding.title),
+    `Since: ${localTime(since, from.settings.timezone)} (${duration(now - since)})`,
     `Cause: ${finding.detail}`,
     finding.tried && `Tried: ${finding.tried}`,
     `Next: ${finding.advice}`,
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+export function recoveryText(from: Sender, { title, since }: Pick<Incident, "title" | "since">, ended: number): string {
+  return `${headline(from, `recovered after ${duration(ended - since)}`)}\nWas: ${title}`;
+}
+
+/** For an operator whom the alert never reached. */
+export function summaryText(from: Sender, incident: Incident, ended: number): string {
+  return [
+    recoveryText(from, incident, ended),
+    `Since: ${localTime(incident.since, from.settings.timezone)}`,
+    `Cause: ${incident.detail}`,
+    "Next: Nothing. It was over before the alert could reach you.",
+  ].join("\n");
 }

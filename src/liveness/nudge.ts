@@ -1,45 +1,110 @@
 import { join } from "node:path";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot.ts";
+import { poke } from "../state/flags.ts";
 import { nudges, type Prompt } from "../state/nudges.ts";
-import { askWake, deliverWakes } from "../state/wakes.ts";
+import { restarts } from "../state/restarts.ts";
+import { isWaiting, updateWakes, type WakeRequest, withDelivery, withRequest } from "../state/wakes.ts";
 import { alone } from "../system/flock.ts";
-import { decideNudge, type HoldReason } from "./decide-nudge.ts";
+import { MINUTE, SECOND } from "../system/time.ts";
+import { decideNudge, type HoldReason, type NudgeDecision } from "./decide-nudge.ts";
 import type { Facts } from "./facts.ts";
-import { observe } from "./observe.ts";
+import { observe, storedFacts } from "./observe.ts";
 
 export type Nudged =
-  | { outcome: "held"; reason: HoldReason | "busy"; detail: string }
-  | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"]; detail: string };
+  | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
+  | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"]; detail: string }
+  | { outcome: "restarted" | "gave-up"; detail: string };
 
-/** Prompts the agent if that is due and safe. `wake` is the reason for a `--now`. */
-export async function nudge(bot: Bot, wake?: string): Promise<Nudged> {
-  const asked = wake === undefined ? undefined : await askWake(bot, wake);
-  // A dry run has not stored its wake.
-  const withWake = (facts: Facts) => (asked && bot.readOnly ? { ...facts, wakes: asked } : facts);
-  const needsAgent = (facts: Facts) => decideNudge(withWake(facts), bot.now()).action === "look";
-  const attempt = async () => act(bot, withWake(await observe(bot, needsAgent)));
-  if (bot.readOnly) return attempt();
-  const result = await alone(join(bot.stateDir, "nudge.running"), attempt);
-  return result ?? { outcome: "held", reason: "busy", detail: "another nudge is running" };
+/** A monitor that asks for a wake is not kept waiting by a runtime that hangs. */
+const QUICK_LOOK = 1.5 * SECOND;
+
+/** Prompts or restarts the agent, if that is due and safe. */
+export async function nudge(bot: Bot): Promise<Nudged> {
+  const facts = await observe(bot, (stored) => decideNudge(stored, bot.now()).action === "look");
+  const nudged = await act(bot, facts);
+  if (nudged.outcome !== "restarted" || bot.readOnly) return nudged;
+  const then = await act(bot, await observe(bot, () => true));
+  return { ...nudged, detail: `${nudged.detail}; ${then.outcome === "prompted" ? "it was prompted" : then.detail}` };
+}
+
+/** Stores a wake, and delivers it if that can be done at once. Otherwise the nudge's unit takes it from here. */
+export async function wake(bot: Bot, request: WakeRequest): Promise<Nudged> {
+  const wakes = await updateWakes(bot, (before) => withRequest(before, request, bot.settings, bot.now()));
+  if (wakes.limited) poke(bot, "watchdog");
+  // A restart takes too long for here, and a dry run has not stored its wake.
+  const settings = { ...bot.settings, runtime: { ...bot.settings.runtime, restart: undefined } };
+  const adjust = (facts: Facts) => (bot.readOnly ? { ...facts, wakes } : facts);
+  const quick = { ...bot, settings };
+  const facts = await observe(quick, (stored) => decideNudge(adjust(stored), bot.now()).action === "look", QUICK_LOOK);
+  const nudged = await act(quick, adjust(facts));
+  if (nudged.outcome !== "prompted") poke(bot, "nudge");
+  return nudged;
+}
+
+/** Only one process at a time types into the agent or starts it. */
+export function withAgent<T>(bot: Bot, job: () => Promise<T>, wait = 0): Promise<T | undefined> {
+  return alone(join(bot.stateDir, "nudge.running"), job, wait);
 }
 
 async function act(bot: Bot, facts: Facts): Promise<Nudged> {
   const decision = decideNudge(facts, bot.now());
-  if (decision.action === "look") return act(bot, await observe(bot, () => true));
-  if (decision.action === "hold") return { outcome: "held", reason: decision.reason, detail: decision.detail };
-  const { kind, detail } = decision;
-  if (bot.readOnly) return { outcome: "prompted", kind, detail };
+  if (decision.action === "hold" || bot.readOnly) return outcomeOf(decision, bot.now());
+  const done = await withAgent(bot, () => {
+    // Another nudge may have acted since the facts were gathered.
+    const latest = { ...storedFacts(bot), agent: facts.agent };
+    return carryOut(bot, latest, decideNudge(latest, bot.now()));
+  });
+  const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
+  return done ?? { outcome: "held", reason: "busy", detail: "another nudge is running", next };
+}
 
+async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promise<Nudged> {
+  switch (decision.action) {
+    case "prompt":
+      return prompt(bot, facts, decision);
+    case "restart": {
+      const started = await (await import("./restart.ts")).restartAgent(bot, facts, "unasked");
+      const result = started.outcome === "failed" ? `starting it failed: ${started.detail}` : started.agent.detail;
+      return { outcome: "restarted", detail: `${decision.detail}; ${result}` };
+    }
+    case "give-up":
+      restarts.write(bot, { ...facts.restarts, gaveUp: bot.now() });
+      poke(bot, "watchdog");
+      return outcomeOf(decision, bot.now());
+    default:
+      return outcomeOf(decision, bot.now());
+  }
+}
+
+async function prompt(
+  bot: Bot,
+  facts: Facts,
+  { kind, detail }: Extract<NudgeDecision, { action: "prompt" }>,
+): Promise<Nudged> {
   const at = bot.now();
   const sent = await (await runtimeFor(bot)).prompt(bot.settings.loop.prompt);
   if (sent.outcome === "refused") {
     const { state, detail } = sent.agent;
-    return { outcome: "held", reason: state === "idle" ? "unknown" : state, detail };
+    const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
+    return { outcome: "held", reason: state === "idle" ? "unknown" : state, detail, next };
   }
   const confirmed = sent.outcome === "started";
   nudges.write(bot, [...facts.unanswered.slice(-19), { at, kind, cycle: facts.cycles, confirmed }]);
   if (!confirmed) return { outcome: "unconfirmed", kind, detail: sent.detail };
-  await deliverWakes(bot, facts.wakes);
+  if (isWaiting(facts.wakes)) await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
   return { outcome: "prompted", kind, detail };
+}
+
+function outcomeOf(decision: NudgeDecision, now: number): Nudged {
+  switch (decision.action) {
+    case "hold":
+      return { outcome: "held", reason: decision.reason, detail: decision.detail, next: decision.next };
+    case "look":
+      return { outcome: "held", reason: "unknown", detail: "the loop changed while it was being looked at", next: now };
+    case "prompt":
+      return { outcome: "prompted", kind: decision.kind, detail: decision.detail };
+    default:
+      return { outcome: decision.action === "restart" ? "restarted" : "gave-up", detail: decision.detail };
+  }
 }

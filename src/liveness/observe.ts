@@ -3,40 +3,48 @@ import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot.ts";
 import { findCycle, isComplete } from "../state/cycle-log.ts";
 import { firstWatch } from "../state/first-watch.ts";
+import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";
 import { readLock } from "../state/lock.ts";
 import { nudges } from "../state/nudges.ts";
+import { latestPause } from "../state/pause.ts";
 import { progress } from "../state/progress.ts";
+import { restarts } from "../state/restarts.ts";
 import { readWakes } from "../state/wakes.ts";
 import { otherWriter } from "../system/checkout.ts";
 import { commandLine } from "../system/command-line.ts";
+import { fateOf } from "../system/process.ts";
 import type { Facts } from "./facts.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
-export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean): Promise<Facts> {
+export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, lookLimit?: number): Promise<Facts> {
   const facts = storedFacts(bot);
   if (!needsAgent(facts)) return facts;
-  const agent = await (await runtimeFor(bot)).look();
+  const agent = await (await runtimeFor(bot, lookLimit)).look();
   // The look can take seconds, in which a cycle may have begun.
   return { ...storedFacts(bot), agent };
 }
 
-function storedFacts(bot: Bot): Facts {
+export function storedFacts(bot: Bot): Facts {
   // A cycle writes its log line and then releases the lock, so this order never sees it with neither.
   const lock = readLock(bot);
-  const cycles = progress.read(bot).serial;
+  const { serial, agent, promise } = progress.read(bot);
   const last = findCycle(bot);
   return {
     settings: bot.settings,
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
-    last,
+    last: last && { at: last.at, due: promise && promise.logged === last.due ? promise.due : last.due },
     completed: (last && isComplete(last) ? last : findCycle(bot, isComplete))?.at,
     watchedSince: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
-    cycles,
+    cycles: serial,
+    agentAlive: agent !== undefined && fateOf(agent) === "alive",
     lock,
     otherWriter: otherWriter(bot),
-    unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === cycles && prompt.at > (last?.at ?? 0)),
+    unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
     wakes: readWakes(bot),
+    pause: latestPause.read(bot),
+    hostBreak: noticeBreak(bot),
+    restarts: restarts.read(bot),
   };
 }

@@ -1,21 +1,66 @@
-import { MINUTE } from "../system/time.ts";
+import { judgeLock, type LockState } from "../state/lock.ts";
+import type { Prompt } from "../state/nudges.ts";
+import { pauseEnd } from "../state/pause.ts";
+import { HOUR, MINUTE, SECOND } from "../system/time.ts";
 import type { Facts } from "./facts.ts";
 
+/** The facts as deadlines. The nudge and the watchdog both read them from here, so they cannot disagree. */
 export interface Timeline {
-  /** The last sign of life. */
-  alive: number;
-  /** From when the loop has earned a nudge. */
+  grace: number;
+  lock: LockState;
+  paused: boolean;
+  /** Since when the loop has been stopped, if it is. */
+  stopped: number;
+  /** From when the loop has earned a nudge, unless a cycle is in progress. */
   overdue: number;
-  /** From when its silence is an outage. */
+  /** From when its silence is an outage, whatever the cause. */
   silent: number;
+  /** No alert goes out before this. */
+  alertsFrom: number;
+  /** Unanswered prompts to the agent that is there now. */
+  prompts: Prompt[];
+  /** The restarts of the last hour, and whether they have been given up. */
+  restarts: number[];
+  gaveUp: boolean;
 }
 
-export function timelineOf({ settings: { liveness }, last, watchedSince }: Facts, now: number): Timeline {
-  const known = last?.at ?? watchedSince;
-  const alive = known ?? now;
+export function timelineOf(facts: Facts, now: number): Timeline {
+  const { liveness } = facts.settings;
+  const { last, hostBreak } = facts;
+  const grace = liveness.grace_minutes * MINUTE;
+  const lock = judgeLock(facts.lock, facts.settings, now);
+  const resumed = pauseEnd(facts.pause);
+  const alive = last?.at ?? facts.watchedSince;
+  const booted = hostBreak?.kind === "boot" ? hostBreak.at : -Infinity;
+
+  // A new agent has no wake armed, whatever the old one promised.
+  const started = facts.restarts.latest?.cycle === facts.cycles ? facts.restarts.latest.at : -Infinity;
+  const newborn = Math.max(started, booted >= (alive ?? 0) + SECOND ? booted : -Infinity);
+  const overdue = Math.min(
+    alive === undefined ? now : alive + liveness.nudge_minutes * MINUTE,
+    (last?.due ?? Infinity) + grace,
+    lock.state === "abandoned" ? lock.lock.started + grace : Infinity,
+    newborn > 0 ? newborn : Infinity,
+  );
+  const promised = last?.due !== undefined && last.due <= now ? last.due : undefined;
+  const extended = lock.state === "held" ? (lock.lock.progress?.extendedUntil ?? 0) : 0;
+
   return {
-    alive,
-    overdue: known === undefined ? now : alive + liveness.nudge_minutes * MINUTE,
-    silent: alive + liveness.watchdog_minutes * MINUTE,
+    grace,
+    lock,
+    paused: now < resumed,
+    stopped: Math.min(now, Math.max(promised ?? alive ?? now, resumed)),
+    overdue,
+    silent: Math.max(Math.max(alive ?? now, resumed) + liveness.watchdog_minutes * MINUTE, extended),
+    alertsFrom: Math.max(resumed + grace, hostBreak && hostBreak.at <= now ? hostBreak.at + 5 * grace : -Infinity),
+    prompts: facts.unanswered.filter(({ at }) => at <= now && at >= Math.max(newborn, resumed)),
+    restarts: facts.restarts.times.filter((at) => at > Math.max(now - HOUR, booted) && at <= now),
+    gaveUp: (facts.restarts.gaveUp ?? -Infinity) > Math.max(facts.completed ?? 0, booted),
   };
+}
+
+/** The earliest of the times that lie ahead. */
+export function earliestAfter(now: number, times: readonly (number | undefined | false)[]): number | undefined {
+  const earliest = Math.min(...times.filter((time): time is number => typeof time === "number" && time > now));
+  return earliest === Infinity ? undefined : earliest;
 }

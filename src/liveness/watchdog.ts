@@ -1,39 +1,54 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Alerts, alerts } from "../state/alerts.ts";
 import type { Bot } from "../state/bot.ts";
 import { firstWatch } from "../state/first-watch.ts";
 import { endOutages, openOutages, recordStop } from "../state/outages.ts";
+import { pauseEnd } from "../state/pause.ts";
 import { withState } from "../state/store.ts";
+import { messageOf } from "../system/fault.ts";
 import { decideWatchdog, type WatchdogDecision } from "./decide-watchdog.ts";
 import type { Facts } from "./facts.ts";
 import { LOOP } from "./finding.ts";
+import { observeHealth } from "./health.ts";
+import { isWorthALook } from "./loop-trouble.ts";
 import { observe } from "./observe.ts";
+import { timelineOf } from "./timeline.ts";
 
 export interface Watched extends WatchdogDecision {
   facts: Facts;
+  warnings: string[];
 }
 
-export async function watchdog(bot: Bot): Promise<Watched> {
-  const decide = (facts: Facts) => decideWatchdog(facts, alerts.read(bot), bot.now());
-  const facts = await observe(bot, (stored) => decide(stored).opened.length > 0);
+/** Opens and closes incidents, and puts their messages in the outbox. It sends nothing. */
+export async function watch(bot: Bot): Promise<Watched> {
+  const health = await observeHealth(bot);
+  const facts = await observe(bot, (stored) => isWorthALook(timelineOf(stored, bot.now()), bot.now()));
   if (!facts.last && facts.watchedSince === undefined) firstWatch.write(bot, bot.now());
 
-  let decision = decide(facts);
-  if (decision.opened.length + decision.closed.length > 0) {
+  const stored = alerts.read(bot);
+  let decision = decideWatchdog(facts, health, stored, bot.now());
+  if (!isDeepStrictEqual(decision.alerts, stored)) {
     decision = await withState(bot, () => {
-      const final = decide(facts);
+      const final = decideWatchdog(facts, health, alerts.read(bot), bot.now());
       alerts.write(bot, final.alerts);
       return final;
     });
   }
-  await keepOutages(bot, facts, decision.alerts);
-  if (bot.readOnly || decision.alerts.outbox.length === 0) return { ...decision, facts };
-  await (await import("./deliver.ts")).deliver(bot);
-  return { ...decision, facts, alerts: alerts.read(bot) };
+  // The message matters more than its record.
+  const warnings = await keepOutages(bot, facts, decision.alerts).then(
+    () => [],
+    (error: unknown) => [`Cannot keep logs/outages.jsonl: ${messageOf(error)}`],
+  );
+  return { ...decision, facts, warnings };
 }
 
 /** Brings the committed record in step with the incidents. */
-async function keepOutages(bot: Bot, { completed = 0 }: Facts, { open }: Alerts): Promise<void> {
+async function keepOutages(bot: Bot, facts: Facts, { open }: Alerts): Promise<void> {
+  const { completed = 0 } = facts;
   await endOutages(bot, completed, () => openOutages(bot).filter(({ started }) => started < completed));
   const stop = open.find(({ key }) => key === LOOP);
-  if (stop) await recordStop(bot, { kind: "stopped", started: stop.since, ended: null, note: stop.detail });
+  const { lock, paused } = timelineOf(facts, bot.now());
+  if (!stop || paused) return;
+  const kind = lock.state === "abandoned" ? lock.kind : stop.cause === "restart-limit" ? "session-ended" : "stopped";
+  await recordStop(bot, { kind, started: Math.max(stop.since, pauseEnd(facts.pause)), ended: null, note: stop.detail });
 }

@@ -3,25 +3,18 @@ import { scriptsAt } from "../lifecycle/scripts.ts";
 import type { Delay } from "../settings/cadence.ts";
 import { type Bot, openBotOrLastGood } from "../state/bot.ts";
 import { type Failure, findCycle } from "../state/cycle-log.ts";
+import { noticeBreak } from "../state/host.ts";
 import { parkExhausted } from "../state/items.ts";
-import {
-  caller,
-  describeLock,
-  isHeldBy,
-  judgeLock,
-  type LockState,
-  readLock,
-  releaseLock,
-  takeLock,
-} from "../state/lock.ts";
+import { caller, describeLock, isHeldBy, judgeLock, type LockState, readLock, takeLock } from "../state/lock.ts";
 import { recordStop } from "../state/outages.ts";
+import { describePause, latestPause, pauseEnd } from "../state/pause.ts";
 import { type Pushed, pushHourly } from "../state/push.ts";
 import { readWatermark } from "../state/watermark.ts";
 import { otherWriter } from "../system/checkout.ts";
 import { duration, MINUTE, wholeSeconds } from "../system/time.ts";
 import { type Checked, runCheck } from "./check.ts";
 import { gather, type Intake } from "./intake.ts";
-import { nextDelay } from "./next.ts";
+import { leaveCycle } from "./next.ts";
 import { type Showing, showing } from "./showing.ts";
 import { inTurn, type Wait } from "./turn.ts";
 
@@ -29,12 +22,16 @@ export type Begun = Wait | Showing | { result: "quiet"; checked: Checked; pushed
 
 export function beginCycle(bot: Bot): Promise<Begun> {
   return inTurn(bot, async (): Promise<Begun> => {
+    const pause = latestPause.read(bot);
+    if (pause && bot.now() < pauseEnd(pause)) return { result: "wait", who: describePause(pause, bot.settings) };
     const lock = lockForBegin(bot);
     if (lock.state === "held") return { result: "wait", who: describeLock(lock.lock) };
     const writer = otherWriter(bot);
     if (writer) return { result: "wait", who: writer };
 
-    await recordAnyStop(bot, lock);
+    // A boot that was noticed only after this cycle would earn the loop a needless nudge.
+    noticeBreak(bot);
+    await recordAnyStop(bot, lock, pauseEnd(pause));
     const cycle = takeLock(bot, caller());
     const prepared = await prepare(bot);
     if (prepared.failure) {
@@ -44,10 +41,10 @@ export function beginCycle(bot: Bot): Promise<Begun> {
 
     const open = await parkExhausted(bot);
     const checked = await runCheck(prepared.bot, { read: gather, open, cycle: "whole", commit: true });
-    if (checked.line.outcome !== "nothing-new") return showing(prepared.bot, checked, cycle);
+    if (!checked.promised) return showing(prepared.bot, checked, cycle);
     const pushed = await pushHourly(bot);
-    releaseLock(bot);
-    return { result: "quiet", checked, pushed, next: nextDelay(prepared.bot) };
+    leaveCycle(bot, checked.promised);
+    return { result: "quiet", checked, pushed, next: checked.promised.next };
   });
 }
 
@@ -58,17 +55,23 @@ function lockForBegin(bot: Bot): LockState {
   return { state: "abandoned", lock: judged.lock, kind: "failed-turn", why: "its session began another" };
 }
 
-async function recordAnyStop(bot: Bot, lock: LockState): Promise<void> {
+async function recordAnyStop(bot: Bot, lock: LockState, resumed: number): Promise<void> {
   const ended = bot.now();
   if (lock.state === "abandoned") {
     const note = `${describeLock(lock.lock)} never ended: ${lock.why}`;
-    await recordStop(bot, { kind: lock.kind, started: Math.min(lock.lock.started, ended), ended, note });
+    await recordStop(bot, {
+      kind: lock.kind,
+      started: Math.min(Math.max(lock.lock.started, resumed), ended),
+      ended,
+      note,
+    });
     return;
   }
-  const started = findCycle(bot)?.at ?? ended;
-  if (ended - started > bot.settings.liveness.watchdog_minutes * MINUTE) {
-    await recordStop(bot, { kind: "stopped", started, ended, note: `no cycle for ${duration(ended - started)}` });
-  }
+  const last = findCycle(bot);
+  if (!last || ended - Math.max(last.at, resumed) <= bot.settings.liveness.watchdog_minutes * MINUTE) return;
+  // The sleep that the loop announced was no outage.
+  const started = Math.max(last.due !== undefined && last.due <= ended ? last.due : last.at, resumed);
+  await recordStop(bot, { kind: "stopped", started, ended, note: `no cycle for ${duration(ended - last.at)}` });
 }
 
 /** Runs the begin scripts, up to the first that fails. */

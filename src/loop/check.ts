@@ -6,11 +6,12 @@ import { appendCycle, type CheckLine, CYCLE_LOG } from "../state/cycle-log.ts";
 import { type Item, openItems } from "../state/items.ts";
 import { endOutages } from "../state/outages.ts";
 import { markSeen } from "../state/seen.ts";
-import { answerWakes, readWakes } from "../state/wakes.ts";
+import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
 import { readWatermark, writeWatermark } from "../state/watermark.ts";
 import { ifPresent } from "../system/files.ts";
 import { stamp } from "../system/time.ts";
 import type { Intake } from "./intake.ts";
+import { type Promised, promiseWake } from "./next.ts";
 
 export interface Checked {
   line: CheckLine;
@@ -18,6 +19,8 @@ export interface Checked {
   watermark: number | null;
   /** What to show, oldest first. */
   items: Item[];
+  /** Set when this check was the whole cycle. */
+  promised?: Promised;
 }
 
 export interface CheckOptions {
@@ -36,17 +39,16 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
   await openItems(bot, intake.fresh);
   markSeen(bot, intake.keys);
 
-  const reason = wakes.reasons.map(({ text }) => text).join("; ") || undefined;
   const logSize = ifPresent(() => statSync(join(bot.root, CYCLE_LOG)).size) ?? 0;
-  let checked = await record(bot, intake, options, reason);
+  let checked = await record(bot, intake, options, wakes);
   const error = options.commit ? await commitLogs(bot, `check, ${checked.line.outcome}`) : undefined;
   if (error) {
     // The line and the watermark had to be written to be committed, and now claim too much.
     truncateSync(join(bot.root, CYCLE_LOG), logSize);
     if (checked.watermark !== intake.watermark) writeWatermark(bot, intake.watermark);
-    checked = await record(bot, { ...intake, failed: [...intake.failed, { input: "commit", error }] }, options, reason);
+    checked = await record(bot, { ...intake, failed: [...intake.failed, { input: "commit", error }] }, options, wakes);
   }
-  await answerWakes(bot, wakes);
+  if (wakes.asked > wakes.checked) await updateWakes(bot, (latest) => withAnswer(latest, wakes.asked));
   return checked;
 }
 
@@ -69,12 +71,15 @@ export function summarize(intake: Intake, { open = [], cycle }: Pick<CheckOption
   return { line, at, watermark, items };
 }
 
-async function record(bot: Bot, intake: Intake, options: CheckOptions, reason: string | undefined): Promise<Checked> {
+async function record(bot: Bot, intake: Intake, options: CheckOptions, wakes: Wakes): Promise<Checked> {
   const found = summarize(intake, options);
-  const checked = { ...found, line: { ...found.line, reason } };
+  const closes = found.line.outcome === "nothing-new" && options.cycle === "whole";
+  const promised = closes ? await promiseWake(bot, wakes.asked) : undefined;
+  const reason = wakes.reasons.map(({ text }) => text).join("; ") || undefined;
+  const checked = { ...found, promised, line: { ...found.line, reason, due: promised && stamp(promised.due) } };
   if (checked.watermark !== null && checked.watermark !== readWatermark(bot).time)
     writeWatermark(bot, checked.watermark);
   appendCycle(bot, checked.line);
-  if (checked.line.outcome === "nothing-new" && options.cycle === "whole") await endOutages(bot, bot.now());
+  if (closes) await endOutages(bot, bot.now());
   return checked;
 }

@@ -5,7 +5,7 @@ import type { Bot } from "../state/bot.ts";
 import { commitLogs } from "../state/commit.ts";
 import { appendCycle, type Failure, type FinishLine, findCycle } from "../state/cycle-log.ts";
 import { closeShown } from "../state/items.ts";
-import { caller, describeLock, isOpenTo, judgeLock, type Lock, readLock, releaseLock } from "../state/lock.ts";
+import { caller, describeLock, isOpenTo, judgeLock, type Lock, readLock } from "../state/lock.ts";
 import { endOutages } from "../state/outages.ts";
 import { type Pushed, push } from "../state/push.ts";
 import { readWatermark, writeWatermark } from "../state/watermark.ts";
@@ -13,7 +13,7 @@ import { commandLine } from "../system/command-line.ts";
 import { Fault } from "../system/fault.ts";
 import { printable } from "../system/text.ts";
 import { SECOND, stamp } from "../system/time.ts";
-import { nextDelay } from "./next.ts";
+import { leaveCycle, promiseWake } from "./next.ts";
 import { inTurn } from "./turn.ts";
 
 export type Closing = Pick<FinishLine, "records" | "degraded" | "summary">;
@@ -48,15 +48,17 @@ async function finish(bot: Bot, closing: Closing): Promise<Ended> {
   if (lock.progress) await closeShown(bot, lock.progress.serial);
   if (!degraded) writeWatermark(bot, pinned);
   const { records, summary } = closing;
-  const line: FinishLine = { at: stamp(bot.now()), outcome: "finished", records, watermark, degraded, summary };
+  const promised = await promiseWake(bot);
+  const due = stamp(promised.due);
+  const line: FinishLine = { at: stamp(bot.now()), outcome: "finished", records, watermark, degraded, summary, due };
   appendCycle(bot, line);
   await endOutages(bot, bot.now());
 
   const error = await commitLogs(bot, "cycle finished");
   if (error) failed.push({ input: "commit", error });
   const pushed = await push(bot);
-  releaseLock(bot);
-  return { result: "ended", line, output, failed, pushed, next: nextDelay(bot) };
+  leaveCycle(bot, promised);
+  return { result: "ended", line, output, failed, pushed, next: promised.next };
 }
 
 /** The lock, unless there is none or it is another live session's. */

@@ -1,11 +1,43 @@
 import { cadenceDelay, type Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot.ts";
 import { findCycle, isArrival } from "../state/cycle-log.ts";
-import { MINUTE } from "../system/time.ts";
+import { poke } from "../state/flags.ts";
+import { releaseLock } from "../state/lock.ts";
+import { latestPause, pauseEnd } from "../state/pause.ts";
+import { progress } from "../state/progress.ts";
+import { allowedAt, readWakes, updateWakes, withDelivery } from "../state/wakes.ts";
+import { MINUTE, SECOND, wholeSeconds } from "../system/time.ts";
+
+/** The wake that a closing cycle promises. */
+export interface Promised {
+  next: Delay;
+  /** In whole seconds, as it is logged. */
+  due: number;
+}
 
 export function nextDelay(bot: Bot): Delay {
   const { hot_window_minutes, warm_window_minutes } = bot.settings.cadence;
   const now = bot.now();
   const arrival = findCycle(bot, isArrival, now - Math.max(hot_window_minutes, warm_window_minutes) * MINUTE);
   return cadenceDelay(bot.settings, arrival?.at, now);
+}
+
+/** Chooses the next wake: at once, if one was asked for after request `answered`, which this cycle's check covered. */
+export async function promiseWake(bot: Bot, answered = readWakes(bot).checked): Promise<Promised> {
+  const now = bot.now();
+  const wakes = readWakes(bot);
+  const arrived =
+    wakes.asked > answered && allowedAt(wakes, bot.settings, now) <= now && now >= pauseEnd(latestPause.read(bot));
+  if (arrived) await updateWakes(bot, (latest) => withDelivery(latest, latest.asked, "wake", now));
+  const next = arrived ? { seconds: 0, reason: "arrived" } : nextDelay(bot);
+  return { next, due: wholeSeconds(now + (next.seconds + 0.5) * SECOND) };
+}
+
+/** The last step of a cycle. The promise counts from now, which is later than the log says if the push was slow. */
+export function leaveCycle(bot: Bot, promised: Promised): void {
+  const due = bot.now() + promised.next.seconds * SECOND;
+  if (due > promised.due + SECOND)
+    progress.write(bot, { ...progress.read(bot), promise: { logged: promised.due, due } });
+  releaseLock(bot);
+  poke(bot, "nudge", "watchdog");
 }

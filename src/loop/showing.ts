@@ -1,6 +1,8 @@
 import type { Bot } from "../state/bot.ts";
+import { poke } from "../state/flags.ts";
 import { type Item, markShown } from "../state/items.ts";
 import { type Progress, progress } from "../state/progress.ts";
+import { updateWakes, withRequest } from "../state/wakes.ts";
 import type { Checked } from "./check.ts";
 
 /** A check's result on its way to the agent. Nothing counts as shown until `confirm` says that it was written out. */
@@ -15,11 +17,17 @@ export interface Showing {
 export function showing(bot: Bot, checked: Checked, cycle: Progress | undefined): Showing {
   const confirm = async (shown: readonly Item[]) => {
     await markShown(bot, shown, cycle?.serial);
-    if (!cycle) return;
-    const degraded = cycle.degraded || checked.line.outcome === "degraded";
-    await progress.update(bot, (latest) =>
-      latest.serial === cycle.serial ? { ...latest, beginner: undefined, checkedAt: checked.at, degraded } : latest,
-    );
+    if (shown.length < checked.items.length) {
+      const request = { reason: "more items are waiting" };
+      await updateWakes(bot, (wakes) => withRequest(wakes, request, bot.settings, bot.now()));
+    }
+    if (cycle) {
+      const degraded = cycle.degraded || checked.line.outcome === "degraded";
+      await progress.update(bot, (latest) =>
+        latest.serial === cycle.serial ? { ...latest, beginner: undefined, checkedAt: checked.at, degraded } : latest,
+      );
+    }
+    poke(bot, "nudge", "watchdog");
   };
   return { result: "checked", bot, checked, inCycle: cycle !== undefined, confirm };
 }

@@ -11,25 +11,44 @@ const incidentSchema = z.object({
   since: z.number(),
   /** For the loop: the last complete cycle before it. A later one ends the incident. */
   after: z.optional(z.number()),
+  /** When the last alert or reminder was written. */
+  spoken: z.number(),
+  /** When the alert said that it would have healed by itself. */
+  healsBy: z.optional(z.number()),
+  /** The scripts that have taken a message about it. */
+  told: z.array(z.string()),
 });
 
 const deliverySchema = z.discriminatedUnion("state", [
   z.object({ state: z.literal("sent") }),
-  z.object({ state: z.literal("failed"), error: z.string() }),
+  z.object({ state: z.literal("retry"), attempts: z.number(), at: z.number(), error: z.string() }),
+  z.object({ state: z.literal("refused"), error: z.string() }),
 ]);
 
 const messageSchema = z.object({
-  id: z.string(),
+  id: z.number(),
+  event: z.enum(["alert", "reminder", "recovery"]),
   incident: z.string(),
+  cause: z.string(),
   text: z.string(),
   at: z.number(),
+  /** For a recovery: what a script that never took the alert gets instead, and the scripts that did take it. */
+  summary: z.optional(z.object({ text: z.string(), told: z.array(z.string()), only: z.boolean() })),
   /** By the name of the escalation script. */
   deliveries: z.record(z.string(), deliverySchema),
 });
 
 const schema = z.object({
+  /** Counts messages. */
+  serial: z.number(),
+  /** When each trouble that is not yet an incident was first seen. */
+  suspects: z.record(z.string(), z.number()),
   open: z.array(incidentSchema),
   outbox: z.array(messageSchema),
+  /** When each `escalate --key` of the last hour was sent. */
+  keys: z.array(z.object({ key: z.string(), at: z.number() })),
+  /** Scripts whose last answer was a permanent failure. */
+  refusals: z.array(z.object({ script: z.string(), at: z.number(), error: z.string() })),
 });
 
 export type Incident = z.output<typeof incidentSchema>;
@@ -37,7 +56,7 @@ export type Delivery = z.output<typeof deliverySchema>;
 export type Message = z.output<typeof messageSchema>;
 export type Alerts = z.output<typeof schema>;
 
-export const NO_ALERTS: Alerts = { open: [], outbox: [] };
+export const NO_ALERTS: Alerts = { serial: 0, suspects: {}, open: [], outbox: [], keys: [], refusals: [] };
 
 /** Incidents and the messages about them are one file, so that a crash cannot record one without the other. */
 export const alerts = stateFile("alerts.json", schema, NO_ALERTS);

@@ -23,6 +23,8 @@ export interface CheckLine {
   redelivered?: number;
   /** Why the loop was woken, from `nudge --now --reason`. */
   reason?: string;
+  /** For a quiet cycle: the wake that it promised. */
+  due?: string;
 }
 
 export interface FinishLine {
@@ -32,6 +34,7 @@ export interface FinishLine {
   watermark: string | null;
   degraded: boolean;
   summary?: string;
+  due: string;
 }
 
 // Only the time and the outcome are needed to count a line as a cycle.
@@ -39,6 +42,7 @@ const cycleSchema = z.object({
   at: storedTime,
   outcome: z.enum(["nothing-new", "new", "degraded", "finished"]),
   new: z.catch(z.optional(z.number()), undefined),
+  due: z.catch(z.optional(storedTime), undefined),
   failed: z.catch(z.array(z.object({ input: z.string(), error: z.catch(z.string(), "") })), []),
 });
 

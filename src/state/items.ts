@@ -17,8 +17,8 @@ const itemSchema = z.object({
   attempts: z.number(),
   /** The serial number of the last of those. */
   cycle: z.optional(z.number()),
-  /** Why it is no longer shown. */
-  parked: z.optional(z.string()),
+  /** Since when it is no longer shown, and why. */
+  parked: z.optional(z.object({ at: z.number(), why: z.string() })),
 });
 
 export type Item = z.output<typeof itemSchema>;
@@ -44,8 +44,9 @@ export async function parkExhausted(repo: Repo): Promise<Item[]> {
   return items.filter((item) => !item.parked);
 }
 
-export function park(repo: Repo, select: (item: Item) => boolean, reason: string): Promise<Item[]> {
-  return file.update(repo, (items) => items.map((item) => (select(item) ? { ...item, parked: reason } : item)));
+export function park(repo: Repo, select: (item: Item) => boolean, why: string): Promise<Item[]> {
+  const parked = { at: repo.now(), why };
+  return file.update(repo, (items) => items.map((item) => (select(item) ? { ...item, parked } : item)));
 }
 
 /** Records that items reached the agent, in the given cycle or outside any. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Settings } from "../settings/schema.ts";
 import { ifPresent, readText, removeFile, replaceFile } from "../system/files.ts";
-import { fateOf, identify, ownIdentity, processAge } from "../system/process.ts";
+import { bootId, fateOf, identify, ownIdentity, processAge } from "../system/process.ts";
 import type { Repo } from "../system/repo.ts";
 import { oneLine, parseJson } from "../system/text.ts";
 import { duration, MINUTE, SECOND, stamp } from "../system/time.ts";
@@ -55,9 +55,10 @@ export function readLock(repo: Repo): Lock | undefined {
   }
   const latest = progress.read(repo);
   const ours = latest.lock === text ? latest : undefined;
+  const rebooted = ours?.boot !== undefined && ours.boot !== bootId();
   return {
     ...stored,
-    agent: ours?.agent ? fateOf(ours.agent) : fateByPid(stored, repo.now()),
+    agent: rebooted ? "gone" : ours?.agent ? fateOf(ours.agent) : fateByPid(stored, repo.now()),
     beginner: ours?.beginner ? fateOf(ours.beginner) : undefined,
     progress: ours,
   };
@@ -72,11 +73,12 @@ export function judgeLock(lock: Lock | undefined, settings: Settings, now: numbe
     why,
   });
   const limit = settings.lock_max_minutes * MINUTE;
-  const until = lock.started + limit;
+  const until = Math.max(lock.started + limit, lock.progress?.extendedUntil ?? 0);
   if (lock.unreadable) return abandoned("failed-turn", "the lock file is unreadable");
-  if (lock.agent === "gone") return abandoned("session-ended", `its process ${lock.pid} is gone`);
+  if (lock.agent === "gone")
+    return abandoned("session-ended", lock.pid ? `its process ${lock.pid} is gone` : "the host has rebooted");
   if (lock.beginner === "gone") return abandoned("failed-turn", "cycle begin was cut short");
-  if (now >= until) return abandoned("failed-turn", `it is older than ${duration(limit)}`);
+  if (now >= until) return abandoned("failed-turn", `it is older than ${duration(until - lock.started)}`);
   if (lock.started > now + limit) return abandoned("failed-turn", "it is dated in the future");
   return { state: "held", lock, until };
 }
@@ -99,7 +101,15 @@ export function describeLock(lock: Lock): string {
 export function takeLock(repo: Repo, who: Holder): Progress {
   const text = `${JSON.stringify({ pid: who.pid, session: who.session, started: stamp(repo.now()) })}\n`;
   const agent = who.pid ? identify(Number(who.pid)) : undefined;
-  const begun = { serial: progress.read(repo).serial + 1, lock: text, agent, beginner: ownIdentity() };
+  const { serial, session } = progress.read(repo);
+  const begun = {
+    serial: serial + 1,
+    lock: text,
+    boot: bootId(),
+    session: who.session || session,
+    agent,
+    beginner: ownIdentity(),
+  };
   progress.write(repo, begun);
   replaceFile(lockPath(repo), text);
   return begun;

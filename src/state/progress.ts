@@ -6,6 +6,10 @@ const schema = z.object({
   serial: z.number(),
   /** The text of the lock that this cycle took. The rest holds only while the lock still reads so. */
   lock: z.string(),
+  /** The boot in which it began. */
+  boot: z.optional(z.string()),
+  /** The agent's session, from the last cycle that knew it. */
+  session: z.optional(z.string()),
   /** The identity of the agent's process. */
   agent: z.optional(z.string()),
   /** The identity of `cycle begin`, until it has shown its result. */
@@ -13,6 +17,10 @@ const schema = z.object({
   /** When the cycle's latest check began. */
   checkedAt: z.optional(z.number()),
   degraded: z.optional(z.boolean()),
+  /** From `cycle extend`. */
+  extendedUntil: z.optional(z.number()),
+  /** When the promised wake really is, where a slow commit or push made the logged one too early. */
+  promise: z.optional(z.object({ logged: z.number(), due: z.number() })),
 });
 
 export type Progress = z.output<typeof schema>;

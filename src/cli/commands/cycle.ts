@@ -1,5 +1,5 @@
 import { command } from "../command.ts";
-import { asCount } from "../values.ts";
+import { asCount, asSpan } from "../values.ts";
 
 const replies = () => import("../replies/cycle.ts");
 
@@ -37,6 +37,17 @@ export const cycleCommands = [
     async run({ flags, ...call }) {
       const closing = { records: asCount("--records", flags.records), degraded: flags.degraded === true };
       return (await replies()).end(await call.bot(), { ...closing, summary: flags.summary });
+    },
+  }),
+  command({
+    name: "cycle extend",
+    summary: "Declare long work, which moves the lock's and the watchdog's limits",
+    flags: { for: { value: "SPAN", help: "how much longer the cycle may take (required)" } },
+    example: "cycle extend --for 3h",
+    exits: "0 done · 1 no cycle of yours is open",
+    async run({ flags, ...call }) {
+      const span = asSpan("--for", flags.for);
+      return (await replies()).extend(await call.bot(), span);
     },
   }),
   command({

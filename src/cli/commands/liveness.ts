@@ -1,32 +1,87 @@
 import { Fault } from "../../system/fault.ts";
 import { command, DRY_RUN } from "../command.ts";
+import { asSpan } from "../values.ts";
 
-const UNIT = { unit: { help: "passed by the command's own systemd unit" } };
+const UNIT = { unit: { help: "passed by the command's own systemd unit, which then arms its next deadline" } };
+
+const watchdog = () => import("../replies/watchdog.ts");
+const nudge = () => import("../replies/nudge.ts");
+const operator = () => import("../replies/steering.ts");
 
 export const livenessCommands = [
   command({
     name: "watchdog",
-    summary: "Tell the operator, once, when the loop has stopped",
+    summary: "Tell the operator, once, of a stopped loop or any other incident",
     flags: { ...DRY_RUN, ...UNIT },
     example: "watchdog --dry-run",
     exits: "0 nothing to tell, or told · 1 a message has reached nobody yet",
-    run: async (call) => (await import("../replies/watchdog.ts")).watchdogReply(await call.botOrLastGood()),
+    run: async (call) => (await watchdog()).watchdogReply(await call.botOrLastGood(), call.flags.unit === true),
   }),
   command({
     name: "nudge",
     summary: "Prompt the agent when the loop is quiet and the agent is idle",
     flags: {
-      now: { help: "do not wait for the loop to be quiet" },
+      now: { help: "wake the loop although it is not quiet; a wake that must wait is kept" },
       reason: { value: "TEXT", help: "with --now: why, for the next check's log line" },
       ...DRY_RUN,
       ...UNIT,
     },
     example: 'nudge --now --reason "the build failed"',
-    exits: "0 prompted, or declined · 1 the agent cannot be reached",
+    exits: "0 prompted, declined or kept · 1 the agent cannot be reached (never with --now)",
     async run({ flags, ...call }) {
       if (flags.reason !== undefined && !flags.now) throw new Fault("unusable", "--reason goes with --now. Add it.");
-      const wake = flags.now ? (flags.reason ?? "") : undefined;
-      return (await import("../replies/nudge.ts")).nudgeReply(await call.botOrLastGood(), wake);
+      const [replies, bot] = [await nudge(), await call.botOrLastGood()];
+      return flags.now ? replies.wakeReply(bot, flags.reason ?? "") : replies.nudgeReply(bot, flags.unit === true);
     },
+  }),
+  command({
+    name: "start",
+    summary: "Start the agent if it is gone, resuming the loop's session, and prompt it",
+    example: "start",
+    exits: "0 it runs · 1 it could not be started",
+    run: async (call) => (await operator()).startReply(await call.botOrLastGood()),
+  }),
+  command({
+    name: "pause",
+    summary: "Stop cycles, nudges, restarts and alerts for a while",
+    flags: {
+      for: { value: "SPAN", help: "how long (default: until resume)" },
+      reason: { value: "TEXT", help: "shown to the agent and in status" },
+    },
+    example: 'pause --for 2h --reason "moving the database"',
+    async run({ flags, ...call }) {
+      const span = flags.for === undefined ? undefined : asSpan("--for", flags.for);
+      return (await operator()).pauseReply(await call.botOrLastGood(), span, flags.reason ?? "");
+    },
+  }),
+  command({
+    name: "resume",
+    summary: "End a pause",
+    example: "resume",
+    run: async (call) => (await operator()).resumeReply(await call.botOrLastGood()),
+  }),
+  command({
+    name: "escalate",
+    summary: "Send the operator a message, given as TEXT or on stdin",
+    args: ["[TEXT...]"],
+    flags: { key: { value: "KEY", help: "send a message with this key once an hour at most" } },
+    example: 'escalate --key vpn "The VPN certificate expires tomorrow."',
+    exits: "0 told, or a repeat · 1 not told yet; it is kept and retried",
+    run: async (call) => (await operator()).escalateReply(await call.botOrLastGood(), call.args, call.flags.key),
+  }),
+  command({
+    name: "send",
+    summary: "Offer an escalation script the messages that are due",
+    args: ["SCRIPT"],
+    example: "send 10-slack",
+    internal: true,
+    run: async (call) => (await watchdog()).sendReply(await call.botOrLastGood(), call.args[0] ?? ""),
+  }),
+  command({
+    name: "await-wake",
+    summary: "Wait until a kept wake can be delivered",
+    example: "await-wake",
+    internal: true,
+    run: async (call) => (await nudge()).awaitWakeReply(await call.botOrLastGood()),
   }),
 ];

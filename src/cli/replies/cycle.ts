@@ -2,12 +2,15 @@ import { bareCheck, peek } from "../../loop/bare-check.ts";
 import { beginCycle } from "../../loop/begin.ts";
 import { digest, hasGateWord, quietLine } from "../../loop/digest.ts";
 import { type Closing, endCycle } from "../../loop/end.ts";
+import { extendCycle } from "../../loop/extend.ts";
 import { nextDelay } from "../../loop/next.ts";
 import type { Showing } from "../../loop/showing.ts";
 import type { Wait } from "../../loop/turn.ts";
 import type { Delay } from "../../settings/cadence.ts";
 import type { Bot } from "../../state/bot.ts";
 import { count } from "../../system/text.ts";
+import { stamp } from "../../system/time.ts";
+import { localTime } from "../../system/zone.ts";
 import type { Reply } from "../command.ts";
 
 export async function begin(bot: Bot, json: boolean): Promise<Reply> {
@@ -40,6 +43,11 @@ export async function end(bot: Bot, closing: Closing): Promise<Reply> {
     text: [facts.join(" · "), ...output, nextLine(next)].join("\n"),
     json: { ...line, output, failed, push: pushed, next },
   };
+}
+
+export async function extend(bot: Bot, span: number): Promise<Reply> {
+  const until = await extendCycle(bot, span);
+  return { text: `extended until ${localTime(until, bot.settings.timezone)}`, json: { until: stamp(until) } };
 }
 
 function show(showing: Showing, json: boolean): Reply {

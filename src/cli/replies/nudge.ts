@@ -1,21 +1,40 @@
-import { nudge } from "../../liveness/nudge.ts";
+import { type Nudged, nudge, wake } from "../../liveness/nudge.ts";
 import type { Bot } from "../../state/bot.ts";
+import { stamp } from "../../system/time.ts";
 import type { Reply } from "../command.ts";
 
-export async function nudgeReply(bot: Bot, wake: string | undefined): Promise<Reply> {
-  const nudged = await nudge(bot, wake);
-  if (nudged.outcome === "held") {
-    const unreachable = ["gone", "down", "unreachable"].includes(nudged.reason);
-    return {
-      text: `no nudge · ${nudged.reason} · ${nudged.detail}`,
-      json: nudged,
-      exit: unreachable ? "refused" : "done",
-    };
-  }
-  if (nudged.outcome === "unconfirmed")
-    return { text: `unconfirmed · ${nudged.detail}`, json: nudged, exit: "refused" };
-  return {
-    text: `${bot.readOnly ? "would nudge" : "nudged"} ${bot.settings.runtime.agent} · ${nudged.detail}`,
-    json: nudged,
-  };
+const asUnit = () => import("../../liveness/nudge-unit.ts");
+
+export async function nudgeReply(bot: Bot, unit: boolean): Promise<Reply> {
+  const { nudged, warnings } =
+    unit && !bot.readOnly ? await (await asUnit()).nudgeAsUnit(bot) : { nudged: await nudge(bot), warnings: [] };
+  const failed =
+    nudged.outcome === "held"
+      ? ["gone", "down", "unreachable"].includes(nudged.reason)
+      : ["unconfirmed", "gave-up"].includes(nudged.outcome);
+  return { ...described(bot, nudged), warnings, exit: failed ? "refused" : "done" };
+}
+
+export async function wakeReply(bot: Bot, reason: string): Promise<Reply> {
+  const nudged = await wake(bot, { reason, script: process.env.OPSBOT_SCRIPT });
+  const reply = described(bot, nudged);
+  return nudged.outcome === "prompted" || bot.readOnly ? reply : { ...reply, text: `${reply.text} · the wake is kept` };
+}
+
+export async function awaitWakeReply(bot: Bot): Promise<Reply> {
+  const nudged = await (await asUnit()).awaitWake(bot);
+  return nudged ? described(bot, nudged) : { text: "", json: null };
+}
+
+export function described(bot: Bot, nudged: Nudged): Reply {
+  const { agent } = bot.settings.runtime;
+  const lead = {
+    held: `no nudge · ${"reason" in nudged && nudged.reason}`,
+    prompted: `${bot.readOnly ? "would nudge" : "nudged"} ${agent}`,
+    unconfirmed: "unconfirmed",
+    restarted: `${bot.readOnly ? "would restart" : "restarted"} ${agent}`,
+    "gave-up": "no more restarts",
+  }[nudged.outcome];
+  const next = "next" in nudged && nudged.next !== undefined ? stamp(nudged.next) : undefined;
+  return { text: `${lead} · ${nudged.detail}`, json: { ...nudged, next } };
 }

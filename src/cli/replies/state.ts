@@ -1,5 +1,6 @@
 import type { Bot } from "../../state/bot.ts";
 import { tailOfLog } from "../../state/cycle-log.ts";
+import { poke } from "../../state/flags.ts";
 import { readItems, removeItems, retryItems } from "../../state/items.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock, releaseLock } from "../../state/lock.ts";
 import { endOutages, OUTAGE_KINDS, type Outage, readOutages, recordOutage, recordStop } from "../../state/outages.ts";
@@ -38,6 +39,7 @@ export async function lockRelease(bot: Bot, abandon: boolean): Promise<Reply> {
     await recordStop(bot, { kind: judged.kind, started: Math.min(judged.lock.started, now), ended: now, note });
   }
   releaseLock(bot);
+  poke(bot, "nudge", "watchdog");
   return { text: `released · ${cycle}`, json: { released: true } };
 }
 
@@ -49,7 +51,7 @@ export function listItems(repo: Repo): Reply {
       input,
       opened: stamp(opened),
       attempts,
-      why: parked,
+      why: parked?.why,
       item: fields,
     };
   });
@@ -64,6 +66,7 @@ export function listItems(repo: Repo): Reply {
 
 export async function changeItems(repo: Repo, verb: "done" | "retry" | "drop", keys: string[]): Promise<Reply> {
   await (verb === "retry" ? retryItems : removeItems)(repo, keys);
+  poke(repo, "watchdog");
   const result = { done: "done", retry: "open for the next cycle", drop: "dropped" }[verb];
   return { text: `${count(keys.length, "item")} ${result}`, json: { action: verb, keys } };
 }

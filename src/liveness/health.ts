@@ -1,0 +1,64 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { scriptsAt } from "../lifecycle/scripts.ts";
+import { SETTINGS_FILE } from "../settings/schema.ts";
+import type { Bot } from "../state/bot.ts";
+import { cyclesBackwards } from "../state/cycle-log.ts";
+import { installation } from "../state/installation.ts";
+import { readItems } from "../state/items.ts";
+import { readPushRecord } from "../state/push.ts";
+import { lastSurvey } from "../state/survey.ts";
+import { ifPresent } from "../system/files.ts";
+import { MINUTE } from "../system/time.ts";
+import type { Health } from "./facts.ts";
+
+export async function observeHealth(bot: Bot): Promise<Health> {
+  return {
+    settingsFault: bot.settingsFault,
+    settingsSaved: ifPresent(() => statSync(join(bot.root, SETTINGS_FILE)).mtimeMs),
+    parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
+    inputs: failingInputs(bot),
+    push: readPushRecord(bot).failing,
+    units: await unitTroubles(bot),
+    channels: scriptsAt(bot.root, "escalate").map(({ name }) => name),
+  };
+}
+
+/** The inputs that failed in the latest check, traced back as far as it matters. */
+function failingInputs(bot: Bot): Health["inputs"] {
+  const horizon = bot.now() - bot.settings.liveness.failing_minutes * MINUTE;
+  const isBeginScript = (input: string) => input.startsWith("cycle.d/begin/");
+  const streaks = new Map<string, Health["inputs"][number] & { traced?: boolean }>();
+  const reached = { beginScripts: false, heartbeats: false };
+  for (const { at, outcome, failed } of cyclesBackwards(bot)) {
+    if (outcome === "finished") continue;
+    // A failed begin script ends the cycle before the heartbeats run, which says nothing about them.
+    const aborted = failed.some(({ input }) => isBeginScript(input));
+    for (const streak of streaks.values()) {
+      if (streak.traced || (aborted && !isBeginScript(streak.input))) continue;
+      if (failed.some(({ input }) => input === streak.input))
+        Object.assign(streak, { since: at, times: streak.times + 1 });
+      else streak.traced = true;
+    }
+    for (const { input, error } of failed) {
+      const isLatest = !reached[isBeginScript(input) ? "beginScripts" : "heartbeats"];
+      if (isLatest && !streaks.has(input)) streaks.set(input, { input, error, since: at, times: 1 });
+    }
+    reached.beginScripts = true;
+    reached.heartbeats ||= !aborted;
+    const known = [...streaks.values()].every(({ traced, since, times }) => traced || (since < horizon && times > 1));
+    if (reached.heartbeats && known) break;
+  }
+  return [...streaks.values()];
+}
+
+/** Asking systemd costs as much as the rest of a run, so healthy units are surveyed only a few times per limit. */
+async function unitTroubles(bot: Bot): Promise<Health["units"]> {
+  if (!installation.read(bot)) return [];
+  const before = lastSurvey.read(bot);
+  const fresh = Math.abs(bot.now() - before.at) < (bot.settings.liveness.failing_minutes * MINUTE) / 4;
+  if (fresh && before.troubles.length === 0) return [];
+  const troubles = (await import("../infra/survey.ts")).surveyUnits(bot);
+  if (troubles) lastSurvey.write(bot, { at: bot.now(), troubles });
+  return troubles ?? before.troubles;
+}

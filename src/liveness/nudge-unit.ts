@@ -1,0 +1,48 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { armDeadline } from "../infra/deadline.ts";
+import { startTransient } from "../infra/transient.ts";
+import type { Bot } from "../state/bot.ts";
+import { poke } from "../state/flags.ts";
+import { alone } from "../system/flock.ts";
+import { MINUTE, SECOND } from "../system/time.ts";
+import { decideNudge, isWakeBlocked } from "./decide-nudge.ts";
+import { type Nudged, nudge } from "./nudge.ts";
+import { storedFacts } from "./observe.ts";
+
+/** After this a waiter hands over to a new one, which reads the settings again. */
+const SHIFT = 10 * MINUTE;
+
+/** A run of the nudge's unit, which then arranges its own next run. */
+export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: Nudged; warnings: string[] }> {
+  const nudged = await nudge(bot);
+  const facts = storedFacts(bot);
+  const now = bot.now();
+  const after = nudged.outcome === "held" ? nudged : decideNudge(facts, now);
+  const next = "reason" in after ? after.next : now + bot.settings.liveness.grace_minutes * MINUTE;
+  const needsWaiter = isWakeBlocked(facts, now) && (await alone(waiterLock(bot), () => true));
+  const errors = [
+    needsWaiter && startTransient(bot, "wake", ["await-wake"], SHIFT + 3 * MINUTE),
+    armDeadline(bot, "nudge", next),
+  ];
+  return { nudged, warnings: errors.filter((error) => typeof error === "string") };
+}
+
+/** Stays resident while a wake waits, which costs far less than starting Node every few seconds. */
+export async function awaitWake(bot: Bot): Promise<Nudged | undefined> {
+  let last: Nudged | undefined;
+  const watch = async () => {
+    for (const started = performance.now(); performance.now() - started < SHIFT; await sleep(SECOND)) {
+      if (!isWakeBlocked(storedFacts(bot), bot.now())) break;
+      last = await nudge(bot);
+    }
+    return true;
+  };
+  // A wake that arrived as this one left found the lock taken, and started no waiter of its own.
+  if (await alone(waiterLock(bot), watch, SECOND)) poke(bot, "nudge");
+  return last;
+}
+
+function waiterLock(bot: Bot): string {
+  return join(bot.stateDir, "wake.waiting");
+}

@@ -1,0 +1,81 @@
+import { count, oneLine, shellQuote } from "../system/text.ts";
+import { HOUR, MINUTE } from "../system/time.ts";
+import type { Facts, Health, Streak } from "./facts.ts";
+import type { Finding } from "./finding.ts";
+
+/** What is wrong around the loop. Each is an incident of its own, which ends when it is no longer found. */
+export function otherTroubles(facts: Facts, health: Health, now: number): Finding[] {
+  const { liveness } = facts.settings;
+  const grace = liveness.grace_minutes * MINUTE;
+  const failing = liveness.failing_minutes * MINUTE;
+  // One failure is not yet a habit, however long ago it was.
+  const lasting = ({ since, times, error }: Streak) => ({
+    detail: oneLine(error),
+    tried: count(times, "attempt"),
+    began: since,
+    patience: times > 1 ? failing : Infinity,
+  });
+
+  const findings: Finding[] = [
+    ...parkings(facts, health).map((finding) => ({ ...finding, patience: grace })),
+    ...health.units.map((trouble) => ({ ...trouble, patience: failing })),
+    ...health.inputs.map((streak) => ({
+      key: `input:${streak.input}`,
+      title: `the input ${oneLine(streak.input)} keeps failing`,
+      cause: "input-failing",
+      advice: `Mend it, and try it with: ${facts.command} check --peek`,
+      ...lasting(streak),
+    })),
+  ];
+  if (health.push) {
+    const advice = "Run git push in the checkout, and mend what it reports.";
+    findings.push({
+      key: "push",
+      title: "pushing keeps failing",
+      cause: "push-failing",
+      advice,
+      ...lasting(health.push),
+    });
+  }
+  if (health.settingsFault) {
+    findings.push({
+      key: "settings",
+      title: "the settings at HEAD cannot be used",
+      cause: "settings-invalid",
+      detail: oneLine(health.settingsFault, 600),
+      tried: "the watchdog and the nudge carry on with the last good ones",
+      advice: `Correct opsbot.json and commit it. Check with: ${facts.command} settings validate`,
+      patience: grace,
+    });
+  }
+  const { limited } = facts.wakes;
+  // It lasts until an hour has passed within the limit, or each freed wake would end it and the next would open it.
+  if (limited && Math.abs(now - limited.at) < HOUR) {
+    findings.push({
+      key: "wakes",
+      title: "the loop is woken too often",
+      cause: "wake-limit",
+      detail: `${count(liveness.max_wakes_per_hour, "wake")} in an hour, most from ${limited.source}`,
+      tried: "further wakes wait for the ordinary cadence",
+      advice: "Calm that source, or raise liveness.max_wakes_per_hour.",
+      patience: 0,
+    });
+  }
+  return findings;
+}
+
+/** Items that were parked together are one incident. */
+function parkings({ command }: Facts, { parked }: Health): Omit<Finding, "patience">[] {
+  return [...new Set(parked.map(({ at }) => at))].map((at) => {
+    const batch = parked.filter((item) => item.at === at);
+    const keys = batch.slice(0, 3).map(({ key }) => oneLine(key, 100));
+    return {
+      key: `parked:${at}`,
+      title: `${count(batch.length, "item")} parked`,
+      cause: "parked",
+      detail: `${keys.join(", ")}${batch.length > keys.length ? " and more" : ""}: ${batch[0]?.why}`,
+      advice: `Deal with it, then: ${command} items retry|done|drop ${shellQuote(keys[0] ?? "")}`,
+      began: at,
+    };
+  });
+}

@@ -1,0 +1,24 @@
+import type { Bot } from "../state/bot.ts";
+import { poke } from "../state/flags.ts";
+import { endOutages } from "../state/outages.ts";
+import { latestPause, type Pause, pauseEnd } from "../state/pause.ts";
+
+/** Pauses the bot for `span`, or until it is resumed. A pause in force is replaced. */
+export async function pause(bot: Bot, span: number | undefined, reason: string): Promise<Pause> {
+  const now = bot.now();
+  const paused = { since: now, until: span === undefined ? null : now + span, reason };
+  await latestPause.update(bot, () => paused);
+  // Paused time is not an outage. If the loop is still stopped afterwards, the watchdog records that anew.
+  await endOutages(bot, now);
+  poke(bot, "nudge", "watchdog");
+  return paused;
+}
+
+/** Gives whether there was a pause to end. */
+export async function resume(bot: Bot): Promise<boolean> {
+  const now = bot.now();
+  if (now >= pauseEnd(latestPause.read(bot))) return false;
+  await latestPause.update(bot, (paused) => paused && { ...paused, until: now });
+  poke(bot, "nudge", "watchdog");
+  return true;
+}

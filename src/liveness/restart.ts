@@ -1,0 +1,42 @@
+import { runtimeFor } from "../runtime/index.ts";
+import type { Started } from "../runtime/runtime.ts";
+import type { Bot } from "../state/bot.ts";
+import { describeLock, readLock, releaseLock } from "../state/lock.ts";
+import { recordStop } from "../state/outages.ts";
+import { progress } from "../state/progress.ts";
+import { restarts } from "../state/restarts.ts";
+import type { Facts } from "./facts.ts";
+import { timelineOf } from "./timeline.ts";
+
+/** Starts the agent if it is certainly gone, resuming the loop's session. The caller is alone with the agent. */
+export async function restartAgent(bot: Bot, facts: Facts, why: "unasked" | "by hand"): Promise<Started> {
+  const at = bot.now();
+  const { kind, args } = bot.settings.runtime.restart ?? { kind: "claude", args: [] };
+  const known = progress.read(bot).session;
+  const badSession = facts.restarts.latest?.badSession;
+  const session = known && known !== badSession ? known : undefined;
+  const times = why === "by hand" ? [] : [...timelineOf(facts, at).restarts, at];
+  const latest = { at, cycle: facts.cycles, badSession };
+
+  // Counted first, so that a start which takes us down with it is still backed off.
+  restarts.write(bot, { times, latest });
+  const started = await (await runtimeFor(bot)).start({ kind, args, session });
+  if (started.outcome === "present") {
+    restarts.write(bot, facts.restarts);
+    return started;
+  }
+  if (started.outcome === "failed") restarts.write(bot, { times, latest: { ...latest, error: started.detail } });
+  else if (started.agent.state === "gone")
+    restarts.write(bot, { times, latest: { ...latest, badSession: session ?? badSession } });
+  await releaseDeadLock(bot, at);
+  return started;
+}
+
+/** A lock that names only a session, as Codex's does, would else outlive its agent by an hour. */
+async function releaseDeadLock(bot: Bot, restarted: number): Promise<void> {
+  const lock = readLock(bot);
+  if (!lock?.session || lock.agent !== "unknown" || lock.started > restarted || lock.beginner === "alive") return;
+  const note = `${describeLock(lock)} never ended: its agent is gone`;
+  await recordStop(bot, { kind: "session-ended", started: lock.started, ended: null, note });
+  releaseLock(bot);
+}

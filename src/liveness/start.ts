@@ -1,0 +1,26 @@
+import type { Started } from "../runtime/runtime.ts";
+import type { Bot } from "../state/bot.ts";
+import { poke } from "../state/flags.ts";
+import { Fault } from "../system/fault.ts";
+import { MINUTE } from "../system/time.ts";
+import { type Nudged, nudge, withAgent } from "./nudge.ts";
+import { storedFacts } from "./observe.ts";
+import { restartAgent } from "./restart.ts";
+
+/** A restart by hand. It is not counted, and lifts the limit on restarts. */
+export async function start(bot: Bot): Promise<{ started: Started; nudged?: Nudged }> {
+  const launch = async (): Promise<Started> => {
+    const facts = storedFacts(bot);
+    if (!facts.agentAlive) return restartAgent(bot, facts, "by hand");
+    return {
+      outcome: "present",
+      agent: { state: "unknown", detail: "the process that ran the last cycle still runs" },
+    };
+  };
+  const started = await withAgent(bot, launch, 2 * MINUTE);
+  if (!started) throw new Fault("refused", "A nudge is still busy with the agent. Try again in a minute.");
+  if (started.outcome !== "started" || started.agent.state === "gone") return { started };
+  const nudged = await nudge(bot);
+  poke(bot, "nudge", "watchdog");
+  return { started, nudged };
+}

@@ -1,0 +1,42 @@
+import { armDeadline } from "../infra/deadline.ts";
+import { startTransient } from "../infra/transient.ts";
+import { alerts } from "../state/alerts.ts";
+import type { Bot } from "../state/bot.ts";
+import { poke } from "../state/flags.ts";
+import { clearWatchdogDown, readWatchdogDown } from "../state/watchdog-down.ts";
+import { MINUTE, SECOND } from "../system/time.ts";
+import { recoveryText } from "./messages.ts";
+import { enqueue } from "./outbox.ts";
+import { type Watched, watch } from "./watchdog.ts";
+
+/**
+ * A run of the watchdog's unit, which then arranges its own next run. Each script sends from a transient unit, so that
+ * one which hangs holds up neither the others nor the next deadline.
+ */
+export async function watchAsUnit(bot: Bot): Promise<Watched> {
+  const watched = await watch(bot);
+  const warnings = [...watched.warnings];
+  const unarmed = armDeadline(bot, "watchdog", watched.next);
+  if (unarmed) warnings.push(unarmed);
+
+  const limit = bot.settings.scripts.timeout_seconds * SECOND + 2 * MINUTE;
+  const unstarted = watched.send.flatMap((script) => startTransient(bot, "send", ["send", "--", script], limit) ?? []);
+  if (unstarted.length > 0) await (await import("./deliver.ts")).deliverAll(bot);
+  await announceOwnRecovery(bot, watched);
+  return { ...watched, warnings: [...warnings, ...unstarted] };
+}
+
+/** The unit that stands in for a broken watchdog can raise the alarm, but cannot know when it is over. */
+async function announceOwnRecovery(bot: Bot, { facts }: Watched): Promise<void> {
+  const down = readWatchdogDown(bot);
+  if (!down) return;
+  if (bot.settings.liveness.notify_recovery) {
+    const at = bot.now();
+    const text = recoveryText(facts, { title: "the watchdog cannot run", since: down.since }, at);
+    await alerts.update(bot, (before) =>
+      enqueue(before, { event: "recovery", incident: down.id, cause: "watchdog-failed", text, at }),
+    );
+    poke(bot, "watchdog");
+  }
+  clearWatchdogDown(bot);
+}

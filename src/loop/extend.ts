@@ -1,0 +1,17 @@
+import type { Bot } from "../state/bot.ts";
+import { poke } from "../state/flags.ts";
+import { progress } from "../state/progress.ts";
+import { commandLine } from "../system/command-line.ts";
+import { Fault } from "../system/fault.ts";
+import { lockToEnd } from "./end.ts";
+
+/** Declares that the open cycle will take `span` more, and gives the time until which it may. */
+export async function extendCycle(bot: Bot, span: number): Promise<number> {
+  if (!lockToEnd(bot, "extend").progress) {
+    throw new Fault("refused", `Another tool began this cycle. Begin a new one: ${commandLine(bot, "cycle begin")}`);
+  }
+  const extendedUntil = bot.now() + span;
+  await progress.update(bot, (latest) => ({ ...latest, extendedUntil }));
+  poke(bot, "nudge", "watchdog");
+  return extendedUntil;
+}

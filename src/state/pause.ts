@@ -1,0 +1,21 @@
+import * as z from "zod/mini";
+import type { Settings } from "../settings/schema.ts";
+import { oneLine } from "../system/text.ts";
+import { localTime } from "../system/zone.ts";
+import { stateFile } from "./store.ts";
+
+const schema = z.object({ since: z.number(), until: z.nullable(z.number()), reason: z.string() });
+
+export type Pause = z.output<typeof schema>;
+
+/** The latest pause. It stays after it ends, because silence is counted from its end. */
+export const latestPause = stateFile("pause.json", z.nullable(schema), null);
+
+/** When the latest pause ended or ends: never for an open-ended one, and long ago when there was none. */
+export function pauseEnd(pause: Pause | null): number {
+  return pause ? (pause.until ?? Infinity) : -Infinity;
+}
+
+export function describePause({ until, reason }: Pause, { timezone }: Settings): string {
+  return `paused until ${until === null ? "resumed" : localTime(until, timezone)}${reason && ` (${oneLine(reason)})`}`;
+}

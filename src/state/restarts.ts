@@ -1,0 +1,24 @@
+import * as z from "zod/mini";
+import { stateFile } from "./store.ts";
+
+const schema = z.object({
+  /** When the agent was restarted unasked, oldest first. */
+  times: z.array(z.number()),
+  /** The latest start, by hand or not. */
+  latest: z.optional(
+    z.object({
+      at: z.number(),
+      /** The serial number of the last cycle begun before it. */
+      cycle: z.number(),
+      /** Set when it tried to resume a session and the client left again, so that the next one starts afresh. */
+      badSession: z.optional(z.string()),
+      error: z.optional(z.string()),
+    }),
+  ),
+  /** When restarting was given up. A complete cycle, a reboot or a start by hand lifts that. */
+  gaveUp: z.optional(z.number()),
+});
+
+export type Restarts = z.output<typeof schema>;
+
+export const restarts = stateFile("restarts.json", schema, { times: [] });
