@@ -7,7 +7,7 @@ const schema = z.object({
   server: z.string(),
   agent: z.string(),
   pane: z.string(),
-  /** Outlasts a move, which changes the pane's id. */
+  /** What outlasts a move of the pane: herdr's terminal id, or under tmux the identity of the agent's process. */
   terminal: z.string(),
 });
 

@@ -13,7 +13,7 @@ const RETRY_PLACEHOLDER = /^❯\sSend a message to try again$/;
  * The conversation above the box may quote anything, so only the spinner is looked for there.
  */
 export function readClaudeScreen(rows: readonly Row[]): "empty" | "draft" | "dialog" | "working" | undefined {
-  const [top, bottom] = rows.flatMap((row, index) => (RULE.test(row.text) ? [index] : [])).slice(-2);
+  const [top, bottom] = edgesOf(rows);
   if (top === undefined || bottom === undefined) return undefined;
   const [first, ...more] = rows.slice(top + 1, bottom);
   // `!` replaces the prompt sign while a shell command is being typed.
@@ -29,4 +29,14 @@ export function readClaudeScreen(rows: readonly Row[]): "empty" | "draft" | "dia
   const typed = !/^❯?$/.test(first.solid) && !RETRY_PLACEHOLDER.test(first.text);
   const continued = more.some((row) => row.solid !== "" || row.text === "");
   return typed || continued || first.text.startsWith("!") || ATTACHMENT.test(first.text) ? "draft" : "empty";
+}
+
+/** The rows of the input box, on a screen that has one. */
+export function claudeInput(rows: readonly Row[]): Row[] {
+  const [top = 0, bottom = 0] = edgesOf(rows);
+  return rows.slice(top + 1, bottom);
+}
+
+function edgesOf(rows: readonly Row[]): number[] {
+  return rows.flatMap((row, index) => (RULE.test(row.text) ? [index] : [])).slice(-2);
 }

@@ -18,3 +18,16 @@ export function readCodexScreen(rows: readonly Row[]): "empty" | "draft" | "dial
     .trim();
   return footer.split("\n").length <= 2 ? "empty" : undefined;
 }
+
+/** The rows from the prompt down to the blank row above the footer, on a screen that has a prompt. */
+export function codexInput(rows: readonly Row[]): Row[] {
+  const from = rows.findLastIndex((row) => /^\S/.test(row.text));
+  const written = rows.slice(from, rows.findLastIndex((row) => row.text !== "") + 1);
+  return written.slice(
+    0,
+    Math.max(
+      1,
+      written.findLastIndex((row) => row.text === ""),
+    ),
+  );
+}

@@ -15,3 +15,11 @@ export function compactionVariables(window: Settings["loop"]["autocompact"]): Re
   const tokens = String(window).replace(/k$/i, "000").replace(/m$/i, "000000");
   return { CLAUDE_CODE_AUTO_COMPACT_WINDOW: tokens };
 }
+
+/** Whether a process with these arguments is Claude Code or Codex, as a native program or a script. */
+export function isClient([program = "", ...rest]: readonly string[]): boolean {
+  const script = /(^|\/)(node|nodejs|bun)$/.test(program) ? rest.find((word) => !word.startsWith("-")) : program;
+  return /(^|\/)(claude(\.exe)?|claude-code\/cli\.js|claude\/versions\/[\d.]+|codex(\.js|-\w+-unknown-linux-\w+)?)$/.test(
+    script ?? "",
+  );
+}

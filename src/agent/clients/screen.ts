@@ -1,5 +1,5 @@
-import { readClaudeScreen } from "./claude-screen.ts";
-import { readCodexScreen } from "./codex-screen.ts";
+import { claudeInput, readClaudeScreen } from "./claude-screen.ts";
+import { codexInput, readCodexScreen } from "./codex-screen.ts";
 import { rowsOf, showsMenu } from "./rows.ts";
 
 /** Only `empty` may be typed into. */
@@ -15,4 +15,27 @@ export function readScreen(capture: string): Screen {
   // Where one client's prompt lies above another's, either may be a leftover or a quotation.
   if (one && other && one !== other) return "unknown";
   return one ?? other ?? (showsMenu(rows.filter((row) => row.text).slice(-DIALOG_ROWS)) ? "dialog" : "unknown");
+}
+
+/** What each client shows in place of a long paste, less its blanks. */
+const COLLAPSED = /^\[Pasted(text#\d+(\+\d+lines?)?|Content\d+chars)\]$/;
+/** An input box with this many rows may have scrolled, and show only the end of its text. */
+const SCROLLING_ROWS = 5;
+
+/** Whether the agent rests with `text`, and nothing else, in its input box. Wrapping moves blanks, so they are ignored. */
+export function holdsOnly(capture: string, text: string): boolean {
+  if (readScreen(capture) !== "draft") return false;
+  const rows = rowsOf(capture);
+  const input = readClaudeScreen(rows) ? claudeInput(rows) : codexInput(rows);
+  const squeezed = (words: string) => words.normalize().replace(/\s/g, "");
+  const shown = (part: "text" | "solid") =>
+    squeezed(
+      input
+        .map((row) => row[part])
+        .join("")
+        .replace(/^[❯›]/, ""),
+    );
+  const [typed, wanted] = [shown("solid"), squeezed(text)];
+  if (typed === wanted || COLLAPSED.test(shown("text"))) return true;
+  return input.length >= SCROLLING_ROWS && typed !== "" && wanted.endsWith(typed);
 }

@@ -1,9 +1,10 @@
 import type { Bot } from "../../state/bot.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
 import type { Deadlines, Prompted, Runtime, Sighting } from "../runtime.ts";
+import { unreached, untypable } from "../sighting.ts";
 import { start } from "../start.ts";
 import { promptAgent } from "./api.ts";
-import { look, unreached } from "./look.ts";
+import { look } from "./look.ts";
 import { herdrStarter } from "./starter.ts";
 
 export function herdrRuntime(bot: Bot, deadlines: Deadlines): Runtime {
@@ -15,10 +16,8 @@ export function herdrRuntime(bot: Bot, deadlines: Deadlines): Runtime {
 }
 
 async function prompt(bot: Bot, text: string, deadlines: Deadlines): Promise<Prompted> {
-  // herdr escapes nothing, so such a character could end the paste and act as a key.
-  if (/(?![\n\t])\p{Cc}/u.test(text)) {
-    return { outcome: "refused", agent: { state: "unknown", detail: "the prompt holds a control character" } };
-  }
+  const fault = untypable(text);
+  if (fault) return { outcome: "refused", agent: fault };
   const { sighting, ready } = await look(bot, deadlines.look);
   if (!ready) return { outcome: "refused", agent: sighting };
 

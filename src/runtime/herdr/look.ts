@@ -1,9 +1,10 @@
 import { readScreen } from "../../agent/clients/screen.ts";
 import type { Bot } from "../../state/bot.ts";
 import { lastPane, rememberPane } from "../../state/pane.ts";
-import { codeOf, messageOf } from "../../system/fault.ts";
+import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
-import type { AgentState, Sighting } from "../runtime.ts";
+import type { Sighting } from "../runtime.ts";
+import { DOING, unreached } from "../sighting.ts";
 import { type Agent, captureScreen, getAgent, listAgents, requireVersion } from "./api.ts";
 import type { Server } from "./call.ts";
 import { identify } from "./identify.ts";
@@ -14,15 +15,6 @@ export interface Look {
   /** Present only when the agent is idle. */
   ready?: { socket: string; target: string };
 }
-
-const DOING = {
-  idle: "is idle",
-  working: "is working",
-  launching: "is starting",
-  dialog: "is at a dialog",
-  draft: "has an unsent draft",
-  unknown: "shows neither a prompt nor a dialog that opsbot-core recognises",
-} satisfies Partial<Record<AgentState, string>>;
 
 /** Finds the agent and tells its state, within `limit` in all. It never throws. */
 export async function look(bot: Bot, limit: number): Promise<Look> {
@@ -41,10 +33,6 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
   } catch (error) {
     return { sighting: unreached(error) };
   }
-}
-
-export function unreached(error: unknown): Sighting {
-  return { state: codeOf(error) === "down" ? "down" : "unreachable", detail: messageOf(error) };
 }
 
 async function locate(bot: Bot, server: Server): Promise<Agent | Sighting> {

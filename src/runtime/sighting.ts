@@ -1,0 +1,22 @@
+import { codeOf, messageOf } from "../system/fault.ts";
+import type { AgentState, Sighting } from "./runtime.ts";
+
+export const DOING = {
+  idle: "is idle",
+  working: "is working",
+  launching: "is starting",
+  dialog: "is at a dialog",
+  draft: "has an unsent draft",
+  unknown: "shows neither a prompt nor a dialog that opsbot-core recognises",
+} satisfies Partial<Record<AgentState, string>>;
+
+export function unreached(error: unknown): Sighting {
+  return { state: codeOf(error) === "down" ? "down" : "unreachable", detail: messageOf(error) };
+}
+
+/** Neither runtime escapes what it pastes, so a control character could end the paste and act as a key. */
+export function untypable(text: string): Sighting | undefined {
+  return /(?![\n\t])\p{Cc}/u.test(text)
+    ? { state: "unknown", detail: "the prompt holds a control character" }
+    : undefined;
+}

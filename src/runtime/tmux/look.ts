@@ -1,0 +1,82 @@
+import { readScreen } from "../../agent/clients/screen.ts";
+import type { Bot } from "../../state/bot.ts";
+import { lastPane, rememberPane } from "../../state/pane.ts";
+import { fateOf, identify, processAge } from "../../system/process.ts";
+import { MINUTE } from "../../system/time.ts";
+import type { Sighting } from "../runtime.ts";
+import { DOING, unreached } from "../sighting.ts";
+import { captureScreen, listPanes } from "./api.ts";
+import { listProcesses } from "./processes.ts";
+import { type Server, serverOf } from "./server.ts";
+import { tenantOf } from "./tenant.ts";
+
+export interface Look {
+  sighting: Sighting;
+  /** Present only when keys would reach the agent. */
+  view?: { pane: string; pid: number; capture: string };
+}
+
+/** For how long a client that has drawn nothing we know is taken to be starting. */
+const STARTING = MINUTE;
+
+/** Finds the agent and tells its state, within `limit` in all. It never throws. */
+export function look(bot: Bot, limit: number): Look {
+  let server: Server | undefined;
+  let seen: Look;
+  try {
+    server = serverOf(bot, limit);
+    seen = survey(bot, server);
+  } catch (error) {
+    seen = { sighting: unreached(error) };
+  }
+  const absent = seen.sighting.state === "gone" || seen.sighting.state === "down";
+  return (absent && server && survivor(bot, server, seen.sighting)) || seen;
+}
+
+function survey(bot: Bot, server: Server): Look {
+  const name = bot.settings.runtime.agent;
+  const listed = listPanes(server, name);
+  if (listed.length === 0) return { sighting: { state: "gone", detail: `tmux has no session "${name}"` } };
+  const processes = listProcesses();
+  const panes = listed.map((pane) => ({ id: pane.id, ...tenantOf(pane, processes) }));
+
+  const agents = panes.filter((pane) => pane.kind === "agent");
+  const [agent] = agents;
+  if (agents.length > 1) {
+    return unknown(
+      `agent "${name}" could be in pane ${agents.map(({ id }) => id).join(" or ")} (keep one in its session)`,
+    );
+  }
+  if (!agent) {
+    const other = panes.find((pane) => pane.kind === "other");
+    if (other) return unknown(`agent "${name}" is not to be seen, but pane ${other.id} ${other.obstacle}`);
+    return { sighting: { state: "gone", detail: `agent "${name}" has left its tmux session` } };
+  }
+
+  const { id: pane, pid, obstacle } = agent;
+  rememberPane(bot, { server: server.command.socket, agent: name, pane, terminal: identify(pid) ?? "" });
+  if (obstacle) return unknown(`agent "${name}" is in pane ${pane}, which ${obstacle}`);
+  const capture = captureScreen(server, pane);
+  const screen = readScreen(capture);
+  const starting = screen === "unknown" && (processAge(pid) ?? 0) < STARTING;
+  const state = screen === "empty" ? "idle" : starting ? "launching" : screen;
+  return {
+    sighting: { state, detail: `agent "${name}" ${DOING[state]} in pane ${pane}` },
+    view: { pane, pid, capture },
+  };
+}
+
+/** A renamed session, a moved pane or a deleted socket hides an agent that still runs. */
+function survivor(bot: Bot, server: Server, { detail }: Sighting): Look | undefined {
+  try {
+    const last = lastPane(bot, server.command.socket, bot.settings.runtime.agent);
+    if (!last || fateOf(last.terminal) !== "alive") return undefined;
+    return unknown(`${detail}, but the agent last seen in pane ${last.pane} is still running`);
+  } catch (error) {
+    return { sighting: unreached(error) };
+  }
+}
+
+function unknown(detail: string): Look {
+  return { sighting: { state: "unknown", detail } };
+}
