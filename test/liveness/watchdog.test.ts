@@ -25,10 +25,11 @@ test("silence is one outage and one message, and a cycle ends it", async () => {
   expect((await bot.cli("watchdog")).code).toBe(0);
 
   expect(messages()).toHaveLength(1);
-  const [title, since, cause, next] = messages()[0].text.split("\n");
+  const [title, since, cause, tried, next] = messages()[0].text.split("\n");
   expect(title).toBe(`[ops] ops on ${hostname()}: the loop has stopped`);
   expect(since).toMatch(/^Since: \d{4}-\d\d-\d\d \d\d:\d\d Asia\/Tokyo \(1 h 30 min\)$/);
   expect(cause).toMatch(/^Cause: .*dialog/);
+  expect(tried).toMatch(/^Tried: nothing was typed/);
   expect(next).toMatch(/^Next: .*answer the dialog/);
   const started = bot.jsonl("logs/cycle.jsonl")[0].at;
   expect(bot.jsonl("logs/outages.jsonl")).toMatchObject([{ outcome: "outage", kind: "stopped", started, ended: null }]);

@@ -20,7 +20,7 @@ test("prints the closing line, the end scripts' output, then the next wake", asy
     "next 180 hot, something just arrived",
   ]);
   const finished = { at: minute(5), outcome: "finished", records: 1, watermark: minute(0), degraded: false };
-  expect(bot.log().at(-1)).toEqual({ ...finished, summary: "done" });
+  expect(bot.log().at(-1)).toEqual({ ...finished, summary: "done", due: minute(8) });
   expect(bot.git("status", "--porcelain", "logs")).toBe("");
   expect(bot.exists(LOCK)).toBe(false);
 });

@@ -39,13 +39,13 @@ test("a bad kind or time is bad usage", async () => {
   expect(bot.exists("logs")).toBe(false);
 });
 
-test("begin records a silence past watchdog_minutes, once", async () => {
+test("begin records a silence past watchdog_minutes, once, from the promised wake", async () => {
   const bot = clockedBot();
   for (const minutes of [0, 60, 121, 122]) {
     bot.at(minutes);
     await bot.begin();
   }
-  expect(await bot.outages()).toMatchObject([{ kind: "stopped", started: minute(60), ended: minute(121) }]);
+  expect(await bot.outages()).toMatchObject([{ kind: "stopped", started: minute(70), ended: minute(121) }]);
 });
 
 test("an abandoned lock and a long silence are one stop, and the next failure is another", async () => {
