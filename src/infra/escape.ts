@@ -17,6 +17,11 @@ export function pathValue(path: string): string {
   throw new Fault("refused", `systemd cannot watch ${JSON.stringify(path)}: it has a line break. Move the checkout.`);
 }
 
+/** The value of `StandardInputText=`, which knows backslashes but not quotes. */
+export function inputLine(line: string): string {
+  return line.replaceAll("\\", "\\\\").replaceAll("%", "%%");
+}
+
 /** One argument of a command given to `systemd-run`, where `%` is ordinary. */
 export function transientArgument(word: string): string {
   return word.replaceAll("$", () => "$$");

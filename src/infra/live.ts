@@ -72,6 +72,7 @@ export function faultOf(unit: Unit, live: Live): string | undefined {
   if (live.load !== "loaded") return `systemd cannot load it (${live.load})`;
   switch (unit.kind) {
     case "job":
+    case "alarm":
     case "probe":
       return live.active === "failed" ? `its last run failed (${live.ending})` : undefined;
     case "path":

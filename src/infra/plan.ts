@@ -6,12 +6,15 @@ import { entriesAt, type Script, scriptsAt } from "../lifecycle/scripts.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot.ts";
 import { flagPath, type Job } from "../state/flags.ts";
+import { watchdogDownFiles } from "../state/watchdog-down.ts";
 import { oneLine } from "../system/text.ts";
 import { MINUTE, parseSpan, SECOND } from "../system/time.ts";
+import { alarmUnit } from "./alarm.ts";
 import { tallyCommand } from "./streak.ts";
 
 export type Unit = { name: string; description: string } & (
-  | { kind: "job"; args: string[]; limit: number; flag: string }
+  | { kind: "job"; args: string[]; limit: number; flag: string; alarm?: { name: string; untold: string } }
+  | { kind: "alarm"; script: string[]; args: string[]; variables: Record<string, string>; limit: number }
   | { kind: "probe"; monitor: string; args: string[]; limit: number; tally: string[] }
   | { kind: "path"; flag: string; changes: string[] }
   | { kind: "watcher"; monitor: string; args: string[]; digest: string }
@@ -66,10 +69,13 @@ function jobUnits(bot: Bot, job: Job, limit: number): Unit[] {
   const { name, liveness } = bot.settings;
   const [stem, description, flag] = [`opsbot-${name}-${job}`, `${name}: ${job}`, flagPath(bot, job)];
   const changes = job === "watchdog" ? [join(bot.root, SETTINGS_FILE)] : [];
+  const standIn = job === "watchdog" ? alarmUnit(bot) : undefined;
+  const alarm = standIn && { name: standIn.name, untold: watchdogDownFiles(bot).untold };
   return [
-    { kind: "job", name: `${stem}.service`, description, args: [job, "--unit"], limit, flag },
+    { kind: "job", name: `${stem}.service`, description, args: [job, "--unit"], limit, flag, alarm },
     timer(stem, description, liveness.interval_minutes * MINUTE),
     { kind: "path", name: `${stem}.path`, description: `${description} flag`, flag, changes },
+    ...(standIn ? [standIn] : []),
   ];
 }
 

@@ -1,3 +1,4 @@
+import alarm from "../../units/alarm.service.hbs";
 import job from "../../units/job.service.hbs";
 import path from "../../units/path.hbs";
 import probe from "../../units/probe.service.hbs";
@@ -5,7 +6,7 @@ import timer from "../../units/timer.hbs";
 import watcher from "../../units/watcher.service.hbs";
 import { journalIdentifier } from "../system/journal.ts";
 import { SECOND } from "../system/time.ts";
-import { environmentAssignment, execArgument, pathValue, timeSpan } from "./escape.ts";
+import { environmentAssignment, execArgument, inputLine, pathValue, timeSpan } from "./escape.ts";
 import { type Marker, markerLine } from "./marker.ts";
 import type { Unit } from "./plan.ts";
 
@@ -17,16 +18,29 @@ const FIRST_RUN = 5 * SECOND;
 export function renderUnit(unit: Unit, owner: Marker, environment: Record<string, string>): string {
   const marker = unit.kind === "watcher" ? { ...owner, digest: unit.digest } : owner;
   const common = { header: `${NOTICE}\n${markerLine(marker)}`, description: `opsbot ${unit.description}` };
-  const service = (args: string[]) => ({
+  const running = (words: string[], variables: Record<string, string> = {}) => ({
     ...common,
-    // As an argument of sh, the launcher's path may hold anything.
-    command: ["/bin/sh", owner.launcher, "-C", owner.root, ...args].map(execArgument).join(" "),
+    command: ["/bin/sh", ...words].map(execArgument).join(" "),
     identifier: journalIdentifier(unit.name),
-    environment: Object.entries(environment).map(([name, value]) => environmentAssignment(name, value)),
+    environment: Object.entries({ ...environment, ...variables }).map((pair) => environmentAssignment(...pair)),
   });
+  // As an argument of sh, the launcher's path may hold anything.
+  const service = (args: string[]) => running([owner.launcher, "-C", owner.root, ...args]);
   switch (unit.kind) {
     case "job":
-      return job({ ...service(unit.args), limit: timeSpan(unit.limit), flag: execArgument(unit.flag) });
+      return job({
+        ...service(unit.args),
+        limit: timeSpan(unit.limit),
+        flag: execArgument(unit.flag),
+        alarm: unit.alarm?.name ?? false,
+        untold: unit.alarm?.untold ?? false,
+      });
+    case "alarm":
+      return alarm({
+        ...running(["-s", "--", ...unit.args], { ...unit.variables, OPSBOT_CORE: owner.launcher }),
+        limit: timeSpan(unit.limit),
+        script: unit.script.map(inputLine),
+      });
     case "probe":
       return probe({
         ...service(unit.args),

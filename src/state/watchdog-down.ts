@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { readText, removeFile } from "../system/files.ts";
+import { ifPresent, readText, removeFile } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
 import { runtimeFolder } from "../system/systemctl.ts";
 import { SECOND } from "../system/time.ts";
 
 /**
- * Where `units/watchdog-failed.sh` keeps its incident's id, which ends in the second at which it began. `told` is a
+ * Where `units/watchdog-failed.sh.hbs` keeps its incident's id, which ends in the second at which it began. `told` is a
  * path; `fallback`, for when that cannot be written, and `untold` are names in the user's runtime folder.
  */
 export function watchdogDownFiles({ stateDir }: Repo): { told: string; fallback: string; untold: string } {
@@ -29,5 +30,5 @@ export function clearWatchdogDown(repo: Repo): void {
 
 function toldPaths(repo: Repo): string[] {
   const { told, fallback } = watchdogDownFiles(repo);
-  return [told, join(runtimeFolder(), fallback)];
+  return [told, join(runtimeFolder(), fallback)].filter((path) => ifPresent(() => statSync(path).isFile()));
 }

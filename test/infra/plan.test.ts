@@ -17,8 +17,8 @@ test("every oneshot has its time limit", async () => {
   const settings = { scripts: { timeout_seconds: 7 }, monitors: { disk: { timeout_seconds: 0.5 } } };
   const { texts } = await plan(["disk@90sec", "mail.sh@2d", "tail"], settings);
 
-  expect(Object.keys(texts)).toHaveLength(11);
-  expect(texts["opsbot-ops-watchdog.service"]).toMatch(/watchdog --unit\nTimeoutStartSec=134s\n/);
+  expect(Object.keys(texts)).toHaveLength(12);
+  expect(texts["opsbot-ops-watchdog.service"]).toMatch(/watchdog --unit\n.*\nTimeoutStartSec=134s\n/);
   expect(texts["opsbot-ops-nudge.service"]).toMatch(/nudge --unit\nTimeoutStartSec=3min\n/);
   expect(texts["opsbot-ops-probe-disk.service"]).toContain("TimeoutStartSec=500ms");
   expect(texts["opsbot-ops-probe-disk.service"]).not.toContain("SuccessExitStatus");
@@ -49,5 +49,5 @@ test("monitors that cannot become units are named, and the others are still plan
     expect.stringMatching(/g@5m: it and g@1m would both be opsbot-ops-probe-g.service/),
     expect.stringMatching(/é: a name is/),
   ]);
-  expect(Object.keys(texts)).toHaveLength(8);
+  expect(Object.keys(texts)).toHaveLength(9);
 });

@@ -15,7 +15,7 @@ systemdTest("a second install changes nothing, and a changed script restarts onl
   bot.script("monitor.d/tail", STAY);
   bot.script("monitor.d/other", STAY);
   const both = await Promise.all([install(bot), install(bot)]);
-  expect(both.map((changes) => Object.keys(changes).length).sort((a, b) => a - b)).toEqual([0, 8]);
+  expect(both.map((changes) => Object.keys(changes).length).sort((a, b) => a - b)).toEqual([0, 9]);
   const snapshot = async () => ({
     runs: await host.systemctl("show", "-p", "InvocationID", TAIL, "opsbot-ops-nudge.timer"),
     written: fs.statSync(join(host.unitFolder, TAIL)).mtimeMs,

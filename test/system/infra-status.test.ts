@@ -12,7 +12,7 @@ systemdTest("status names each kind of drift, alike from any shell, and install 
   const bot = makeBot();
   for (const name of ["edited", "stopped", "tuned"]) bot.script(`monitor.d/${name}`, STAY);
   for (const name of ["gone", "off", "halted"]) bot.script(`monitor.d/${name}@1h`, "true");
-  expect(Object.values(await drift(bot))).toEqual(Array(15).fill("missing"));
+  expect(Object.values(await drift(bot))).toEqual(Array(16).fill("missing"));
   await install(bot, { env: { HERDR_SESSION: "work" } });
   writeFile(join(host.unitFolder, "service.d/10-everyone.conf"), "[Service]\nNice=1\n");
   await host.systemctl("daemon-reload");

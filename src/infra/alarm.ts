@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import source from "../../units/watchdog-failed.sh.hbs";
+import { scriptVariables } from "../lifecycle/run.ts";
+import type { Bot } from "../state/bot.ts";
+import { watchdogDownFiles } from "../state/watchdog-down.ts";
+import { journalCommand } from "../system/journal.ts";
+import { linesOf } from "../system/text.ts";
+import { SECOND } from "../system/time.ts";
+import type { Unit } from "./plan.ts";
+
+/** The unit that the watchdog's `OnFailure=` starts. */
+export function alarmUnit(bot: Bot): Unit {
+  const { name, timezone, scripts } = bot.settings;
+  const { told, fallback, untold } = watchdogDownFiles(bot);
+  const watchdog = `opsbot-${name}-watchdog.service`;
+  const advice = `Read ${journalCommand(watchdog)}, correct the cause, then run: systemctl --user start ${watchdog}`;
+  return {
+    kind: "alarm",
+    name: `opsbot-${name}-watchdog-failed.service`,
+    description: `${name}: alert that the watchdog cannot run`,
+    script: linesOf(source({})).filter((line) => !line.startsWith("#")),
+    args: [told, fallback, untold, join(bot.stateDir, "pause.json"), timezone, String(scripts.timeout_seconds), advice],
+    variables: scriptVariables(bot, "escalate"),
+    limit: (scripts.timeout_seconds + 60) * SECOND,
+  };
+}
