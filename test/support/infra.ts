@@ -36,9 +36,10 @@ export function writeFile(path, text, mode = 0o644) {
   fs.writeFileSync(path, text, { mode });
 }
 
-/** Puts shell code in front of the real systemctl for this bot's commands. */
+/** Puts shell code in front of the real systemctl for this bot's commands. Its units get the same PATH, and pass by. */
 export function interceptSystemctl(bot, code) {
-  writeFile(join(bot.scratch, "bin/systemctl"), `#!/bin/sh\n${code}\nPATH=/usr/bin:/bin exec systemctl "$@"\n`, 0o755);
+  const lines = ["#!/bin/sh", 'if [ -z "$INVOCATION_ID" ]; then', code, "fi", 'PATH=/usr/bin:/bin exec systemctl "$@"'];
+  writeFile(join(bot.scratch, "bin/systemctl"), `${lines.join("\n")}\n`, 0o755);
   bot.env.PATH = `${bot.scratch}/bin:${bot.env.PATH}`;
 }
 

@@ -90,13 +90,17 @@ for (const verb of ["stop", "daemon-reload", "restart"]) {
   });
 }
 
-systemdTest("the number of systemctl calls does not grow with the monitors", async ({ makeBot }) => {
+systemdTest("the number of systemctl calls does not grow with the monitors", async ({ host, makeBot }) => {
   const callsWith = async (name, probes) => {
     const bot = makeBot({ name });
     interceptSystemctl(bot, `echo "$3" >>${bot.path("calls")}`);
     for (let index = 0; index < probes; index++) bot.script(`monitor.d/p${index}@1h`, "true");
     await install(bot);
     expect(await drift(bot)).toEqual({});
+    // Whether uninstall finds a deadline to stop must not depend on how fast the first runs were.
+    await until("a deadline is armed", async () =>
+      (await host.systemctl("list-timers", "--no-legend")).includes(`${name}-watchdog-deadline`),
+    );
     await bot.cli("infra uninstall");
     return bot.read("calls");
   };
