@@ -20,7 +20,8 @@ export function alarmUnit(bot: Bot): Unit {
     description: `${name}: alert that the watchdog cannot run`,
     script: linesOf(source({})).filter((line) => !line.startsWith("#")),
     args: [told, fallback, untold, join(bot.stateDir, "pause.json"), timezone, String(scripts.timeout_seconds), advice],
-    variables: scriptVariables(bot, "escalate"),
+    // The script fills in each name.
+    variables: scriptVariables(bot, { point: "escalate", name: "" }),
     limit: (scripts.timeout_seconds + 60) * SECOND,
   };
 }

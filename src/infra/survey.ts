@@ -23,7 +23,7 @@ export interface UnitTrouble {
 }
 
 /** The keys of the last survey. systemd counts restarts from nought again after an install or a boot. */
-const lastListed = stateFile("survey.json", z.array(z.string()), []);
+const lastListed = stateFile("failing-monitors.json", z.array(z.string()), []);
 
 const JOURNAL = { lines: 5, patience: 5 * SECOND };
 const DRIFT_SHOWN = 5;

@@ -38,7 +38,7 @@ export async function runScript(bot: Bot, script: Script, options: RunOptions = 
 }
 
 /** What every script gets, besides the secrets. */
-export function scriptVariables(bot: Bot, { point, name }: Script): Record<string, string> {
+export function scriptVariables(bot: Bot, { point, name }: Pick<Script, "point" | "name">): Record<string, string> {
   return {
     OPSBOT_ROOT: bot.root,
     OPSBOT_NAME: bot.settings.name,

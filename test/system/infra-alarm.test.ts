@@ -57,6 +57,7 @@ systemdTest("with the package gone, escalate.d is told once, with the secrets as
     OPSBOT_ROOT: bot.root,
     OPSBOT_CORE: `${copy}/scripts/opsbot-core`,
     OPSBOT_HOOK: "escalate",
+    OPSBOT_SCRIPT: "20 chat",
     OPSBOT_EVENT: "alert",
     OPSBOT_CAUSE: "watchdog-failed",
   });
