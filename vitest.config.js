@@ -5,6 +5,8 @@ export default defineConfig({
   plugins: [{ name: "templates", transform: (source, id) => (id.endsWith(".hbs") ? templateModule(source) : null) }],
   test: {
     include: ["test/**/*.test.ts"],
+    // The real agent clients run only under test/clients/support/offline.js, which sets this.
+    exclude: process.env.CLIENTS_PATH ? [] : ["test/clients/**"],
     testTimeout: 90_000,
     hookTimeout: 60_000,
     // Most tests wait on child processes and timers, so more workers than cores pays.

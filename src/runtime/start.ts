@@ -28,17 +28,13 @@ export async function start(bot: Bot, launch: Launch, starter: Starter, deadline
 
     const variables = agentVariables(bot);
     requireProgram(kind, variables);
-    const attempt = async (words: readonly string[]) => {
-      await starter.open(kind, words, variables);
-      return watch(look, hasSettled, deadlines.launch);
-    };
-    const resuming = launchArguments(kind, args, session);
-    agent = await attempt(resuming);
-    // A client exits when it no longer has the session, and would do so at every later restart too.
-    if (agent.state === "gone" && resuming.length > args.length) agent = await attempt(args);
-    if (agent.state !== "gone" && agent.state !== "down") return { outcome: "started", agent };
-    const command = [kind, ...args].map(shellQuote).join(" ");
-    return { outcome: "failed", detail: `${kind} ended as it started (to see why, run in ${bot.root}: ${command})` };
+    const words = launchArguments(kind, args, session);
+    await starter.open(kind, words, variables);
+    agent = await watch(look, hasSettled, deadlines.launch);
+    if (agent.state !== "gone") return { outcome: "started", agent };
+    const command = [kind, ...words].map(shellQuote).join(" ");
+    const detail = `${kind} ended as it started (to see why, run in ${bot.root}: ${command})`;
+    return { outcome: "started", agent: { state: "gone", detail } };
   } catch (error) {
     return { outcome: "failed", detail: messageOf(error) };
   }

@@ -157,19 +157,15 @@ describe("a start", () => {
     expect(agent.prompts()).toEqual([]);
   });
 
-  test("begins afresh when the session is lost", async () => {
-    const { agent, runtime, openOther } = setUp();
-    await openOther();
-    agent.setMode("no-sessions");
-    expect(await runtime.start({ kind: "codex", args: [], session: "s-1" })).toMatchObject({ outcome: "started" });
-    expect(agent.launches().map(({ argv }) => argv)).toEqual([["resume", "s-1"], []]);
-  });
-
   test("says so when the client exits, or stops at a dialog", async () => {
     const { agent, runtime, openOther } = setUp();
     await openOther();
-    agent.setMode("crash");
-    expect(await runtime.start(CLAUDE)).toEqual({ outcome: "failed", detail: expect.stringContaining("claude ended") });
+    agent.setMode("no-sessions");
+    expect(await runtime.start({ kind: "codex", args: [], session: "s-1" })).toEqual({
+      outcome: "started",
+      agent: { state: "gone", detail: expect.stringMatching(/codex ended.*codex resume s-1/) },
+    });
+    expect(agent.launches()).toMatchObject([{ argv: ["resume", "s-1"] }]);
     agent.setMode("dialog");
     expect(await runtime.start(CLAUDE)).toMatchObject({ outcome: "started", agent: { state: "dialog" } });
   });

@@ -36,6 +36,7 @@ export function holdsOnly(capture: string, text: string): boolean {
         .replace(/^[❯›]/, ""),
     );
   const [typed, wanted] = [shown("solid"), squeezed(text)];
-  if (typed === wanted || COLLAPSED.test(shown("text"))) return true;
+  const long = text.length > 800 || text.split("\n").length > 2;
+  if (typed === wanted || (long && COLLAPSED.test(shown("text")))) return true;
   return input.length >= SCROLLING_ROWS && typed !== "" && wanted.endsWith(typed);
 }

@@ -55,7 +55,7 @@ export async function promptAgent(server: Server, target: string, text: string, 
 
 const newPane = z.object({ pane_id: z.string(), terminal_id: z.string() });
 
-export type NewPane = z.output<typeof newPane>;
+type NewPane = z.output<typeof newPane>;
 
 export async function createWorkspace(
   server: Server,

@@ -8,7 +8,7 @@ import type { Deadlines } from "../runtime.ts";
 import type { ServerCommand } from "../server-unit.ts";
 import type { Starter } from "../start.ts";
 import { watch } from "../watch.ts";
-import { createWorkspace, type NewPane, startAgent } from "./api.ts";
+import { createWorkspace, startAgent } from "./api.ts";
 import { look } from "./look.ts";
 import { socketPath } from "./socket-path.ts";
 
@@ -20,7 +20,6 @@ const LAUNCH = 45 * SECOND;
 export function herdrStarter(bot: Bot, deadlines: Deadlines): Starter {
   const name = bot.settings.runtime.agent;
   const server = () => ({ socket: socketPath(bot), deadline: AbortSignal.timeout(deadlines.turn) });
-  let pane: NewPane | undefined;
   return {
     look: async () => (await look(bot, deadlines.look)).sighting,
     server: () => serverCommand(bot),
@@ -28,8 +27,7 @@ export function herdrStarter(bot: Bot, deadlines: Deadlines): Starter {
     restoring: () => Math.min(RESTORE, statSync(socketPath(bot)).mtimeMs + RESTORE - Date.now()),
     async open(kind, args, env) {
       // herdr types the command, and the shell that a dead agent left may hold half a line of someone's.
-      pane ??= await createWorkspace(server(), { cwd: bot.root, label: name, env });
-      const { pane_id, terminal_id } = pane;
+      const { pane_id, terminal_id } = await createWorkspace(server(), { cwd: bot.root, label: name, env });
       rememberPane(bot, { server: socketPath(bot), agent: name, pane: pane_id, terminal: terminal_id });
       const attempt = () =>
         startAgent(server(), { name, kind, pane_id, args, timeout_ms: LAUNCH }).catch((error: unknown) => error);

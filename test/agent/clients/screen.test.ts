@@ -1,5 +1,7 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readScreen } from "../../../src/agent/clients/screen.ts";
+import { holdsOnly, readScreen } from "../../../src/agent/clients/screen.ts";
 
 const RULE = "─".repeat(60);
 const sgr = (codes, text) => `\u001b[${codes}m${text}\u001b[0m`;
@@ -49,10 +51,11 @@ describe("Claude Code", () => {
 describe("Codex", () => {
   test.each([
     ["empty", "a faint placeholder", codex(`${sgr("1", "›")} ${sgr("2", "Explain this codebase")}`)],
-    ["empty", "a quoted menu", codex("›", "• It said:\n  › 1. Yes\n  esc to cancel")],
+    ["empty", "a quoted menu", codex(`› ${sgr("2", "Ask")}`, "• It said:\n  › 1. Yes\n  esc to cancel")],
     ["draft", "typed text", codex("› half typed")],
     ["draft", "text on the next row", codex("›\n  second row")],
-    ["unknown", "text after a blank row", codex("›\n\n  third row")],
+    ["draft", "only a line break", codex("›\n")],
+    ["draft", "text after a blank row", codex("›\n\n  third row")],
     ["working", "its status row", codex("›", "• Working (3s • esc to interrupt)")],
     ["dialog", "an approval", "  Run this command?\n\n› 1. Yes\n  2. No\n\n  Press enter to confirm"],
     ["unknown", "a shell below an old prompt", `${codex("›")}$ `],
@@ -63,4 +66,33 @@ describe("Codex", () => {
 
 test.each(["", "\n\n", "ops@host:~$ ", "~/bot on main\n❯ "])("%j is no agent's prompt", (screen) => {
   expect(readScreen(screen)).toBe("unknown");
+});
+
+describe("a screen captured from a real client", () => {
+  const folder = join(import.meta.dirname, "fixtures");
+  const captured = (name) => readFileSync(join(folder, name), "utf8");
+  const SHOWS = {
+    empty: /-(fresh|idle|api-error|interrupted)\./,
+    working: /-(working|streaming)\./,
+    draft: /-draft/,
+    dialog: /-(permission|trust)\./,
+    unknown: /-(exited|loading)\./,
+  };
+
+  test.each(readdirSync(folder))("is read rightly: %s", (name) => {
+    expect(name).toMatch(SHOWS[readScreen(captured(name))]);
+  });
+
+  test.each(["claude", "codex"])("holds a text only if %s's box has that and no more", (kind) => {
+    const holds = (name, text) => holdsOnly(captured(`${kind}-${name}.ansi`), text);
+    expect(holds("draft", "half typed")).toBe(true);
+    expect(holds("draft-lines", "one\n\nthree")).toBe(true);
+    expect(holds("draft-long", "word ".repeat(300))).toBe(true);
+    expect(holds("draft-command", "/model")).toBe(true);
+    expect(holds("draft", "typed")).toBe(false);
+    expect(holds("draft", "not half typed")).toBe(false);
+    expect(holds("draft-long", "Go.")).toBe(false);
+    expect(holds("idle", "Run a cycle.")).toBe(false);
+    expect(holds("permission", "1. Yes")).toBe(false);
+  });
 });
