@@ -36,10 +36,10 @@ export function repeatIncident(
   const text = alertText(facts, { ...latest, title, advice }, incident.since, now);
   const healsBy = event === "alert" ? undefined : incident.healsBy;
   const open = alerts.open.map((each) => (each.id === incident.id ? { ...each, spoken: now, healsBy } : each));
-  // A channel that was down all night gets the latest reminder, not every one.
+  // A channel that was down all night gets the latest reminder, not every one, and no advice to wait that is outdated.
   const rest = withdraw(
     { ...alerts, open },
-    (message) => message.incident === incident.id && message.event === "reminder",
+    (message) => message.incident === incident.id && (event === "alert" || message.event === "reminder"),
   );
   return enqueue(rest, { event, incident: incident.id, cause: latest.cause, text, at: now });
 }
