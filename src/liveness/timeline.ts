@@ -43,7 +43,7 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     newborn > 0 ? newborn : Infinity,
   );
   const promised = last?.due !== undefined && last.due <= now ? last.due : undefined;
-  const extended = lock.state === "held" ? (lock.lock.progress?.extendedUntil ?? 0) : 0;
+  const extended = facts.lock?.progress?.extendedUntil ?? 0;
 
   return {
     grace,
