@@ -1,0 +1,115 @@
+import type { AgentState } from "../../src/runtime/runtime.ts";
+import { SECOND } from "../../src/system/time.ts";
+import type { Steps } from "./clock.ts";
+import { cycle } from "./cycle.ts";
+import { resumeWork, stopLoop, strike, violate, type World } from "./world.ts";
+
+/** A policy's keystrokes. Unlike a real runtime this does not look first, so the decision alone must be safe. */
+export function prompt(world: World): void {
+  const { agent, clock } = world;
+  world.counts.prompts++;
+  if (agent.state !== "idle") return violate(world, "unsafe prompt", `typed while the agent was ${agent.state}`);
+  world.urged.push(clock.now);
+  world.unanswered = clock.now;
+  world.wakeAsked = undefined;
+  beginTurn(world);
+}
+
+export function beginTurn(world: World): void {
+  world.agent.rung = false;
+  occupy(world, "working", turn(world));
+}
+
+/** Starts the client, and gives how long that takes. */
+export function launch(world: World): number {
+  const takes = world.between(5 * SECOND, 30 * SECOND);
+  if (livePid(world) !== undefined) violate(world, "unsafe prompt", "started a second agent");
+  world.agent.pid++;
+  function* starting(): Steps {
+    yield takes;
+    become(world, world.agent.broken ? "gone" : "idle");
+  }
+  occupy(world, "launching", starting());
+  return takes + SECOND;
+}
+
+export function kill(world: World, state: "gone" | "down"): void {
+  const { agent } = world;
+  agent.activity?.cancel();
+  agent.alarm?.cancel();
+  Object.assign(agent, { rung: false, inCycle: false });
+  become(world, state);
+}
+
+export function livePid({ agent }: World): number | undefined {
+  return agent.state === "gone" || agent.state === "down" ? undefined : agent.pid;
+}
+
+export function become(world: World, state: AgentState): void {
+  Object.assign(world.agent, { state, since: world.clock.now });
+  if (state === "idle" && world.agent.rung) beginTurn(world);
+}
+
+function occupy(world: World, state: AgentState, steps: Steps): void {
+  become(world, state);
+  world.agent.activity = world.clock.spawn(steps);
+}
+
+function* turn(world: World): Steps {
+  let seconds: number | undefined = 0;
+  while (seconds === 0) {
+    yield world.between(3 * SECOND, 15 * SECOND);
+    seconds = modelFails(world) ? undefined : yield* cycle(world, mishaps);
+  }
+  if (seconds !== undefined) {
+    world.agent.alarm = world.clock.at(world.workDue, () => ring(world));
+    yield world.between(2 * SECOND, 6 * SECOND);
+    const conversation = strike(world, "conversation");
+    const draft = conversation ? undefined : strike(world, "draft");
+    if (conversation) yield conversation.lasts;
+    if (draft) yield* blocked(world, "draft", draft.lasts);
+  }
+  become(world, "idle");
+}
+
+function modelFails(world: World): boolean {
+  const failure = strike(world, "failed turn");
+  if (failure) {
+    world.modelDownUntil = world.clock.now + failure.lasts;
+    stopLoop(world, failure);
+  }
+  return world.clock.now <= world.modelDownUntil;
+}
+
+function* mishaps(world: World): Steps<boolean> {
+  const failure = strike(world, "failed cycle");
+  if (failure) {
+    stopLoop(world, failure);
+    return false;
+  }
+  const dialog = strike(world, "dialog") ?? strike(world, "brief dialog");
+  if (!dialog) return true;
+  if (dialog.kind === "dialog") stopLoop(world, dialog);
+  yield* blocked(world, "dialog", dialog.kind === "dialog" ? Infinity : dialog.lasts);
+  resumeWork(world);
+  return true;
+}
+
+/** Waits until `lasts` is over, or the operator has cleared the way. */
+function* blocked(world: World, state: "dialog" | "draft", lasts: number): Steps {
+  const until = world.clock.now + lasts;
+  become(world, state);
+  while (world.agent.state === state && world.clock.now < until) yield Math.min(10 * SECOND, until - world.clock.now);
+  become(world, "working");
+}
+
+function ring(world: World): void {
+  const { agent } = world;
+  if (agent.state === "idle") {
+    const missed = strike(world, "missed wake");
+    return missed ? stopLoop(world, missed) : beginTurn(world);
+  }
+  agent.rung = true;
+  const draft = agent.state === "draft" && world.struck.findLast(({ kind }) => kind === "draft");
+  if (draft) stopLoop(world, draft);
+}

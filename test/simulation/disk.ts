@@ -1,0 +1,49 @@
+import type { Facts } from "../../src/liveness/facts.ts";
+import { type Alerts, NO_ALERTS } from "../../src/state/alerts.ts";
+import type { Prompt } from "../../src/state/nudges.ts";
+import { NO_WAKES } from "../../src/state/wakes.ts";
+import { START } from "./scenario.ts";
+
+/** What the product stores. It outlives a reboot. */
+export interface Disk extends Pick<Facts, "last" | "completed" | "cycles" | "wakes" | "hostBreak" | "restarts"> {
+  lock?: { started: number; extendedUntil?: number };
+  /** The process that began the last cycle. */
+  pid?: number;
+  /** The last check that found new items. */
+  arrival?: number;
+  prompts: Prompt[];
+  alerts: Alerts;
+}
+
+export function emptyDisk(): Disk {
+  return { cycles: 0, wakes: NO_WAKES, restarts: { times: [] }, prompts: [], alerts: NO_ALERTS };
+}
+
+/** The counterpart of `storedFacts`, and the only place where the simulation builds facts. */
+export function factsFrom(disk: Disk, settings: Facts["settings"], livePid: number | undefined): Facts {
+  const { lock, last, cycles } = disk;
+  const agentAlive = disk.pid !== undefined && disk.pid === livePid;
+  return {
+    settings,
+    host: "simulated",
+    command: "opsbot-core",
+    last,
+    completed: disk.completed,
+    watchedSince: last ? undefined : START,
+    cycles,
+    agentAlive,
+    lock: lock && {
+      pid: String(disk.pid),
+      session: "",
+      started: lock.started,
+      agent: agentAlive ? "alive" : "gone",
+      progress: { serial: cycles, lock: "", extendedUntil: lock.extendedUntil },
+    },
+    unanswered: disk.prompts.filter((prompt) => prompt.cycle === cycles && prompt.at > (last?.at ?? 0)),
+    wakes: disk.wakes,
+    pause: null,
+    hostBreak: disk.hostBreak,
+    restarts: disk.restarts,
+    agent: undefined,
+  };
+}

@@ -1,0 +1,39 @@
+import type { Message } from "../../src/state/alerts.ts";
+import { MINUTE } from "../../src/system/time.ts";
+import { become, beginTurn, livePid } from "./agent.ts";
+import { judgeMessage, saysToWait } from "./audit.ts";
+import type { Steps } from "./clock.ts";
+import type { Trouble, World } from "./world.ts";
+
+export type Sent = Pick<Message, "event" | "incident" | "cause" | "text" | "at">;
+
+/** An escalation script. Gives whether the message got through. */
+export function send(world: World, channel: string, message: Sent): boolean {
+  if (world.clock.now < (world.channelDownUntil[channel] ?? 0)) {
+    world.counts.failedSends++;
+    world.sendFailed.set(channel, world.clock.now);
+    return false;
+  }
+  world.sendFailed.delete(channel);
+  const trouble = judgeMessage(world, channel, message);
+  const isCalled = trouble && trouble === world.stop && message.event === "alert" && !saysToWait(message);
+  if (isCalled && !world.operatorComing) {
+    world.operatorComing = true;
+    world.clock.spawn(attend(world, trouble));
+  }
+  return true;
+}
+
+/** The operator comes only when told, and then stays with it until the loop runs. */
+function* attend(world: World, stop: Trouble): Steps {
+  const { agent } = world;
+  yield stop.cause.reaction;
+  for (; world.stop?.heard.length; yield MINUTE) {
+    if (!world.host.up) continue;
+    agent.broken = false;
+    if (livePid(world) === undefined) world.policy.start();
+    else if (agent.state === "dialog" || agent.state === "draft") become(world, "working");
+    else if (agent.state === "idle") beginTurn(world);
+  }
+  world.operatorComing = false;
+}

@@ -1,0 +1,143 @@
+// The real decisions, in the thin steps of src/liveness redone for a simulated disk, agent and systemd.
+import { decideNudge, isWakeBlocked, type NudgeDecision } from "../../src/liveness/decide-nudge.ts";
+import { decideWatchdog } from "../../src/liveness/decide-watchdog.ts";
+import type { Facts, Health } from "../../src/liveness/facts.ts";
+import { isWorthALook } from "../../src/liveness/loop-trouble.ts";
+import { dueAt, sendable, settle, textFor, withAttempt } from "../../src/liveness/outbox.ts";
+import { timelineOf } from "../../src/liveness/timeline.ts";
+import { allowedAt, isWaiting, withDelivery, withRequest } from "../../src/state/wakes.ts";
+import { MINUTE, SECOND } from "../../src/system/time.ts";
+import { launch, livePid, prompt } from "./agent.ts";
+import type { Steps, Task } from "./clock.ts";
+import { factsFrom } from "./disk.ts";
+import { send } from "./operator.ts";
+import { START_UP, Unit } from "./unit.ts";
+import { CHANNELS, type Policy, SETTINGS, type World } from "./world.ts";
+
+const HEALTH: Health = { parked: [], inputs: [], units: [], channels: CHANNELS };
+const WITHOUT_RESTART = { ...SETTINGS, runtime: { ...SETTINGS.runtime, restart: undefined } };
+const GRACE = SETTINGS.liveness.grace_minutes * MINUTE;
+
+export function opsbot(world: World): Policy {
+  const { disk, clock } = world;
+  const nudgeUnit = new Unit(clock, nudgeAsUnit);
+  const watchdogUnit = new Unit(clock, watchAsUnit);
+  const transients = new Map<string, Task>();
+  let rebooted = false;
+
+  const poke = () => {
+    nudgeUnit.poke();
+    watchdogUnit.poke();
+  };
+  return {
+    poke,
+    boot() {
+      nudgeUnit.boot();
+      watchdogUnit.boot();
+    },
+    shutDown() {
+      nudgeUnit.shutDown();
+      watchdogUnit.shutDown();
+      for (const task of transients.values()) task.cancel();
+      transients.clear();
+      rebooted = true;
+    },
+    wake() {
+      disk.wakes = withRequest(disk.wakes, { reason: "work", script: "monitor" }, SETTINGS, clock.now);
+      if (disk.wakes.limited) watchdogUnit.poke();
+      if (decideAndPrompt(WITHOUT_RESTART).action !== "prompt") nudgeUnit.poke();
+    },
+    beginsAgain(answered) {
+      const arrived = disk.wakes.asked > answered && allowedAt(disk.wakes, SETTINGS, clock.now) <= clock.now;
+      if (arrived) disk.wakes = withDelivery(disk.wakes, disk.wakes.asked, "wake", clock.now);
+      return arrived;
+    },
+    start: () => startTransient("start", startByHand),
+  };
+
+  function stored(settings = SETTINGS): Facts {
+    if (rebooted) disk.hostBreak = { at: clock.now, kind: "boot" };
+    rebooted = false;
+    return factsFrom(disk, settings, livePid(world));
+  }
+
+  function withLook(facts: Facts): Facts {
+    return { ...facts, agent: { state: world.agent.state, detail: world.agent.state } };
+  }
+
+  function decideAndPrompt(settings = SETTINGS): NudgeDecision {
+    const { now } = clock;
+    const facts = stored(settings);
+    const blind = decideNudge(facts, now);
+    const decision = blind.action === "look" ? decideNudge(withLook(facts), now) : blind;
+    if (decision.action !== "prompt") return decision;
+    prompt(world);
+    disk.prompts = [...facts.unanswered, { at: now, kind: decision.kind, cycle: disk.cycles, confirmed: true }];
+    if (isWaiting(disk.wakes)) disk.wakes = withDelivery(disk.wakes, disk.wakes.asked, decision.kind, now);
+    return decision;
+  }
+
+  function* nudge(): Steps<NudgeDecision> {
+    const decision = decideAndPrompt();
+    if (decision.action === "restart") yield* restart([...timelineOf(stored(), clock.now).restarts, clock.now]);
+    if (decision.action === "give-up") {
+      disk.restarts = { ...disk.restarts, gaveUp: clock.now };
+      watchdogUnit.poke();
+    }
+    return decision;
+  }
+
+  function* restart(times: number[]): Steps {
+    disk.restarts = { times, latest: { at: clock.now, cycle: disk.cycles } };
+    yield launch(world);
+    decideAndPrompt();
+  }
+
+  function* startByHand(): Steps {
+    if (livePid(world) === undefined) yield* restart([]);
+    poke();
+  }
+
+  function* nudgeAsUnit(): Steps {
+    const nudged = yield* nudge();
+    const after = nudged.action === "hold" ? nudged : decideNudge(stored(), clock.now);
+    if (isWakeBlocked(stored(), clock.now)) startTransient("wake", awaitWake);
+    nudgeUnit.arm(after.action === "hold" ? after.next : clock.now + GRACE);
+  }
+
+  function* awaitWake(): Steps {
+    const end = clock.now + 10 * MINUTE;
+    for (; clock.now < end && isWakeBlocked(stored(), clock.now); yield SECOND) yield* nudge();
+    nudgeUnit.poke();
+  }
+
+  function watchAsUnit(): void {
+    const facts = stored();
+    const seen = isWorthALook(timelineOf(facts, clock.now), clock.now) ? withLook(facts) : facts;
+    const decision = decideWatchdog(seen, HEALTH, disk.alerts, clock.now);
+    disk.alerts = decision.alerts;
+    watchdogUnit.arm(decision.next);
+    for (const script of decision.send) startTransient(script, () => deliver(script));
+  }
+
+  function* deliver(script: string): Steps {
+    const due = () => sendable(disk.alerts, false).find((each) => dueAt(each, script, clock.now) <= clock.now);
+    for (let message = due(); message; message = due()) {
+      const ok = send(world, script, { ...message, text: textFor(message, script) });
+      yield START_UP;
+      const failure = ok ? undefined : { error: "no answer", permanent: false };
+      disk.alerts = settle(withAttempt(disk.alerts, { message, script, failure }, clock.now), CHANNELS, clock.now);
+    }
+    watchdogUnit.poke();
+  }
+
+  /** At most one of each name runs at a time. */
+  function startTransient(name: string, steps: () => Steps): void {
+    function* run(): Steps {
+      yield START_UP;
+      yield* steps();
+      transients.delete(name);
+    }
+    if (!transients.has(name)) transients.set(name, clock.spawn(run()));
+  }
+}

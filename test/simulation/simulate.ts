@@ -1,0 +1,83 @@
+import { DAY, SECOND } from "../../src/system/time.ts";
+import { beginTurn, kill } from "./agent.ts";
+import { judgeDelays, judgeEnding } from "./audit.ts";
+import type { Steps } from "./clock.ts";
+import { DAYS, type Happening, type Scenario, START } from "./scenario.ts";
+import { CHANNELS, createWorld, type Policy, stopLoop, type Trouble, type World } from "./world.ts";
+
+/** Runs the scenario, and then a day with nothing new, in which whatever is still open must end. */
+export function simulate({ seed, happenings, arrivals }: Scenario, policy: (world: World) => Policy): World {
+  const world = createWorld(seed, policy);
+  const { clock } = world;
+  for (const happening of happenings) clock.at(happening.at, () => inject(world, happening));
+  for (const { at, work, wakes } of arrivals) {
+    clock.at(at, () => {
+      world.backlog += work;
+      if (wakes) askForWake(world);
+    });
+  }
+  world.policy.boot();
+  beginTurn(world);
+  clock.runUntil(START + (DAYS + 1) * DAY, () => judgeDelays(world));
+  judgeEnding(world);
+  return world;
+}
+
+function inject(world: World, happening: Happening): void {
+  const { clock, agent } = world;
+  switch (happening.kind) {
+    case "crash":
+    case "crash loop":
+      agent.broken ||= happening.kind === "crash loop";
+      kill(world, agent.state === "down" ? "down" : "gone");
+      stopLoop(world, happening);
+      break;
+    case "reboot":
+      clock.spawn(reboot(world, happening));
+      break;
+    case "chat down":
+      for (const channel of CHANNELS.slice(0, happening.at % 2 ? 1 : undefined))
+        world.channelDownUntil[channel] = clock.now + happening.lasts;
+      break;
+    case "chatty monitor":
+      clock.spawn(chatter(world, happening));
+      break;
+    default:
+      world.armed.push(happening);
+      return;
+  }
+  world.struck.push(happening);
+}
+
+function* reboot(world: World, happening: Happening): Steps {
+  world.host.up = false;
+  world.policy.shutDown();
+  kill(world, "down");
+  stopLoop(world, happening);
+  yield happening.lasts;
+  world.host = { up: true, booted: world.clock.now };
+  world.policy.boot();
+}
+
+function* chatter(world: World, cause: Happening): Steps {
+  const { clock } = world;
+  let storm: Trouble | undefined;
+  for (; clock.now < cause.at + cause.lasts; yield 20 * SECOND) {
+    askForWake(world);
+    // A stopped loop is not being woken too often, so a stop cuts the spell in two.
+    if (world.stop) storm = undefined;
+    else if (storm) storm.ended = clock.now;
+    else {
+      storm = { cause, began: clock.now, ended: clock.now, downtime: 0, heard: [] };
+      world.storms.push(storm);
+    }
+  }
+}
+
+function askForWake(world: World): void {
+  if (!world.host.up) return;
+  world.counts.wakes++;
+  if (world.agent.state !== "idle") world.counts.wakesWhileBusy++;
+  world.wakeAsked ??= world.clock.now;
+  world.policy.wake();
+}

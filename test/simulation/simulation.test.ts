@@ -1,0 +1,53 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { stamp } from "../../src/system/time.ts";
+import { fixedLimits } from "./fixed-limits.ts";
+import { opsbot } from "./opsbot.ts";
+import { HAPPENINGS, scenarioOf } from "./scenario.ts";
+import { simulate } from "./simulate.ts";
+import type { Rule, World } from "./world.ts";
+
+const broken = ({ violations }: World, rule: Rule) =>
+  violations.filter((each) => each.rule === rule).map(({ at, what }) => `${stamp(at)} ${what}`);
+
+// In seed 14 a crash loop falls into a chat outage, and in seed 49 a crash into long work.
+describe.each([1, 14, 49])("30 days of a busy bot, seed %i", (seed) => {
+  let world: World;
+  beforeAll(() => {
+    world = simulate(scenarioOf(seed), opsbot);
+  });
+
+  test.each<[string, Rule]>([
+    ["no prompt goes to a busy or blocked agent", "unsafe prompt"],
+    ["every wake is delivered within 5 seconds of becoming possible", "lost wake"],
+    ["an overdue loop is nudged within 2 seconds", "late nudge"],
+    ["a stop that lasts is told in time", "late alert"],
+    ["an incident is one alert and one recovery on each channel", "repeated or missing"],
+    ["a healthy loop raises no alert", "false alarm"],
+  ])("%s", (_, rule) => {
+    expect(broken(world, rule)).toEqual([]);
+  });
+
+  test("every fault struck, and the hard cases came up", () => {
+    const kinds = (happenings) => new Set(happenings.map(({ kind }) => kind));
+    expect(kinds(world.struck)).toEqual(new Set(Object.keys(HAPPENINGS)));
+    expect(kinds(world.stops.map(({ cause }) => cause))).toEqual(
+      new Set(["missed wake", "failed turn", "failed cycle", "dialog", "draft", "crash", "crash loop", "reboot"]),
+    );
+    for (const [name, count] of Object.entries(world.counts)) expect(count, name).toBeGreaterThan(10);
+    const heard = [...world.stops, ...world.storms].flatMap((each) => each.heard.map(({ text }) => text)).join("\n");
+    for (const words of ["the loop has stopped", "did not heal", "woken too often", "recovered after"])
+      expect(heard).toContain(words);
+  });
+});
+
+test("the audit faults fixed limits for what they do not promise", () => {
+  const world = simulate(scenarioOf(1), fixedLimits);
+  for (const rule of ["lost wake", "late nudge", "late alert", "repeated or missing", "false alarm"] as const)
+    expect(broken(world, rule), rule).not.toEqual([]);
+  expect(broken(world, "unsafe prompt")).toEqual([]);
+});
+
+test("a seed gives the same run every time", () => {
+  const stops = () => simulate(scenarioOf(2), fixedLimits).stops;
+  expect(stops()).toEqual(stops());
+});

@@ -1,0 +1,147 @@
+import type { AgentState } from "../../src/runtime/runtime.ts";
+import { settingsSchema } from "../../src/settings/schema.ts";
+import type { Message } from "../../src/state/alerts.ts";
+import { Clock, type Task } from "./clock.ts";
+import { type Disk, emptyDisk } from "./disk.ts";
+import { type Happening, type Kind, randomRange, START } from "./scenario.ts";
+
+/** The defaults, with restarts turned on. */
+export const SETTINGS = settingsSchema.parse({
+  name: "sim",
+  mark: "[sim]",
+  loop: { prompt: "Run a cycle." },
+  runtime: { agent: "sim", restart: { kind: "claude", args: [] } },
+});
+
+export const CHANNELS = ["chat", "mail"];
+
+/** What looks after the loop. */
+export interface Policy {
+  boot(): void;
+  shutDown(): void;
+  /** `nudge --now`. */
+  wake(): void;
+  /** A cycle command has changed the disk. */
+  poke(): void;
+  /** Whether a closing cycle, whose check covered the requests up to `answered`, is told `next 0`. */
+  beginsAgain(answered: number): boolean;
+  /** The operator starts the agent. */
+  start(): void;
+}
+
+/** Something that really went wrong, whether or not anyone noticed. */
+export interface Trouble {
+  cause: Happening;
+  began: number;
+  /** For a stop, the end of the next complete cycle. */
+  ended?: number;
+  /** When work was first held up by it, and for how long in all. */
+  stalled?: number;
+  downtime: number;
+  heard: (Pick<Message, "event" | "incident" | "text"> & { channel: string; at: number })[];
+}
+
+export type Rule = "unsafe prompt" | "lost wake" | "late nudge" | "late alert" | "repeated or missing" | "false alarm";
+
+/** The ground truth. A policy learns of it only through `disk` and a look at the agent. */
+export interface World {
+  clock: Clock;
+  between: (least: number, most: number) => number;
+  disk: Disk;
+  policy: Policy;
+  host: { up: boolean; booted: number };
+  agent: {
+    state: AgentState;
+    since: number;
+    pid: number;
+    /** What it is doing, and the wake that it has set itself. */
+    activity?: Task;
+    alarm?: Task;
+    /** Its alarm rang while it could not act on it. */
+    rung: boolean;
+    /** A cycle that it began and has not ended. */
+    inCycle: boolean;
+    /** It exits as it starts, until the operator mends it. */
+    broken: boolean;
+  };
+  /** Happenings that wait for their moment, and those that have had it. */
+  armed: Happening[];
+  struck: Happening[];
+  modelDownUntil: number;
+  channelDownUntil: Record<string, number>;
+  /** When each channel was last tried, if that failed. */
+  sendFailed: Map<string, number>;
+  /** The work that waits, as the time it will take. */
+  backlog: number;
+  /** From when the loop should be working and is not. */
+  workDue: number;
+  /** The oldest request for a wake that the agent has not been told of. */
+  wakeAsked?: number;
+  /** Every prompt and `next 0`, and the last prompt if no cycle has begun since. */
+  urged: number[];
+  unanswered?: number;
+  /** The stop that is going on, all stops, and the chatty monitor's spells. */
+  stop?: Trouble;
+  stops: Trouble[];
+  storms: Trouble[];
+  operatorComing: boolean;
+  counts: Record<"cycles" | "prompts" | "wakes" | "wakesWhileBusy" | "next0" | "failedSends", number>;
+  violations: { rule: Rule; at: number; what: string }[];
+}
+
+export function createWorld(seed: number, policyFor: (world: World) => Policy): World {
+  const bare: Omit<World, "policy"> = {
+    clock: new Clock(START),
+    between: randomRange(`world ${seed}`),
+    disk: emptyDisk(),
+    host: { up: true, booted: START },
+    agent: { state: "idle", since: START, pid: 1, rung: false, inCycle: false, broken: false },
+    armed: [],
+    struck: [],
+    modelDownUntil: 0,
+    channelDownUntil: {},
+    sendFailed: new Map(),
+    backlog: 0,
+    workDue: START,
+    urged: [],
+    stops: [],
+    storms: [],
+    operatorComing: false,
+    counts: { cycles: 0, prompts: 0, wakes: 0, wakesWhileBusy: 0, next0: 0, failedSends: 0 },
+    violations: [],
+  };
+  const world = bare as World;
+  world.policy = policyFor(world);
+  return world;
+}
+
+/** Takes an armed happening of this kind, if there is one. */
+export function strike(world: World, kind: Kind): Happening | undefined {
+  const happening = world.armed.find((each) => each.kind === kind);
+  if (!happening) return undefined;
+  world.armed = world.armed.filter((each) => each !== happening);
+  world.struck.push(happening);
+  return happening;
+}
+
+/** A second fault before the loop has recovered belongs to the same stop. */
+export function stopLoop(world: World, cause: Happening): void {
+  const { now } = world.clock;
+  if (world.workDue === Infinity) world.workDue = now;
+  if (world.stop) return;
+  world.stop = { cause, began: now, downtime: 0, heard: [] };
+  world.stops.push(world.stop);
+}
+
+export function resumeWork(world: World): void {
+  const { stop, workDue, clock } = world;
+  if (stop && workDue < clock.now) {
+    stop.stalled ??= workDue;
+    stop.downtime += clock.now - workDue;
+  }
+  world.workDue = Infinity;
+}
+
+export function violate(world: World, rule: Rule, what: string): void {
+  world.violations.push({ rule, at: world.clock.now, what });
+}
