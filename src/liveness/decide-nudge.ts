@@ -7,7 +7,8 @@ import { duration, MINUTE } from "../system/time.ts";
 import type { Facts } from "./facts.ts";
 import { earliestAfter, type Timeline, timelineOf } from "./timeline.ts";
 
-export type HoldReason = "paused" | "active" | "locked" | "wake-limit" | "cooldown" | Exclude<AgentState, "idle">;
+export type HoldReason =
+  "paused" | "active" | "locked" | "git" | "wake-limit" | "cooldown" | Exclude<AgentState, "idle">;
 
 export interface Hold {
   action: "hold";
@@ -64,6 +65,8 @@ function decidePrompt(
   const allowed = isWaiting(facts.wakes) ? allowedAt(facts.wakes, facts.settings, now) : Infinity;
   const nudgeAt = Math.max(overdue, cooledAt(facts, timeline, "nudge"));
   const wakeAt = Math.max(allowed, cooledAt(facts, timeline, "wake"));
+  // The cycle would only be told to wait, and the prompt's cooldown would outlast the operation.
+  if (facts.otherWriter && now >= Math.min(nudgeAt, wakeAt)) return hold("git", facts.otherWriter, now + grace);
   if (now >= nudgeAt) return { action: "prompt", kind: "nudge", detail: silence };
   if (now >= wakeAt) return { action: "prompt", kind: "wake", detail: "a wake was asked for" };
 
