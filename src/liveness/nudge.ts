@@ -14,7 +14,7 @@ import { observe, storedFacts } from "./observe.ts";
 export type Nudged =
   | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
   | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"]; detail: string }
-  | { outcome: "restarted" | "gave-up"; detail: string };
+  | { outcome: "restarted" | "restart-failed" | "gave-up"; detail: string };
 
 /** A monitor that asks for a wake is not kept waiting by a runtime that hangs. */
 const QUICK_LOOK = 1.5 * SECOND;
@@ -25,6 +25,7 @@ export async function nudge(bot: Bot): Promise<Nudged> {
   const nudged = await act(bot, facts);
   if (nudged.outcome !== "restarted" || bot.readOnly) return nudged;
   const then = await act(bot, await observe(bot, () => true));
+  if (then.outcome === "gave-up") return then;
   return { ...nudged, detail: `${nudged.detail}; ${then.outcome === "prompted" ? "it was prompted" : then.detail}` };
 }
 
@@ -65,8 +66,8 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
       return prompt(bot, facts, decision);
     case "restart": {
       const started = await (await import("./restart.ts")).restartAgent(bot, facts, "unasked");
-      const result = started.outcome === "failed" ? `starting it failed: ${started.detail}` : started.agent.detail;
-      return { outcome: "restarted", detail: `${decision.detail}; ${result}` };
+      if (started.outcome === "failed") return { outcome: "restart-failed", detail: started.detail };
+      return { outcome: "restarted", detail: `${decision.detail}; now ${started.agent.detail}` };
     }
     case "give-up":
       restarts.write(bot, { ...facts.restarts, gaveUp: bot.now() });

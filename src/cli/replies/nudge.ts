@@ -11,7 +11,7 @@ export async function nudgeReply(bot: Bot, unit: boolean): Promise<Reply> {
   const failed =
     nudged.outcome === "held"
       ? ["gone", "down", "unreachable"].includes(nudged.reason)
-      : ["unconfirmed", "gave-up"].includes(nudged.outcome);
+      : ["unconfirmed", "restart-failed", "gave-up"].includes(nudged.outcome);
   return { ...described(bot, nudged), warnings, exit: failed ? "refused" : "done" };
 }
 
@@ -33,6 +33,7 @@ export function described(bot: Bot, nudged: Nudged): Reply {
     prompted: `${bot.readOnly ? "would nudge" : "nudged"} ${agent}`,
     unconfirmed: "unconfirmed",
     restarted: `${bot.readOnly ? "would restart" : "restarted"} ${agent}`,
+    "restart-failed": `cannot restart ${agent}`,
     "gave-up": "no more restarts",
   }[nudged.outcome];
   const next = "next" in nudged && nudged.next !== undefined ? stamp(nudged.next) : undefined;
