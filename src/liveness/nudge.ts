@@ -67,6 +67,7 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
     case "restart": {
       const started = await (await import("./restart.ts")).restartAgent(bot, facts, "unasked");
       if (started.outcome === "failed") return { outcome: "restart-failed", detail: started.detail };
+      if (started.agent.state === "gone") return { outcome: "restart-failed", detail: started.agent.detail };
       return { outcome: "restarted", detail: `${decision.detail}; now ${started.agent.detail}` };
     }
     case "give-up":

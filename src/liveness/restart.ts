@@ -27,7 +27,10 @@ export async function restartAgent(bot: Bot, facts: Facts, why: "unasked" | "by 
   }
   if (started.outcome === "failed") restarts.write(bot, { times, latest: { ...latest, error: started.detail } });
   else if (started.agent.state === "gone")
-    restarts.write(bot, { times, latest: { ...latest, badSession: session ?? badSession } });
+    restarts.write(bot, {
+      times,
+      latest: { ...latest, badSession: session ?? badSession, error: started.agent.detail },
+    });
   await releaseDeadLock(bot, at);
   return started;
 }
