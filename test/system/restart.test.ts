@@ -60,10 +60,14 @@ systemdTest("an agent that keeps dying is restarted three times, told of twice, 
   await systemctl("stop", "opsbot-ops-watchdog.path");
   await systemctl("start", "opsbot-ops-nudge.path");
   await loop.logs("nudge", "no more restarts");
-  expect(agent.launches().filter(({ argv }) => argv[0] === "--verbose")).toHaveLength(3);
+  // A session that could not be resumed is not tried again.
+  expect(agent.launches().map(({ argv }) => argv[0])).toEqual([undefined, "--resume", "--verbose", "--verbose"]);
   await systemctl("start", "opsbot-ops-watchdog.path");
   const [second] = await loop.hears("alert restart-limit");
-  expect(second).toMatchObject({ incident: first.incident, text: expect.stringContaining("did not heal by itself") });
+  expect(second).toMatchObject({
+    incident: first.incident,
+    text: expect.stringMatching(/did not heal by itself[^]*3 restarts.*claude ended/),
+  });
 
   agent.setMode("");
   loop.configure({ cadence: { cap: 2700 } });
