@@ -2,27 +2,39 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text as bodyOf } from "node:stream/consumers";
 
+const DONE = { text: "Done." };
+
 /**
  * A scripted model on loopback, for Claude Code's Messages API and Codex's Responses API. Each request of the main
- * conversation takes the next of `steps`, or answers "Done.". A step is `{text}`, `{command}` (a shell call), `{tool,
- * input}` or `{status}` (an HTTP error), and is held back until its `after` promise resolves. An `unfinished` text
- * is streamed, and never ends.
+ * conversation takes the next of `steps`, and when they run out, `otherwise`.
+ *
+ * A step is `{text}`, `{command}` (a shell call), `{tool, input}`, `{status}` (an HTTP error), or a function that
+ * chooses one from what the model has just been told. It is held back until its `after` promise resolves. An
+ * `unfinished` text is streamed, and never ends. A `full` step reports a full context, so the client compacts next.
  */
-export async function startModel() {
+export async function startModel(otherwise = () => DONE) {
   const steps = [];
   /** The body of each request that took a step. */
   const requests = [];
   let serial = 0;
 
+  function choose(body) {
+    const news = newsOf(body);
+    // A request with no tools asks for a title, or in Codex for a compaction's summary.
+    if (!body.tools?.length || news.text.includes("detailed summary")) return DONE;
+    requests.push(body);
+    const step = steps.shift() ?? otherwise;
+    return typeof step === "function" ? step(news) : step;
+  }
+
   async function respond(request, response) {
     const api = APIS[request.url.split("?")[0]];
     if (!api) return response.writeHead(404).end();
     const body = JSON.parse(await bodyOf(request));
-    // A request with no tools asks for a title.
-    const step = (body.tools?.length && requests.push(body) && steps.shift()) || { text: "Done." };
+    const step = choose(body);
     await step.after;
     if (step.status) {
-      const error = { type: "error", error: { type: "api_error", message: "Scripted failure" } };
+      const error = { type: "error", error: { message: "Scripted failure", ...errorOf(step, body) } };
       return response.writeHead(step.status, { "content-type": "application/json" }).end(JSON.stringify(error));
     }
     const events = api(step, ++serial, body).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
@@ -37,9 +49,30 @@ export async function startModel() {
   return { url: `http://127.0.0.1:${server.address().port}`, steps, requests, close };
 }
 
+/** What a request holds after the model's last words: its `text`, and the `result` of a tool call if there is one. */
+export function newsOf({ messages, input }) {
+  const entries = messages ?? input;
+  const spoke = entries.findLastIndex(({ role, type }) => role === "assistant" || type === "function_call");
+  const blocks = entries.slice(spoke + 1).flatMap((entry) => entry.content ?? entry);
+  const result = blocks.find(({ type }) => type === "tool_result" || type === "function_call_output");
+  return { text: textOf(blocks), result: result && textOf(result) };
+}
+
+function textOf(part = "") {
+  if (typeof part === "string") return part;
+  return Array.isArray(part) ? part.map(textOf).join("\n") : textOf(part.text ?? part.content ?? part.output);
+}
+
+/** `resets` is when a usage limit ends, in milliseconds. */
+function errorOf({ status, resets }, { messages }) {
+  if (messages) return { type: { 401: "authentication_error", 429: "rate_limit_error" }[status] ?? "api_error" };
+  if (status === 429) return { type: "usage_limit_reached", resets_at: resets && Math.ceil(resets / 1000) };
+  return status === 401 ? { type: "invalid_request_error", code: "invalid_api_key" } : { type: "api_error" };
+}
+
 const APIS = {
-  "/v1/messages"({ text, command, tool = command && "Bash", input = { command } }, serial, { model }) {
-    const usage = { input_tokens: 10, output_tokens: 1 };
+  "/v1/messages"({ text, full, command, tool = command && "Bash", input = { command } }, serial, { model }) {
+    const usage = { input_tokens: full ? 990_000 : 10, output_tokens: 1 };
     const [content_block, delta] = tool
       ? [
           { type: "tool_use", id: `toolu_${serial}`, name: tool, input: {} },
@@ -60,12 +93,13 @@ const APIS = {
     ];
   },
 
-  "/v1/responses"({ text, command, tool = command && "exec_command", input = { cmd: command } }, serial) {
+  "/v1/responses"({ text, full, command, tool = command && "exec_command", input = { cmd: command } }, serial) {
     const item = tool
       ? { type: "function_call", call_id: `call_${serial}`, name: tool, arguments: JSON.stringify(input) }
       : { type: "message", id: `msg_${serial}`, role: "assistant", content: [{ type: "output_text", text }] };
     const id = `resp_${serial}`;
-    const usage = { input_tokens: 10, output_tokens: 1, total_tokens: 11 };
+    const input_tokens = full ? 990_000 : 10;
+    const usage = { input_tokens, output_tokens: 1, total_tokens: input_tokens + 1 };
     return [
       { type: "response.created", response: { id } },
       ...(tool
