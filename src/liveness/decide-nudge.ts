@@ -8,7 +8,15 @@ import type { Facts } from "./facts.ts";
 import { earliestAfter, type Timeline, timelineOf } from "./timeline.ts";
 
 export type HoldReason =
-  "paused" | "active" | "locked" | "git" | "wake-limit" | "cooldown" | Exclude<AgentState, "idle">;
+  | "paused"
+  | "attended"
+  | "backoff"
+  | "active"
+  | "locked"
+  | "git"
+  | "wake-limit"
+  | "cooldown"
+  | Exclude<AgentState, "idle">;
 
 export interface Hold {
   action: "hold";
@@ -32,6 +40,7 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
   if (facts.pause && timeline.paused) {
     return hold("paused", describePause(facts.pause, facts.settings), earliestAfter(now, [pauseEnd(facts.pause)]));
   }
+  if (now < timeline.attended) return hold("attended", "a person is working with the agent", timeline.attended);
   const { agent } = facts;
   const wanted = decidePrompt(facts, timeline, now);
   // The process of the last cycle may be running outside the runtime, and there must never be a second agent.
@@ -40,12 +49,16 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
   if (mayRestart && (agent.state === "gone" || agent.state === "down"))
     return decideRestart(agent.state, agent.detail, timeline, now);
   if (wanted.action === "hold" || agent.state === "idle") return wanted;
+  if (agent.onlyBackground && isWaiting(facts.wakes)) return wanted;
   return hold(agent.state, agent.detail, now + timeline.grace);
 }
 
 /** Whether a wake is held by something that may end at any moment, and so is worth watching for. */
 export function isWakeBlocked(facts: Facts, now: number): boolean {
-  return isWaiting(facts.wakes) && now >= pauseEnd(facts.pause) && allowedAt(facts.wakes, facts.settings, now) <= now;
+  const { paused, attended, failure, overdue } = timelineOf(facts, now);
+  const heldByTime =
+    paused || now < attended || (failure && now < overdue) || allowedAt(facts.wakes, facts.settings, now) > now;
+  return isWaiting(facts.wakes) && !heldByTime;
 }
 
 /** All but the agent's state. */
@@ -58,6 +71,13 @@ function decidePrompt(
   if (lock.state === "held") {
     // Its process may die at any time, and nothing would tell us.
     return hold("locked", `${describeLock(lock.lock)} is open`, Math.min(lock.until, now + grace));
+  }
+  if (timeline.failure && now < overdue) {
+    return hold(
+      "backoff",
+      `the last turn failed (${timeline.failure.kind}); the next try is in ${duration(overdue - now)}`,
+      overdue,
+    );
   }
   const silence = facts.last
     ? `the last cycle was ${duration(now - facts.last.at)} ago`

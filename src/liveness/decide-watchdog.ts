@@ -91,7 +91,7 @@ function thingsToWatch(
   // Nothing tells us of a dialog, or of the commit that follows an edit, so those are looked for each grace period.
   const polling = (!stopped && isWorthALook(timeline, now)) || now - (health.settingsSaved ?? 0) < 5 * grace;
   return [
-    ...(stopped ? [] : [overdue, silent]),
+    ...(stopped ? [] : [overdue, silent, timeline.attended]),
     polling ? now + grace : undefined,
     facts.wakes.limited && facts.wakes.limited.at + HOUR,
   ];

@@ -5,6 +5,7 @@ import type { Lock } from "../state/lock.ts";
 import type { Prompt } from "../state/nudges.ts";
 import type { Pause } from "../state/pause.ts";
 import type { Restarts } from "../state/restarts.ts";
+import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
 import type { Finding } from "./finding.ts";
 
@@ -32,6 +33,8 @@ export interface Facts {
   pause: Pause | null;
   hostBreak?: Break;
   restarts: Restarts;
+  /** What the loop's session has told through its hooks. */
+  session?: Session;
   /** Missing unless a decision needs it, because asking the runtime costs more than all the rest. */
   agent?: Sighting;
 }

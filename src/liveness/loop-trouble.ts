@@ -5,6 +5,7 @@ import { MAX_RESTARTS } from "./decide-nudge.ts";
 import type { Facts } from "./facts.ts";
 import { type Finding, LOOP } from "./finding.ts";
 import type { Timeline } from "./timeline.ts";
+import { failureTrouble } from "./turn-failure.ts";
 
 /** Whether the loop is in a state where the agent's own could mean trouble. */
 export function isWorthALook({ paused, lock, overdue, silent }: Timeline, now: number): boolean {
@@ -25,9 +26,14 @@ export function loopTrouble(facts: Facts, timeline: Timeline, now: number): Find
     const advice = `Find out why it exits, then run: ${facts.command} start`;
     return { ...base, cause: "restart-limit", detail, advice, patience: 0, hopeless: true };
   }
+  const retrying = timeline.lock.state === "held" && timeline.lock.lock.work?.state === "live";
+  const failed = timeline.failure && !retrying ? failureTrouble(timeline.failure, facts.settings) : undefined;
+  if (failed) return { ...base, ...failed };
   if (!isWorthALook(timeline, now)) return undefined;
 
   const obstacle = obstacleOf(facts, timeline, now);
+  // Someone who is at the terminal can see all but a runtime or an agent that has died.
+  if (now < timeline.attended && obstacle?.cause !== "gone" && obstacle?.cause !== "down") return undefined;
   const advised = (cause: Cause) => ({ cause, ...adviceFor(cause, facts, timeline, now) });
   if (now >= timeline.silent) return { ...base, ...advised(obstacle?.cause ?? "silent"), patience: 0 };
   if (!obstacle) return undefined;
@@ -41,7 +47,7 @@ type Cause =
 
 function obstacleOf(
   facts: Facts,
-  { lock, overdue, prompts }: Timeline,
+  { lock, overdue, prompts, attended }: Timeline,
   now: number,
 ): { cause: Cause; began?: number } | undefined {
   const state = facts.agent?.state;
@@ -50,7 +56,7 @@ function obstacleOf(
   if (state === "draft" || state === "down" || state === "unreachable") return { cause: state };
   if (facts.otherWriter && state !== "working") return { cause: "git" };
   const [first] = prompts;
-  return first && now >= overdue ? { cause: "unanswered", began: Math.max(first.at, overdue) } : undefined;
+  return first && now >= overdue ? { cause: "unanswered", began: Math.max(first.at, overdue, attended) } : undefined;
 }
 
 const ADVICE: Record<Cause, string> = {
@@ -70,11 +76,12 @@ function adviceFor(cause: Cause, facts: Facts, { grace }: Timeline, now: number)
   return { advice: "Nothing yet. It is being restarted, and you will hear if that fails.", healsBy: now + 8 * grace };
 }
 
-function describe({ agent, otherWriter }: Facts, { lock, prompts }: Timeline): string {
+function describe({ agent, otherWriter }: Facts, { lock, prompts, failure }: Timeline): string {
   const clauses = [
     agent?.detail,
     lock.state === "held" && "a cycle is open",
     lock.state === "abandoned" && `the last cycle never ended: ${lock.why}`,
+    failure && lock.state === "free" && `the last turn failed: ${failure.said}`,
     otherWriter,
     prompts.length > 0 && "no cycle followed the last prompt",
   ];

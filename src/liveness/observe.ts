@@ -1,4 +1,5 @@
 import { hostname } from "node:os";
+import { catchUp } from "../agent/catch-up.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot.ts";
 import { findCycle, isComplete } from "../state/cycle-log.ts";
@@ -10,6 +11,7 @@ import { nudges } from "../state/nudges.ts";
 import { latestPause } from "../state/pause.ts";
 import { progress } from "../state/progress.ts";
 import { restarts } from "../state/restarts.ts";
+import { loopSession } from "../state/sessions.ts";
 import { readWakes } from "../state/wakes.ts";
 import { otherWriter } from "../system/checkout.ts";
 import { commandLine } from "../system/command-line.ts";
@@ -18,6 +20,7 @@ import type { Facts } from "./facts.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
 export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, lookLimit?: number): Promise<Facts> {
+  await catchUp(bot);
   const facts = storedFacts(bot);
   if (!needsAgent(facts)) return facts;
   const agent = await (await runtimeFor(bot, lookLimit)).look();
@@ -46,5 +49,6 @@ export function storedFacts(bot: Bot): Facts {
     pause: latestPause.read(bot),
     hostBreak: noticeBreak(bot),
     restarts: restarts.read(bot),
+    session: loopSession(bot),
   };
 }

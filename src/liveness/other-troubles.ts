@@ -48,6 +48,17 @@ export function otherTroubles(facts: Facts, health: Health, now: number): Findin
       patience: grace,
     });
   }
+  const clocks = facts.session?.armed?.wakes.length ?? 0;
+  if (clocks > 1) {
+    findings.push({
+      key: "clocks",
+      title: "the loop has more than one clock",
+      cause: "extra-wakes",
+      detail: `the agent has ${count(clocks, "wake")} armed, so cycles will double up`,
+      advice: "Ask the agent to cancel all but its loop's wake.",
+      patience: grace,
+    });
+  }
   const { limited } = facts.wakes;
   // It lasts until an hour has passed within the limit, or each freed wake would end it and the next would open it.
   if (limited && Math.abs(now - limited.at) < HOUR) {

@@ -3,7 +3,6 @@ import type { Started } from "../runtime/runtime.ts";
 import type { Bot } from "../state/bot.ts";
 import { describeLock, readLock, releaseLock } from "../state/lock.ts";
 import { recordStop } from "../state/outages.ts";
-import { progress } from "../state/progress.ts";
 import { restarts } from "../state/restarts.ts";
 import type { Facts } from "./facts.ts";
 import { timelineOf } from "./timeline.ts";
@@ -12,7 +11,7 @@ import { timelineOf } from "./timeline.ts";
 export async function restartAgent(bot: Bot, facts: Facts, why: "unasked" | "by hand"): Promise<Started> {
   const at = bot.now();
   const { kind, args } = bot.settings.runtime.restart ?? { kind: "claude", args: [] };
-  const known = progress.read(bot).session;
+  const known = facts.session?.id;
   const badSession = facts.restarts.latest?.badSession;
   const session = known && known !== badSession ? known : undefined;
   const times = why === "by hand" ? [] : [...timelineOf(facts, at).restarts, at];

@@ -1,8 +1,10 @@
 import { judgeLock, type LockState } from "../state/lock.ts";
 import type { Prompt } from "../state/nudges.ts";
 import { pauseEnd } from "../state/pause.ts";
+import type { TurnFailure } from "../state/sessions.ts";
 import { HOUR, MINUTE, SECOND } from "../system/time.ts";
 import type { Facts } from "./facts.ts";
+import { retryAt } from "./turn-failure.ts";
 
 /** The facts as deadlines. The nudge and the watchdog both read them from here, so they cannot disagree. */
 export interface Timeline {
@@ -17,6 +19,10 @@ export interface Timeline {
   silent: number;
   /** No alert goes out before this. */
   alertsFrom: number;
+  /** Until when a person is taken to be at the agent's terminal. */
+  attended: number;
+  /** The failure of the present agent's last turn. Nothing is sent before its retry, which is `overdue`. */
+  failure?: TurnFailure;
   /** Unanswered prompts to the agent that is there now. */
   prompts: Prompt[];
   /** The restarts of the last hour, and whether they have been given up. */
@@ -24,9 +30,11 @@ export interface Timeline {
   gaveUp: boolean;
 }
 
+const ATTENDED = 10 * MINUTE;
+
 export function timelineOf(facts: Facts, now: number): Timeline {
   const { liveness } = facts.settings;
-  const { last, hostBreak } = facts;
+  const { last, hostBreak, session } = facts;
   const grace = liveness.grace_minutes * MINUTE;
   const lock = judgeLock(facts.lock, facts.settings, now);
   const resumed = pauseEnd(facts.pause);
@@ -36,13 +44,18 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   // A new agent has no wake armed, whatever the old one promised.
   const started = facts.restarts.latest?.cycle === facts.cycles ? facts.restarts.latest.at : -Infinity;
   const newborn = Math.max(started, booted >= (alive ?? 0) + SECOND ? booted : -Infinity);
+  const armed = session?.armed?.fresh ? session.armed.wakes.flatMap(({ at }) => at ?? []) : [];
+  const due = armed.length > 0 ? Math.min(...armed) : last?.due;
   const overdue = Math.min(
     alive === undefined ? now : alive + liveness.nudge_minutes * MINUTE,
-    (last?.due ?? Infinity) + grace,
+    Math.min(due ?? Infinity, session?.unarmed ?? Infinity) + grace,
     lock.state === "abandoned" ? lock.lock.started + grace : Infinity,
     newborn > 0 ? newborn : Infinity,
   );
-  const promised = last?.due !== undefined && last.due <= now ? last.due : undefined;
+  const failed = session?.failure;
+  const failure = failed && failed.at >= newborn && failed.at <= now ? failed : undefined;
+  const promised = [failure?.first, session?.unarmed, due].find((time) => time !== undefined && time <= now);
+  const attended = session?.attended !== undefined && session.attended <= now ? session.attended + ATTENDED : -Infinity;
   const extended = facts.lock?.progress?.extendedUntil ?? 0;
 
   return {
@@ -50,10 +63,12 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     lock,
     paused: now < resumed,
     stopped: Math.min(now, Math.max(promised ?? alive ?? now, resumed)),
-    overdue,
+    overdue: failure ? retryAt(failure, facts.settings) : overdue,
+    attended,
+    failure,
     silent: Math.max(Math.max(alive ?? now, resumed) + liveness.watchdog_minutes * MINUTE, extended),
     alertsFrom: Math.max(resumed + grace, hostBreak && hostBreak.at <= now ? hostBreak.at + 5 * grace : -Infinity),
-    prompts: facts.unanswered.filter(({ at }) => at <= now && at >= Math.max(newborn, resumed)),
+    prompts: facts.unanswered.filter(({ at }) => at <= now && at >= Math.max(newborn, resumed, failure?.at ?? 0)),
     restarts: facts.restarts.times.filter((at) => at > Math.max(now - HOUR, booted) && at <= now),
     gaveUp: (facts.restarts.gaveUp ?? -Infinity) > Math.max(facts.completed ?? 0, booted),
   };

@@ -1,3 +1,4 @@
+import { catchUp } from "../agent/catch-up.ts";
 import { runScript } from "../lifecycle/run.ts";
 import { scriptsAt } from "../lifecycle/scripts.ts";
 import type { Delay } from "../settings/cadence.ts";
@@ -5,12 +6,23 @@ import { type Bot, openBotOrLastGood } from "../state/bot.ts";
 import { type Failure, findCycle } from "../state/cycle-log.ts";
 import { noticeBreak } from "../state/host.ts";
 import { parkExhausted } from "../state/items.ts";
-import { caller, describeLock, isHeldBy, judgeLock, type LockState, readLock, takeLock } from "../state/lock.ts";
+import {
+  caller,
+  describeLock,
+  isHeldBy,
+  judgeLock,
+  type Lock,
+  type LockState,
+  readLock,
+  takeLock,
+} from "../state/lock.ts";
 import { recordStop } from "../state/outages.ts";
 import { describePause, latestPause, pauseEnd } from "../state/pause.ts";
 import { type Pushed, pushHourly } from "../state/push.ts";
+import { claimLoop } from "../state/sessions.ts";
 import { readWatermark } from "../state/watermark.ts";
 import { otherWriter } from "../system/checkout.ts";
+import { commandLine } from "../system/command-line.ts";
 import { duration, MINUTE, wholeSeconds } from "../system/time.ts";
 import { type Checked, runCheck } from "./check.ts";
 import { gather, type Intake } from "./intake.ts";
@@ -24,8 +36,9 @@ export function beginCycle(bot: Bot): Promise<Begun> {
   return inTurn(bot, async (): Promise<Begun> => {
     const pause = latestPause.read(bot);
     if (pause && bot.now() < pauseEnd(pause)) return { result: "wait", who: describePause(pause, bot.settings) };
+    await catchUp(bot);
     const lock = lockForBegin(bot);
-    if (lock.state === "held") return { result: "wait", who: describeLock(lock.lock) };
+    if (lock.state === "held") return { result: "wait", who: whoHolds(bot, lock.lock) };
     const writer = otherWriter(bot);
     if (writer) return { result: "wait", who: writer };
 
@@ -33,6 +46,7 @@ export function beginCycle(bot: Bot): Promise<Begun> {
     noticeBreak(bot);
     await recordAnyStop(bot, lock, pauseEnd(pause));
     const cycle = takeLock(bot, caller());
+    await claimLoop(bot, caller().session, cycle.agent, cycle.serial);
     const prepared = await prepare(bot);
     if (prepared.failure) {
       const read = async () => abortedIntake(bot, prepared.failure);
@@ -43,16 +57,22 @@ export function beginCycle(bot: Bot): Promise<Begun> {
     const checked = await runCheck(prepared.bot, { read: gather, open, cycle: "whole", commit: true });
     if (!checked.promised) return showing(prepared.bot, checked, cycle);
     const pushed = await pushHourly(bot);
-    leaveCycle(bot, checked.promised);
+    await leaveCycle(bot, checked.promised);
     return { result: "quiet", checked, pushed, next: checked.promised.next };
   });
 }
 
-/** A session that begins a cycle has walked away from its last one. */
+/** A session that begins a cycle has walked away from its last one, unless its hooks show that work going on. */
 function lockForBegin(bot: Bot): LockState {
   const judged = judgeLock(readLock(bot), bot.settings, bot.now());
-  if (judged.state !== "held" || !isHeldBy(judged.lock, caller()) || judged.lock.beginner === "alive") return judged;
+  if (judged.state !== "held" || !isHeldBy(judged.lock, caller())) return judged;
+  if (judged.lock.beginner === "alive" || judged.lock.work?.state === "live") return judged;
   return { state: "abandoned", lock: judged.lock, kind: "failed-turn", why: "its session began another" };
+}
+
+function whoHolds(bot: Bot, lock: Lock): string {
+  if (!isHeldBy(lock, caller()) || lock.beginner) return describeLock(lock);
+  return `${describeLock(lock)} is yours and still open; finish it, then run ${commandLine(bot, "cycle end --records N")}`;
 }
 
 async function recordAnyStop(bot: Bot, lock: LockState, resumed: number): Promise<void> {

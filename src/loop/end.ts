@@ -57,7 +57,7 @@ async function finish(bot: Bot, closing: Closing): Promise<Ended> {
   const error = await commitLogs(bot, "cycle finished");
   if (error) failed.push({ input: "commit", error });
   const pushed = await push(bot);
-  leaveCycle(bot, promised);
+  await leaveCycle(bot, promised);
   return { result: "ended", line, output, failed, pushed, next: promised.next };
 }
 

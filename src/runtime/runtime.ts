@@ -22,6 +22,8 @@ export interface Sighting {
   state: AgentState;
   /** A clause for people, such as `agent "ops" is at a dialog in pane w1:p1`. It never quotes the screen. */
   detail: string;
+  /** It is `working` only on background tasks: its hooks show that the turn has ended, and its prompt is empty. */
+  onlyBackground?: boolean;
 }
 
 export type Prompted =
@@ -49,7 +51,7 @@ export type Started =
 /** The terminal multiplexer that hosts the agent. No call throws, and each has a deadline. */
 export interface Runtime {
   look(): Promise<Sighting>;
-  /** Looks once more, and types only if the agent is idle. */
+  /** Looks once more, and types only if the agent is idle, or busy only in the background. */
   prompt(text: string): Promise<Prompted>;
   /** Looks once more, and launches the client only if the agent is gone or the server down. It never prompts. */
   start(launch: Launch): Promise<Started>;

@@ -62,9 +62,9 @@ export async function markShown(repo: Repo, shown: readonly Item[], cycle: numbe
   await file.update(repo, (items) => items.map((item) => (keys.has(item.key) ? mark(item) : item)));
 }
 
-/** Closes the open items that a cycle showed. Those that it had no room for stay open. */
+/** Closes the items that a cycle showed. Those that it had no room for stay open. */
 export async function closeShown(repo: Repo, cycle: number): Promise<void> {
-  const closes = (item: Item) => !item.parked && item.cycle === cycle;
+  const closes = (item: Item) => item.cycle === cycle;
   if (file.read(repo).some(closes)) await file.update(repo, (items) => items.filter((item) => !closes(item)));
 }
 

@@ -6,8 +6,9 @@ import { ifPresent, readText, removeFile, replaceFile } from "../system/files.ts
 import { bootId, fateOf, identify, ownIdentity, processAge } from "../system/process.ts";
 import type { Repo } from "../system/repo.ts";
 import { oneLine, parseJson } from "../system/text.ts";
-import { duration, MINUTE, SECOND, stamp } from "../system/time.ts";
+import { DAY, duration, MINUTE, SECOND, stamp } from "../system/time.ts";
 import { type Progress, progress } from "./progress.ts";
+import { loopSession, type Work } from "./sessions.ts";
 import { storedTime } from "./stored-time.ts";
 
 /** An agent's process and session. Either is empty when unknown. */
@@ -24,6 +25,8 @@ export interface Lock extends Holder {
   beginner?: "alive" | "gone" | "unknown";
   /** Missing for a lock that another tool took. */
   progress?: Progress;
+  /** What the hooks say of the turn that took it. */
+  work?: Work;
 }
 
 export type LockState =
@@ -56,9 +59,13 @@ export function readLock(repo: Repo): Lock | undefined {
   const latest = progress.read(repo);
   const ours = latest.lock === text ? latest : undefined;
   const rebooted = ours?.boot !== undefined && ours.boot !== bootId();
+  const loop = ours && loopSession(repo);
+  const session = loop?.cycle?.serial === ours?.serial ? loop : undefined;
+  const agent = ours?.agent ?? (stored.pid ? undefined : session?.process);
   return {
     ...stored,
-    agent: rebooted ? "gone" : ours?.agent ? fateOf(ours.agent) : fateByPid(stored, repo.now()),
+    agent: rebooted ? "gone" : agent ? fateOf(agent) : fateByPid(stored, repo.now()),
+    work: session?.cycle?.work,
     beginner: ours?.beginner ? fateOf(ours.beginner) : undefined,
     progress: ours,
   };
@@ -72,12 +79,18 @@ export function judgeLock(lock: Lock | undefined, settings: Settings, now: numbe
     kind,
     why,
   });
-  const limit = settings.lock_max_minutes * MINUTE;
+  const { work } = lock;
+  // Work in progress is never started twice. The day is for a client that died where we cannot see its process.
+  const working = work?.state === "live" ? (lock.agent === "alive" ? Infinity : DAY) : 0;
+  const limit = Math.max(settings.lock_max_minutes * MINUTE, working);
   const until = Math.max(lock.started + limit, lock.progress?.extendedUntil ?? 0);
   if (lock.unreadable) return abandoned("failed-turn", "the lock file is unreadable");
-  if (lock.agent === "gone")
-    return abandoned("session-ended", lock.pid ? `its process ${lock.pid} is gone` : "the host has rebooted");
+  if (lock.agent === "gone") return abandoned("session-ended", `its process ${lock.pid && `${lock.pid} `}is gone`);
   if (lock.beginner === "gone") return abandoned("failed-turn", "cycle begin was cut short");
+  if (work?.state === "over") {
+    const released = work.at + settings.liveness.grace_minutes * MINUTE;
+    return now >= released || work.at > now ? abandoned(work.kind, work.why) : { state: "held", lock, until: released };
+  }
   if (now >= until) return abandoned("failed-turn", `it is older than ${duration(until - lock.started)}`);
   if (lock.started > now + limit) return abandoned("failed-turn", "it is dated in the future");
   return { state: "held", lock, until };
@@ -101,12 +114,10 @@ export function describeLock(lock: Lock): string {
 export function takeLock(repo: Repo, who: Holder): Progress {
   const text = `${JSON.stringify({ pid: who.pid, session: who.session, started: stamp(repo.now()) })}\n`;
   const agent = who.pid ? identify(Number(who.pid)) : undefined;
-  const { serial, session } = progress.read(repo);
   const begun = {
-    serial: serial + 1,
+    serial: progress.read(repo).serial + 1,
     lock: text,
     boot: bootId(),
-    session: who.session || session,
     agent,
     beginner: ownIdentity(),
   };

@@ -8,8 +8,6 @@ const schema = z.object({
   lock: z.string(),
   /** The boot in which it began. */
   boot: z.optional(z.string()),
-  /** The agent's session, from the last cycle that knew it. */
-  session: z.optional(z.string()),
   /** The identity of the agent's process. */
   agent: z.optional(z.string()),
   /** The identity of `cycle begin`, until it has shown its result. */

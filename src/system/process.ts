@@ -32,11 +32,23 @@ export function processAge(pid: number): number | undefined {
   return ticks === undefined ? undefined : (uptime() - ticks / 100) * SECOND;
 }
 
+/** The identity of our nearest ancestor whose program's name starts so. */
+export function ancestorNamed(name: string): string | undefined {
+  for (let pid = process.ppid; pid > 1; pid = Number(statFields(pid)?.[1])) {
+    if (proc(`${pid}/comm`)?.startsWith(name)) return identify(pid);
+  }
+  return undefined;
+}
+
 function startTicks(pid: number): number | undefined {
+  const fields = statFields(pid);
+  return !fields || fields[0] === "Z" ? undefined : Number(fields[19]);
+}
+
+function statFields(pid: number): string[] | undefined {
   const stat = proc(`${pid}/stat`);
   // The program's name, in brackets, may hold spaces and brackets of its own.
-  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return !fields || fields[0] === "Z" ? undefined : Number(fields[19]);
+  return stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
 
 function namespace(): string {

@@ -1,6 +1,7 @@
 import { readScreen } from "../../agent/clients/screen.ts";
 import type { Bot } from "../../state/bot.ts";
 import { lastPane, rememberPane } from "../../state/pane.ts";
+import { loopSession } from "../../state/sessions.ts";
 import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Sighting } from "../runtime.ts";
@@ -27,9 +28,17 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
     // A name follows the agent, whereas its pane may have a new tenant by the next call.
     const target = agent.name ?? agent.pane_id;
     const { state, doing = DOING[state] } = await examine(server, agent, target);
+    const onlyBackground =
+      agent.agent_status === "working" &&
+      loopSession(bot)?.turn?.state === "background" &&
+      (await examine(server, { ...agent, agent_status: "idle" }, target)).state === "idle";
     const who = `agent "${bot.settings.runtime.agent}"${agent.name ? "" : ", which has lost its name,"}`;
-    const sighting = { state, detail: `${who} ${doing} in pane ${oneLine(agent.pane_id, 40)}` };
-    return state === "idle" ? { sighting, ready: { socket: server.socket, target } } : { sighting };
+    const sighting = {
+      state,
+      detail: `${who} ${doing} in pane ${oneLine(agent.pane_id, 40)}`,
+      ...(onlyBackground && { onlyBackground }),
+    };
+    return state === "idle" || onlyBackground ? { sighting, ready: { socket: server.socket, target } } : { sighting };
   } catch (error) {
     return { sighting: unreached(error) };
   }
