@@ -1,5 +1,6 @@
 import type { CommandGroup } from "./command.ts";
 import { cycleCommands } from "./commands/cycle.ts";
+import { hookCommands } from "./commands/hook.ts";
 import { infraCommands } from "./commands/infra.ts";
 import { livenessCommands } from "./commands/liveness.ts";
 import { setupCommands } from "./commands/setup.ts";
@@ -9,7 +10,7 @@ export const GROUPS: CommandGroup[] = [
   { title: "Staying alive", commands: [...infraCommands, ...livenessCommands] },
   { title: "The cycle", commands: cycleCommands },
   { title: "State", commands: stateCommands },
-  { title: "Setup", commands: setupCommands },
+  { title: "Setup", commands: [...hookCommands, ...setupCommands] },
 ];
 
 export const COMMANDS = GROUPS.flatMap((group) => group.commands);

@@ -1,0 +1,16 @@
+import { join, resolve } from "node:path";
+import type { Bot } from "../../state/bot.ts";
+import { cacheHome } from "../../system/folders.ts";
+import { git } from "../../system/git.ts";
+
+/** The lines of Codex's `config.toml` under which a cycle can run. Its sandbox otherwise keeps git's folder read-only. */
+export function sandboxConfig(bot: Bot): string[] {
+  // A worktree keeps its lock and index in its own git folder, and its commits in the main one.
+  const common = git(bot.root, ["rev-parse", "--git-common-dir"]).stdout.replace(/\n$/, "");
+  const folders = new Set([bot.gitDir, resolve(bot.root, common || bot.gitDir), join(cacheHome(), bot.settings.name)]);
+  return [
+    'sandbox_mode = "workspace-write"',
+    `sandbox_workspace_write.writable_roots = [${[...folders].map((folder) => JSON.stringify(folder)).join(", ")}]`,
+    "sandbox_workspace_write.network_access = true  # for heartbeats and git push",
+  ];
+}

@@ -1,0 +1,55 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { shellQuote } from "../../system/text.ts";
+import type { Client } from "../hook.ts";
+
+interface HookSetup {
+  title: string;
+  /** The client's folder in a project, and by default in the home folder. It holds `file` and `skills/`. */
+  folder: string;
+  /** Moves the one in the home folder. */
+  variable: string;
+  file: string;
+  /** Events that the client never fires. */
+  lacks: readonly string[];
+  /** The user trusts each hook by its content and its position in the file. */
+  trustsByPosition: boolean;
+  /** Shell code that becomes the project's program at `path`, or exits 0 without it. It starts no other process. */
+  execInProject(path: string): string;
+}
+
+export const HOOK_SETUP: Record<Client, HookSetup> = {
+  claude: {
+    title: "Claude Code",
+    folder: ".claude",
+    variable: "CLAUDE_CONFIG_DIR",
+    file: "settings.json",
+    lacks: [],
+    trustsByPosition: false,
+    execInProject: (path) => execIfPresent(`"$CLAUDE_PROJECT_DIR"/${shellQuote(path)}`),
+  },
+  codex: {
+    title: "Codex",
+    folder: ".codex",
+    variable: "CODEX_HOME",
+    file: "hooks.json",
+    lacks: ["StopFailure"],
+    trustsByPosition: true,
+    // Codex does not name the project to a hook, and may have been started in a folder below it.
+    execInProject(path) {
+      const program = `"$d"/${shellQuote(path)}`;
+      const found = `[ -f "$d"/.codex/hooks.json ] && [ -x ${program} ]`;
+      return `d=$PWD; until ${found}; do [ -n "$d" ] || exit 0; d=\${d%/*}; done; exec ${program}`;
+    },
+  },
+};
+
+export function globalFolder(client: Client): string {
+  const { variable, folder } = HOOK_SETUP[client];
+  return resolve(process.env[variable] || join(homedir(), folder));
+}
+
+/** A missing program must not fail the hook: the client would show that on every call, or deny the call. */
+export function execIfPresent(quoted: string): string {
+  return `[ -x ${quoted} ] || exit 0; exec ${quoted}`;
+}

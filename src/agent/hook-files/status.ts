@@ -1,0 +1,60 @@
+import { Fault } from "../../system/fault.ts";
+import { oneLine } from "../../system/text.ts";
+import { compare, type Difference, type Found, matchesAll } from "./compare.ts";
+import { BOT_ENTRIES, type Entry, type Wanted, wantedIn } from "./entries.ts";
+import { contentOf, readHookFile } from "./file.ts";
+import { type SkillStatus, skillStatus } from "./skill.ts";
+import { hookFilePath, type Target } from "./target.ts";
+
+export interface EntryStatus {
+  event: string;
+  state: Difference["state"];
+  /** The command that belongs there, or what is wrong with the one that is. */
+  detail: string;
+}
+
+export interface HookStatus {
+  /** Every entry is current, and nothing in the file keeps them from running. The skill does not count. */
+  ok: boolean;
+  file: string;
+  entries: EntryStatus[];
+  problems: string[];
+  skill: SkillStatus;
+}
+
+export function hookStatus(target: Target, wanted: readonly Entry[] = BOT_ENTRIES): HookStatus {
+  const file = hookFilePath(target);
+  const skill = skillStatus(target);
+  try {
+    const { text } = readHookFile(file);
+    const entries = compare(text, wantedIn(target, wanted)).map(entryStatus);
+    const problems = problemsIn(file, text);
+    const ok = problems.length === 0 && entries.every(({ state }) => state === "current");
+    return { ok, file, entries, problems, skill };
+  } catch (error) {
+    if (!(error instanceof Fault && error.kind === "refused")) throw error;
+    return { ok: false, file, entries: [], problems: [error.message], skill };
+  }
+}
+
+export function problemsIn(file: string, text: string): string[] {
+  return contentOf(text).disableAllHooks === true
+    ? [`${file} sets disableAllHooks, so no hook runs. Remove that key.`]
+    : [];
+}
+
+export function entryStatus(difference: Difference): EntryStatus {
+  const { state } = difference;
+  if (state === "extra") return { event: oneLine(difference.found.event), state, detail: commandOf(difference.found) };
+  const { event, words } = difference.wanted;
+  return { event, state, detail: state === "stale" ? whyStale(difference.found, difference.wanted) : words };
+}
+
+function whyStale(found: Found, wanted: Wanted): string {
+  if (found.handler.command !== wanted.handler.command) return `another command: ${commandOf(found)}`;
+  return matchesAll(found.group) ? "its timeout or options differ" : "a matcher narrows it";
+}
+
+function commandOf({ handler }: Found): string {
+  return oneLine(String(handler.command).replace(/^.*; exec /s, ""));
+}

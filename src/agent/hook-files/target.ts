@@ -1,0 +1,27 @@
+import { realpathSync } from "node:fs";
+import { join, relative } from "node:path";
+import { ifPresent } from "../../system/files.ts";
+import { launcher } from "../../system/package.ts";
+import { globalFolder, HOOK_SETUP } from "../clients/hook-setup.ts";
+import type { Client } from "../hook.ts";
+
+/** Whose hooks: one client's, in a project or for every project of this user. */
+export type Target = { client: Client } & ({ scope: "project"; root: string } | { scope: "global" });
+
+export function clientFolder(target: Target): string {
+  return target.scope === "global" ? globalFolder(target.client) : join(target.root, HOOK_SETUP[target.client].folder);
+}
+
+export function hookFilePath(target: Target): string {
+  return join(clientFolder(target), HOOK_SETUP[target.client].file);
+}
+
+/** The launcher's path from the project's root, if it lies inside. That path holds in every clone. */
+export function launcherInProject(target: Target): string | undefined {
+  if (target.scope === "global") return undefined;
+  // pnpm and `npm link` put a link here, which outlasts the folder behind it.
+  const linked = "node_modules/opsbot-core/scripts/opsbot-core";
+  if (ifPresent(() => realpathSync(join(target.root, linked))) === launcher) return linked;
+  const path = relative(realpathSync(target.root), launcher);
+  return path.startsWith("../") ? undefined : path;
+}

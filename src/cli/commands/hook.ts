@@ -1,0 +1,42 @@
+import { type Call, command, DRY_RUN } from "../command.ts";
+
+const replies = () => import("../replies/hook.ts");
+
+const WHERE = {
+  client: { value: "CLIENT", choices: ["claude", "codex"], help: "claude (the default) or codex" },
+  scope: {
+    value: "SCOPE",
+    choices: ["project", "global"],
+    help: "project (the default), or global for every bot of yours",
+  },
+  dir: { value: "PATH", help: "the project's folder (default: the top of the checkout)" },
+} as const;
+
+export type HookCall = Call<typeof WHERE & typeof DRY_RUN>;
+
+export const hookCommands = [
+  command({
+    name: "hook install",
+    summary: "Give the agent's client its hooks and the loop's skill",
+    flags: { ...WHERE, ...DRY_RUN },
+    example: "hook install --client codex",
+    exits: "0 done · 1 the client's file cannot be parsed",
+    run: async (call) => (await replies()).install(call),
+  }),
+  command({
+    name: "hook uninstall",
+    summary: "Remove those hooks, and the skill unless you edited it",
+    flags: { ...WHERE, ...DRY_RUN },
+    example: "hook uninstall --scope global",
+    exits: "0 done · 1 the client's file cannot be parsed",
+    run: async (call) => (await replies()).uninstall(call),
+  }),
+  command({
+    name: "hook status",
+    summary: "Say which of the client's hooks are missing or stale",
+    flags: WHERE,
+    example: "hook status --json",
+    exits: "0 all are current · 1 some are not",
+    run: async (call) => (await replies()).status(call),
+  }),
+];
