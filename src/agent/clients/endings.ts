@@ -20,6 +20,8 @@ export function lastEnding(client: Client, path: string, since: number): Ending 
     if (++rows > ROWS) break;
     const ending = (client === "claude" ? claudeEnding : codexEnding)(line);
     if (ending) return ending.at >= since ? ending : undefined;
+    // The model has answered since, as it does after a compaction.
+    if (line.includes('"type":"assistant"')) break;
   }
   return undefined;
 }
