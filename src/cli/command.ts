@@ -1,7 +1,8 @@
 import type { Bot } from "../state/bot.ts";
 import type { Repo } from "../system/repo.ts";
 
-export const EXIT = { done: 0, refused: 1, unusable: 2, new: 10, degraded: 20, wait: 30 } as const;
+/** The launcher turns `denied` into the 2 that stops a client, and the 2 of a hook that failed into 1. */
+export const EXIT = { done: 0, refused: 1, unusable: 2, new: 10, degraded: 20, wait: 30, denied: 40 } as const;
 
 export interface Flag {
   help: string;

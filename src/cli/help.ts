@@ -23,6 +23,7 @@ export function listHelp(groups: readonly CommandGroup[], prefix: string): strin
 
 export function commandHelp(command: Command): string {
   const flags = Object.entries<Flag>({ ...command.flags, ...GLOBAL_FLAGS });
+  const { exits = "0 done" } = command;
   const spelling = (name: string, flag: Flag) => `${flag.short ? `-${flag.short}, ` : ""}${flagUsage(name, flag)}`;
   return [
     `${command.summary}.`,
@@ -35,7 +36,7 @@ export function commandHelp(command: Command): string {
       ),
     ),
     section("Example", [`  opsbot-core ${command.example}`]),
-    section("Exit status", [`  ${command.exits ?? "0 done"} · 2 bad usage, or cannot run`]),
+    section("Exit status", [`  ${exits}${/\b2 /.test(exits) ? "" : " · 2 bad usage, or cannot run"}`]),
   ].join("\n\n");
 }
 

@@ -1,4 +1,5 @@
 import type { CommandGroup } from "./command.ts";
+import { agentCommands } from "./commands/agent.ts";
 import { cycleCommands } from "./commands/cycle.ts";
 import { hookCommands } from "./commands/hook.ts";
 import { infraCommands } from "./commands/infra.ts";
@@ -9,6 +10,7 @@ import { stateCommands } from "./commands/state.ts";
 export const GROUPS: CommandGroup[] = [
   { title: "Staying alive", commands: [...infraCommands, ...livenessCommands] },
   { title: "The cycle", commands: cycleCommands },
+  { title: "Cold start", commands: agentCommands },
   { title: "State", commands: stateCommands },
   { title: "Setup", commands: [...hookCommands, ...setupCommands] },
 ];

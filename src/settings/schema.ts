@@ -51,6 +51,7 @@ export const settingsSchema = z.strictObject({
     }),
     night_hours: section({ start: clock("22:00"), end: clock("07:00") }),
   }),
+  cold_start: section({ budget_bytes: z._default(z.int().check(z.gte(1)), 9500) }),
   lock_max_minutes: minutes(60),
   liveness: section({
     watchdog_minutes: minutes(60),

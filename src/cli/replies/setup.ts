@@ -1,20 +1,23 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { FRAME, WHOLE_READ } from "../../agent/pack-budget.ts";
 import { entriesAt, POINTS, type Point } from "../../lifecycle/scripts.ts";
 import { MAX_SETTINGS, parseSettings, TOO_LARGE } from "../../settings/parse.ts";
-import { SETTINGS_FILE } from "../../settings/schema.ts";
+import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { settingsWarnings } from "../../settings/warnings.ts";
 import { committedSettings } from "../../state/bot.ts";
 import { Fault } from "../../system/fault.ts";
 import { ifPresent, readText } from "../../system/files.ts";
-import type { Repo } from "../../system/repo.ts";
+import { type Repo, readAtHead } from "../../system/repo.ts";
 import { count, oneLine, suggestion } from "../../system/text.ts";
 import type { Reply } from "../command.ts";
 import { columns } from "../style.ts";
 
 export async function validate(repo: Repo, atHead: boolean): Promise<Reply> {
-  const { settings, faults = [] } = await parseSettings(atHead ? committedSettings(repo) : workingSettings(repo));
-  const warnings = settings ? settingsWarnings(settings) : [];
+  const parsed = await parseSettings(atHead ? committedSettings(repo) : workingSettings(repo));
+  const { faults, warnings } = parsed.settings
+    ? judge(repo, parsed.settings, atHead)
+    : { faults: parsed.faults, warnings: [] };
   const file = `${SETTINGS_FILE}${atHead ? " at HEAD" : ""}`;
   const valid = faults.length === 0;
   const lines = [
@@ -43,6 +46,31 @@ export function listHooks(repo: Repo, only: string | undefined): Reply {
     return [`${point} (opsbot.d/${POINTS[point]}/)`, ...columns(rows.length > 0 ? rows : [["none"]], "  ")];
   });
   return { text: lines.join("\n"), json: listed.flatMap(({ entries }) => entries) };
+}
+
+function judge(repo: Repo, settings: Settings, atHead: boolean): { faults: string[]; warnings: string[] } {
+  const { rule_card: path, cold_start } = settings;
+  const card = path ? cardSize(repo, path, atHead) : 0;
+  const room = WHOLE_READ - FRAME;
+  const tooLarge =
+    `cold_start.budget_bytes: ${cold_start.budget_bytes} and a rule_card of ${card ?? 0} bytes are over the ${room} ` +
+    "that an agent can read at once; shorten the card or lower the budget";
+  const missing = `rule_card: there is no file ${oneLine(path ?? "")}, so the reground pack will have no rules`;
+  return {
+    faults: (card ?? 0) + cold_start.budget_bytes > room ? [tooLarge] : [],
+    warnings: [...settingsWarnings(settings), ...(card === undefined ? [missing] : [])],
+  };
+}
+
+function cardSize(repo: Repo, path: string, atHead: boolean): number | undefined {
+  try {
+    const working = atHead ? undefined : ifPresent(() => statSync(join(repo.root, path)));
+    if (working?.isFile()) return working.size;
+    const committed = readAtHead(repo, path);
+    return committed === undefined ? undefined : Buffer.byteLength(committed);
+  } catch {
+    return undefined;
+  }
 }
 
 function workingSettings(repo: Repo): string {

@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import type { Bot } from "../state/bot.ts";
+import { armGate, type Pack } from "../state/gate.ts";
+import type { Holder } from "../state/lock.ts";
+import { cacheHome } from "../system/folders.ts";
+import type { Answer, HookEvent } from "./dispatch.ts";
+import { howToRead, publish } from "./gate.ts";
+import { composePack } from "./pack.ts";
+import { unfinishedSections, wakeSections } from "./pack-scripts.ts";
+
+/** Answers a SessionStart. `inline` puts the whole pack in the answer, where otherwise it only points to the file. */
+export async function startSession(event: HookEvent, inline: boolean): Promise<Answer | undefined> {
+  const { bot, role, client, input, pid } = event;
+  if (!bot) return undefined;
+  const { name } = bot.settings;
+  if (role === "visitor") return { context: `The loop of ${name} runs in another session. Do not run cycles here.` };
+  const { path, text } = await writePack(bot, { session: input.session_id ?? "", pid });
+  const pointer = `Every tool is refused until you have read the reground pack of ${name}. ${howToRead(client, path)}`;
+  return { context: inline ? text.trimEnd() : pointer };
+}
+
+/** Writes the pack and arms the gate: once before the scripts run, so that a hook killed among them still regrounds. */
+export async function writePack(bot: Bot, who: Holder): Promise<Pack> {
+  const arm = (text: string) => {
+    const pack = { path: join(cacheHome(), bot.settings.name, "reground.md"), text };
+    publish(pack);
+    armGate(bot, who.session, pack);
+    return pack;
+  };
+  const unfinished = unfinishedSections(bot);
+  const first = arm(composePack(bot, who, unfinished));
+  return unfinished.length === 0 ? first : arm(composePack(bot, who, await wakeSections(bot)));
+}

@@ -1,0 +1,98 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { SETTINGS_FILE } from "../settings/schema.ts";
+import { type Bot, openBotOrLastGood } from "../state/bot.ts";
+import type { Scope } from "../state/hook-claims.ts";
+import { messageOf } from "../system/fault.ts";
+import { findRepo, type Repo } from "../system/repo.ts";
+import type { Clock } from "../system/time.ts";
+import type { Hook } from "./hook.ts";
+import { recordHook } from "./session.ts";
+
+export interface HookEvent extends Hook {
+  /** The folder that the session works in. */
+  folder: string;
+  /** Missing outside git. */
+  repo?: Repo;
+  /** Missing outside a bot. */
+  bot?: Bot;
+  /** What the session is to the loop. Missing outside a bot, and before a tool call. */
+  role?: Awaited<ReturnType<typeof recordHook>>;
+}
+
+export interface Answer {
+  /** Text for the model. On Stop, it makes the turn go on. */
+  context?: string;
+  /** Lets a tool call run with no permission prompt, unless another handler denies it. */
+  allow?: boolean;
+  /** Why a tool call must not run. */
+  deny?: string;
+  /** Why the turn must not stop, or the prompt not be sent. */
+  block?: string;
+}
+
+/** A handler gets every event, and answers those that concern it. */
+export type Handler = (event: HookEvent) => Answer | undefined | Promise<Answer | undefined>;
+
+export interface Dispatch {
+  hook: Hook;
+  folder: string;
+  scope: Scope;
+  now: Clock;
+}
+
+/** Runs the handlers in order and merges their answers. It never throws: a step that fails costs only its own part. */
+export async function dispatch(
+  { hook, folder, scope, now }: Dispatch,
+  handlers: readonly Handler[],
+): Promise<{ answer: Answer; faults: string[] }> {
+  const faults: string[] = [];
+  const attempt = async <T>(step: () => T | Promise<T>): Promise<T | undefined> => {
+    try {
+      return await step();
+    } catch (error) {
+      faults.push(messageOf(error));
+      return undefined;
+    }
+  };
+
+  const repo = repoAround(folder, now);
+  const bot = repo && (await attempt(() => botIn(repo)));
+  const event: HookEvent = { ...hook, folder, repo, bot };
+  // Judging a tool call twice does no harm, and a denial should not hang on a claim.
+  if (bot && hook.input.hook_event_name !== "PreToolUse") {
+    const claimed = await attempt(async () => (await import("../state/hook-claims.ts")).claimEvent(bot, hook, scope));
+    if (claimed === false) return { answer: {}, faults };
+    event.role = await attempt(() => recordHook(bot, hook));
+  }
+  const answers: Answer[] = [];
+  for (const handler of handlers) answers.push((await attempt(() => handler(event))) ?? {});
+  return { answer: merge(answers), faults };
+}
+
+function repoAround(folder: string, now: Clock): Repo | undefined {
+  try {
+    return findRepo(folder, { now, readOnly: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Settings that cannot be used are a fault only in a checkout that has the file. */
+async function botIn(repo: Repo): Promise<Bot | undefined> {
+  const hasSettings = existsSync(join(repo.root, SETTINGS_FILE));
+  try {
+    const bot = await openBotOrLastGood(repo);
+    return hasSettings || !bot.settingsFault ? bot : undefined;
+  } catch (error) {
+    if (hasSettings) throw error;
+    return undefined;
+  }
+}
+
+function merge(answers: readonly Answer[]): Answer {
+  const all = (part: "context" | "deny" | "block") =>
+    answers.flatMap((answer) => answer[part] || []).join("\n\n") || undefined;
+  const deny = all("deny");
+  return { context: all("context"), allow: !deny && answers.some(({ allow }) => allow), deny, block: all("block") };
+}

@@ -1,0 +1,72 @@
+import { resolve } from "node:path";
+import { dispatch, type Handler } from "../../agent/dispatch.ts";
+import { hookOutput } from "../../agent/dispatch-output.ts";
+import { gateHandler, howToRead } from "../../agent/gate.ts";
+import { type Client, type Hook, type HookInput, parseHookInput } from "../../agent/hook.ts";
+import { caller } from "../../state/lock.ts";
+import { SECOND } from "../../system/time.ts";
+import type { Call, Reply } from "../command.ts";
+import { readOfferedInput } from "../offered-input.ts";
+
+type HookCall = Omit<Call, "flags"> & { flags: { client?: Client; global?: boolean; directory?: string } };
+
+const MAX_INPUT = 16 << 20;
+
+export async function coldStart(call: HookCall, write: boolean): Promise<Reply> {
+  const input = await inputOf(call);
+  const hook = hookOf(call, input ?? {}, "SessionStart");
+  if (write && (input || call.flags.client)) return runHandlers(call, hook);
+
+  const bot = await call.botOrLastGood();
+  const who = { session: hook.input.session_id ?? "", pid: hook.pid };
+  if (write) {
+    const { path, text } = await (await import("../../agent/cold-start.ts")).writePack(bot, who);
+    const notice = `The agent's tools are refused until it has read the pack. ${howToRead(hook.client, path)}`;
+    return { text: text.trimEnd(), json: { path, text }, warnings: [notice] };
+  }
+  const sections = await (await import("../../agent/pack-scripts.ts")).wakeSections(bot);
+  const text = (await import("../../agent/pack.ts")).composePack(bot, who, sections);
+  return { text: text.trimEnd(), json: { text } };
+}
+
+export async function answerHook(call: HookCall, event?: string): Promise<Reply> {
+  const input = await inputOf(call);
+  if (input) return runHandlers(call, hookOf(call, input, event));
+  const warning = "opsbot-core: Nothing was judged. A hook takes one JSON object of up to 16 MiB on stdin.";
+  return { text: "", json: {}, warnings: call.flags.global ? [] : [warning] };
+}
+
+async function runHandlers(call: HookCall, hook: Hook): Promise<Reply> {
+  const { directory, client, global } = call.flags;
+  const { OPSBOT_ROOT, CLAUDE_PROJECT_DIR } = process.env;
+  const folder = resolve(directory || OPSBOT_ROOT || CLAUDE_PROJECT_DIR || hook.input.cwd || ".");
+  const starting = hook.input.hook_event_name === "SessionStart";
+  // With no client named, this is the command as people know it, which prints the pack.
+  const plain = starting && !client;
+  const startHandler: Handler = async (event) =>
+    starting ? (await import("../../agent/cold-start.ts")).startSession(event, plain) : undefined;
+
+  const scope = global ? "global" : "project";
+  const { answer, faults } = await dispatch({ hook, folder, scope, now: Date.now }, [gateHandler, startHandler]);
+  const warnings = faults.map((fault) => `opsbot-core: ${fault}`);
+  if (answer.deny) return { text: "", json: answer, warnings: [answer.deny, ...warnings], exit: "denied" };
+  // No client shows the stderr of a hook that exits 0, and an agent without its pack should know why.
+  const context = starting ? [answer.context, ...warnings].filter(Boolean).join("\n") || undefined : answer.context;
+  const output = hookOutput(hook, { ...answer, context });
+  return { text: (plain ? context : output && JSON.stringify(output)) ?? "", json: output ?? {}, warnings };
+}
+
+async function inputOf(call: HookCall): Promise<HookInput | undefined> {
+  return parseHookInput(await readOfferedInput(MAX_INPUT, call.flags.client ? 3 * SECOND : SECOND / 2));
+}
+
+function hookOf({ flags }: HookCall, input: HookInput, event: string | undefined): Hook {
+  const { session, pid } = caller();
+  const client = flags.client ?? (process.env.CODEX_SESSION_ID ? "codex" : "claude");
+  return {
+    client,
+    input: { ...input, hook_event_name: input.hook_event_name ?? event, session_id: input.session_id || session },
+    // A Codex that Claude Code started has inherited its pid.
+    pid: client === "claude" ? pid : "",
+  };
+}

@@ -1,0 +1,37 @@
+import { createHash } from "node:crypto";
+import { lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf } from "../system/fault.ts";
+import { ifPresent, listFolder, removeFile } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { SECOND } from "../system/time.ts";
+
+export type Scope = "project" | "global";
+
+/** A client starts an event's hooks together, so a twin that has not come by now is not coming. */
+const TWIN_WITHIN = 30 * SECOND;
+
+/**
+ * Whether this hook is to handle an event: false when the hook of the other scope already has it.
+ * The settings files cannot tell, since a client skips a project's hooks until they are trusted.
+ */
+export function claimEvent(repo: Repo, event: unknown, scope: Scope): boolean {
+  const folder = join(repo.stateDir, "hook-claims");
+  mkdirSync(folder, { recursive: true });
+  for (const name of listFolder(folder)) {
+    const made = ifPresent(() => lstatSync(join(folder, name)).mtimeMs) ?? Infinity;
+    if (made < repo.now() - TWIN_WITHIN) removeFile(join(folder, name));
+  }
+
+  const claim = join(folder, createHash("sha256").update(JSON.stringify(event)).digest("hex"));
+  try {
+    // A link appears with its content in one step.
+    symlinkSync(scope, claim);
+    return true;
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+  if ((ifPresent(() => readlinkSync(claim)) ?? scope) === scope) return true;
+  removeFile(claim);
+  return false;
+}
