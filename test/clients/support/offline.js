@@ -1,5 +1,5 @@
 // Usage: node test/clients/support/offline.js COMMAND [ARG...]
-// Installs the real clients, then runs a command with loopback as its only network and none of the caller's variables.
+// Installs the real clients, then runs a command with loopback as its only network and none of the caller's secrets.
 import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
 import { clientsPath, installClients } from "./install.js";
@@ -7,5 +7,6 @@ import { clientsPath, installClients } from "./install.js";
 installClients();
 const PATH = `${dirname(process.execPath)}:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin`;
 const inside = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...process.argv.slice(2)];
-const env = { PATH, LANG: "C.UTF-8", CLIENTS_PATH: clientsPath };
+// Under CI a test that cannot start systemd fails, where otherwise it is skipped.
+const env = { PATH, LANG: "C.UTF-8", CLIENTS_PATH: clientsPath, CI: process.env.CI };
 process.exitCode = spawnSync("unshare", ["--net", ...inside], { env, stdio: "inherit" }).status ?? 1;
