@@ -11,6 +11,7 @@ export function sandboxConfig(bot: Bot): string[] {
   return [
     'sandbox_mode = "workspace-write"',
     `sandbox_workspace_write.writable_roots = [${[...folders].map((folder) => JSON.stringify(folder)).join(", ")}]`,
-    "sandbox_workspace_write.network_access = true  # for heartbeats and git push",
+    // Without it the sandbox also refuses the socket pairs by which Node talks to any child, git included.
+    "sandbox_workspace_write.network_access = true",
   ];
 }

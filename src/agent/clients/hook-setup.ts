@@ -12,6 +12,9 @@ interface HookSetup {
   file: string;
   /** Events that the client never fires. */
   lacks: readonly string[];
+  /** The longest timeout, by event, that it takes without a warning at every start. */
+  timeoutCaps: Record<string, number>;
+  readsBom: boolean;
   /** The user trusts each hook by its content and its position in the file. */
   trustsByPosition: boolean;
   /** Shell code that becomes the project's program at `path`, or exits 0 without it. It starts no other process. */
@@ -25,6 +28,8 @@ export const HOOK_SETUP: Record<Client, HookSetup> = {
     variable: "CLAUDE_CONFIG_DIR",
     file: "settings.json",
     lacks: [],
+    timeoutCaps: {},
+    readsBom: true,
     trustsByPosition: false,
     execInProject: (path) => execIfPresent(`"$CLAUDE_PROJECT_DIR"/${shellQuote(path)}`),
   },
@@ -34,6 +39,8 @@ export const HOOK_SETUP: Record<Client, HookSetup> = {
     variable: "CODEX_HOME",
     file: "hooks.json",
     lacks: ["StopFailure"],
+    timeoutCaps: { SessionEnd: 3 },
+    readsBom: false,
     trustsByPosition: true,
     // Codex does not name the project to a hook, and may have been started in a folder below it.
     execInProject(path) {

@@ -36,9 +36,14 @@ export function wantedIn(target: Target, entries: readonly Entry[]): Wanted[] {
   const flags = `--client ${target.client}${target.scope === "global" ? " --global" : ""}`;
   return entries
     .filter(({ event }) => !setup.lacks.includes(event))
-    .map(({ event, words, ...options }) => ({
+    .map(({ event, words, timeout, ...options }) => ({
       event,
       words,
-      handler: { type: "command", command: `${exec} ${words} ${flags}`, ...options },
+      handler: {
+        type: "command",
+        command: `${exec} ${words} ${flags}`,
+        timeout: Math.min(timeout, setup.timeoutCaps[event] ?? timeout),
+        ...options,
+      },
     }));
 }

@@ -51,5 +51,5 @@ export function setEntries(target: Target, entries: readonly Entry[], dryRun = f
   if (changes.length > 0 && !dryRun) {
     rewrite(file, bom + reconcile(text, wanted, HOOK_SETUP[target.client].trustsByPosition));
   }
-  return { file, changes, problems: wanted.length > 0 ? problemsIn(file, text) : [] };
+  return { file, changes, problems: wanted.length > 0 ? problemsIn(target, { bom, text }) : [] };
 }

@@ -1,8 +1,9 @@
 import { Fault } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
+import { HOOK_SETUP } from "../clients/hook-setup.ts";
 import { compare, type Difference, type Found, matchesAll } from "./compare.ts";
 import { BOT_ENTRIES, type Entry, type Wanted, wantedIn } from "./entries.ts";
-import { contentOf, readHookFile } from "./file.ts";
+import { contentOf, type HookFile, readHookFile } from "./file.ts";
 import { type SkillStatus, skillStatus } from "./skill.ts";
 import { hookFilePath, type Target } from "./target.ts";
 
@@ -26,9 +27,9 @@ export function hookStatus(target: Target, wanted: readonly Entry[] = BOT_ENTRIE
   const file = hookFilePath(target);
   const skill = skillStatus(target);
   try {
-    const { text } = readHookFile(file);
-    const entries = compare(text, wantedIn(target, wanted)).map(entryStatus);
-    const problems = problemsIn(file, text);
+    const read = readHookFile(file);
+    const entries = compare(read.text, wantedIn(target, wanted)).map(entryStatus);
+    const problems = problemsIn(target, read);
     const ok = problems.length === 0 && entries.every(({ state }) => state === "current");
     return { ok, file, entries, problems, skill };
   } catch (error) {
@@ -37,10 +38,14 @@ export function hookStatus(target: Target, wanted: readonly Entry[] = BOT_ENTRIE
   }
 }
 
-export function problemsIn(file: string, text: string): string[] {
-  return contentOf(text).disableAllHooks === true
-    ? [`${file} sets disableAllHooks, so no hook runs. Remove that key.`]
-    : [];
+/** What would keep the client from running even current entries. */
+export function problemsIn(target: Target, { bom, text }: HookFile): string[] {
+  const file = hookFilePath(target);
+  const { title, readsBom } = HOOK_SETUP[target.client];
+  return [
+    contentOf(text).disableAllHooks === true && `${file} sets disableAllHooks, so no hook runs. Remove that key.`,
+    bom !== "" && !readsBom && `${file} starts with a byte-order mark, so ${title} skips it. Save it without one.`,
+  ].filter((problem) => problem !== false);
 }
 
 export function entryStatus(difference: Difference): EntryStatus {

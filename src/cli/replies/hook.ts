@@ -68,7 +68,7 @@ export function installCommand(target: Target): string {
 
 /** What only the user can do before Codex runs the loop. */
 export function codexAdvice(bot: Bot | undefined): string[] {
-  const sandbox = "Codex's sandbox must let the loop write the git folder and the bot's cache folder.";
+  const sandbox = "Codex's sandbox must let the loop write the git folder and the bot's cache folder, and use sockets.";
   return [
     "",
     "Codex skips a hook until you trust it, and again after it changes. Start codex in the project, trust the folder,",
