@@ -8,6 +8,9 @@ import { shellQuote } from "../system/text.ts";
 import type { Answer, Handler } from "./dispatch.ts";
 import type { Client, Hook } from "./hook.ts";
 
+/** Codex cuts the middle out of a command's output at about 10,000 bytes, so a longer pack is also sent as context. */
+const CODEX_OUTPUT = 9500;
+
 /** Refuses every tool call of a session that has a pack to read, but the one that reads it. */
 export const gateHandler: Handler = (event) => {
   const { bot, input, role } = event;
@@ -35,7 +38,8 @@ function judgeCall(bot: Bot, hook: Hook): Answer | undefined {
   if (reads || onDisk === undefined) {
     openGate(bot, session);
     if (reads && onDisk !== pack.text) publish(pack);
-    return { allow: reads };
+    const willBeCut = reads && hook.client === "codex" && Buffer.byteLength(pack.text) > CODEX_OUTPUT;
+    return { allow: reads, context: willBeCut ? pack.text : undefined };
   }
   if (bot.settingsFault) return undefined;
   const order = howToRead(hook.client, pack.path);

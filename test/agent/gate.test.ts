@@ -52,6 +52,15 @@ test("Codex is given one exact command", async () => {
   expect(await bot.call("a")).toMatchObject(PASSED);
 });
 
+test("a pack that Codex would cut comes whole with the call that reads it", async () => {
+  const bot = hookedBot({ cold_start: { budget_bytes: 20_000 } }, "codex");
+  bot.script("wake.d/long", "seq 10000");
+  await bot.start("a");
+  const { stdout } = await bot.call("a", { tool_input: { command: `cat ${bot.pack}` } });
+  const additionalContext = fs.readFileSync(bot.pack, "utf8");
+  expect(JSON.parse(stdout)).toEqual({ hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext } });
+});
+
 test("with no session id the whole bot is held, and an open silent stdin delays nothing for ever", async () => {
   const bot = hookedBot();
   for (const words of ["cold-start --write", "gate check"]) {
@@ -138,4 +147,15 @@ test("outside a bot the hooks do nothing and say nothing", async () => {
   const results = await Promise.all([bot.start("a"), bot.start("a", { cwd: bot.scratch }), bot.call("a"), stop]);
   expect(results).toMatchObject(Array(4).fill(PASSED));
   expect([bot.exists(".git/opsbot"), fs.existsSync(bot.pack)]).toEqual([false, false]);
+});
+
+test("while the loop's session lives, another gets one line, no pack and no gate", async () => {
+  const bot = hookedBot();
+  const loop = { env: { CLAUDE_CODE_SESSION_ID: "loop", CLAUDE_PID: String(process.pid) } };
+  await bot.start("early");
+  bot.script("heartbeat.d/quiet", "true");
+  await bot.cli("cycle begin", loop);
+  expect((await bot.start("person")).stdout).toContain("runs in another session");
+  await bot.hook("hook event", { hook_event_name: "UserPromptSubmit", session_id: "early", prompt: "Hello" });
+  expect(await Promise.all([bot.call("person"), bot.call("early")])).toMatchObject([PASSED, PASSED]);
 });
