@@ -3,7 +3,7 @@ import { ago, logCycle } from "../support/liveness.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { makeTimeline, seconds } from "../support/timeline.ts";
 import { until } from "../support/until.ts";
-import { addClient, argumentsOf, hosting } from "./support/client.ts";
+import { addClient, argumentsOf, BEGIN, hosting } from "./support/client.ts";
 
 /** A bot whose loop stopped minutes ago, with its client idle in tmux. The units are yet to be installed. */
 async function stoppedLoop(tools, kind, settings = {}) {
@@ -23,7 +23,7 @@ async function stoppedLoop(tools, kind, settings = {}) {
 const BRISK = { liveness: { grace_minutes: seconds(3) } };
 
 systemdTest("Claude Code is nudged back to a cycle, and after several has one wake armed", async (tools) => {
-  const { loop, bot, session, cycles, cycled } = await stoppedLoop(tools, "claude");
+  const { loop, bot, client, session, cycles, cycled } = await stoppedLoop(tools, "claude");
   await loop.install();
   await cycled(1);
   for (const count of [2, 3]) {
@@ -34,8 +34,19 @@ systemdTest("Claude Code is nudged back to a cycle, and after several has one wa
   expect(session().armed).toMatchObject({ fresh: true, wakes: [{ prompt: "Run a cycle." }] });
   expect(session().armed.wakes[0].at).toBeGreaterThan(Date.parse(cycles()[2].at));
   expect(session().attended).toBeUndefined();
-  console.log(await loop.hearsNoMore());
+  expect(await loop.hearsNoMore()).toMatch(/^ok/);
   expect(bot.jsonl("logs/outages.jsonl")).toEqual([]);
+
+  // A second clock does show, so the silence above meant something.
+  const yearly = { tool: "CronCreate", input: { cron: "0 0 1 1 *", prompt: "Check the mail.", recurring: true } };
+  client.model.steps.push({ tool: "ToolSearch", input: { query: "select:CronCreate" } }, yearly, BEGIN, {
+    text: "Set.",
+  });
+  await loop.run("nudge --now --reason mail");
+  await cycled(4);
+  loop.configure(BRISK);
+  await tools.host.systemctl("start", "opsbot-ops-watchdog.service");
+  await loop.hears("alert extra-wakes");
 });
 
 systemdTest(
@@ -74,30 +85,25 @@ systemdTest("Claude Code's permission dialog is reported and left unanswered", a
   expect([bot.exists("made"), client.model.requests.length]).toEqual([false, asked]);
 });
 
-systemdTest("a killed Claude Code is restarted with its session, regrounds and cycles", async (tools) => {
-  const { runtime } = hosting("claude");
-  const restart = { kind: "claude", args: argumentsOf("claude") };
-  const { loop, client, session, cycles, cycled } = await stoppedLoop(tools, "claude", {
-    runtime: { ...runtime, restart },
-  });
-  await loop.install();
-  await cycled(1);
-  const before = session();
-  await client.kill();
-  await tools.host.systemctl("start", "opsbot-ops-nudge.service");
-  await cycled(2);
+for (const kind of ["claude", "codex"]) {
+  systemdTest(`a killed ${kind} is restarted with its session, regrounds and cycles`, async (tools) => {
+    const runtime = { ...hosting(kind).runtime, restart: { kind, args: argumentsOf(kind) } };
+    const { loop, client, session, cycles, cycled } = await stoppedLoop(tools, kind, { runtime });
+    await loop.install();
+    await cycled(1);
+    const before = session();
+    await client.kill();
+    await tools.host.systemctl("start", "opsbot-ops-nudge.service");
+    await cycled(2);
 
-  expect(cycles()).toHaveLength(2);
-  expect(session()).toMatchObject({ id: before.id, armed: { wakes: [{ prompt: "Run a cycle." }] } });
-  expect(session().process).not.toBe(before.process);
-  const calls = client.model.requests
-    .at(-1)
-    .messages.flatMap(({ content }) => content)
-    .flatMap(({ name }) => name ?? []);
-  const turn = ["Bash", "Read", "Bash", "ScheduleWakeup"];
-  expect(calls).toEqual([...turn, ...turn]);
-  await loop.hearsNoMore();
-});
+    expect(cycles()).toHaveLength(2);
+    expect(session().id).toBe(before.id);
+    expect(session().process).not.toBe(before.process);
+    // The conversation was resumed, and holds the gate's denial from each launch.
+    expect(JSON.stringify(client.model.requests.at(-1)).match(/must read its reground pack/g)).toHaveLength(2);
+    expect(await loop.hearsNoMore()).toMatch(/^ok/);
+  });
+}
 
 systemdTest("Codex, which cannot wake itself, cycles in its sandbox with the nudge as its clock", async (tools) => {
   const { loop, bot, cycles, cycled } = await stoppedLoop(tools, "codex", { ...BRISK, cadence: { cap: 5 } });
