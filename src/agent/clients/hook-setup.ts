@@ -14,6 +14,8 @@ interface HookSetup {
   lacks: readonly string[];
   /** The longest timeout, by event, that it takes without a warning at every start. */
   timeoutCaps: Record<string, number>;
+  /** Further keys of a hook, by event. */
+  extras: Record<string, object>;
   readsBom: boolean;
   /** The user trusts each hook by its content and its position in the file. */
   trustsByPosition: boolean;
@@ -29,6 +31,7 @@ export const HOOK_SETUP: Record<Client, HookSetup> = {
     file: "settings.json",
     lacks: [],
     timeoutCaps: {},
+    extras: {},
     readsBom: true,
     trustsByPosition: false,
     execInProject: (path) => execIfPresent(`"$CLAUDE_PROJECT_DIR"/${shellQuote(path)}`),
@@ -40,6 +43,8 @@ export const HOOK_SETUP: Record<Client, HookSetup> = {
     file: "hooks.json",
     lacks: ["StopFailure"],
     timeoutCaps: { SessionEnd: 3 },
+    // Without this, Codex cuts the middle out of a long pack.
+    extras: { PreToolUse: { additionalContextLimit: 25_000 } },
     readsBom: false,
     trustsByPosition: true,
     // Codex does not name the project to a hook, and may have been started in a folder below it.

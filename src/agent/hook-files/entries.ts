@@ -43,6 +43,7 @@ export function wantedIn(target: Target, entries: readonly Entry[]): Wanted[] {
         type: "command",
         command: `${exec} ${words} ${flags}`,
         timeout: Math.min(timeout, setup.timeoutCaps[event] ?? timeout),
+        ...setup.extras[event],
         ...options,
       },
     }));
