@@ -7,7 +7,7 @@ import { messageOf } from "../system/fault.ts";
 import { findRepo, type Repo } from "../system/repo.ts";
 import type { Clock } from "../system/time.ts";
 import type { Hook } from "./hook.ts";
-import { recordHook } from "./session.ts";
+import { type Role, recordHook, roleOf } from "./session.ts";
 
 export interface HookEvent extends Hook {
   /** The folder that the session works in. */
@@ -16,8 +16,8 @@ export interface HookEvent extends Hook {
   repo?: Repo;
   /** Missing outside a bot. */
   bot?: Bot;
-  /** What the session is to the loop. Missing outside a bot, and before a tool call. */
-  role?: Awaited<ReturnType<typeof recordHook>>;
+  /** What the session is to the loop. Missing outside a bot. */
+  role?: Role;
 }
 
 export interface Answer {
@@ -58,16 +58,21 @@ export async function dispatch(
 
   const repo = repoAround(folder, now);
   const bot = repo && (await attempt(() => botIn(repo)));
-  const event: HookEvent = { ...hook, folder, repo, bot };
+  const role = bot && (await attempt(() => roleOf(bot, hook)));
+  const event: HookEvent = { ...hook, folder, repo, bot, role };
+  const name = hook.input.hook_event_name;
   // Judging a tool call twice does no harm, and a denial should not hang on a claim.
-  if (bot && hook.input.hook_event_name !== "PreToolUse") {
+  if (bot && name !== "PreToolUse") {
     const claimed = await attempt(async () => (await import("../state/hook-claims.ts")).claimEvent(bot, hook, scope));
     if (claimed === false) return { answer: {}, faults };
-    event.role = await attempt(() => recordHook(bot, hook));
+    if (name !== "Stop") await attempt(() => recordHook(bot, hook));
   }
   const answers: Answer[] = [];
   for (const handler of handlers) answers.push((await attempt(() => handler(event))) ?? {});
-  return { answer: merge(answers), faults };
+  const answer = merge(answers);
+  // A Stop that is answered does not end the turn.
+  if (bot && name === "Stop" && !answer.block && !answer.context) await attempt(() => recordHook(bot, hook));
+  return { answer, faults };
 }
 
 function repoAround(folder: string, now: Clock): Repo | undefined {

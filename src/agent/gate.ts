@@ -16,7 +16,9 @@ export const gateHandler: Handler = (event) => {
   const { bot, input, role } = event;
   if (!bot) return undefined;
   if (role === "visitor" || input.hook_event_name === "SessionEnd") forgetSession(bot, input.session_id ?? "");
-  return input.hook_event_name === "PreToolUse" && input.tool_name ? judgeCall(bot, event) : undefined;
+  return input.hook_event_name === "PreToolUse" && input.tool_name && role !== "visitor"
+    ? judgeCall(bot, event)
+    : undefined;
 };
 
 /** The one call that opens the gate, as an order to the agent. */

@@ -18,17 +18,19 @@ export type Role = "loop" | "visitor" | "unclaimed";
 /** How long a hook gets to report an ending before the transcript is believed instead. */
 const HOOK_DELAY = 10 * SECOND;
 
+export function roleOf(bot: Bot, hook: Hook): Role {
+  const all = sessions.read(bot);
+  if (!all.loop) return "unclaimed";
+  if (findSession(all, hook.input.session_id ?? "", processOf(hook)) === all.loop) return "loop";
+  return isAlive(all.loop) ? "visitor" : "unclaimed";
+}
+
 /** Records what a hook tells of its session. Hooks only record: the nudge and the watchdog decide. */
 export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
   const { client, input } = hook;
   const id = input.session_id ?? "";
-  // One Codex process can serve several sessions, so only Claude Code's names a session.
-  const process = client === "claude" && hook.pid ? identify(Number(hook.pid)) : undefined;
-  const roleOf = (all = sessions.read(bot)): Role => {
-    if (all.loop && findSession(all, id, process) === all.loop) return "loop";
-    return all.loop && isAlive(all.loop) ? "visitor" : "unclaimed";
-  };
-  const role = roleOf();
+  const process = processOf(hook);
+  const role = roleOf(bot, hook);
   if (input.agent_id || (!id && !process)) return role;
   if (role === "loop" && !input.hook_event_name?.startsWith("Stop")) await readEnding(bot, 0);
 
@@ -42,7 +44,9 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
       process: process ?? (client === "codex" ? ancestorNamed("codex") : undefined) ?? was?.process,
       transcript: path ? { client, path } : was?.transcript,
     };
-    const event = eventOf(bot, hook, session);
+    const told = eventOf(bot, hook, session);
+    // `/resume` changes the conversation within one process.
+    const event = told?.type === "launch" && process && was?.process === process && !was.exited ? undefined : told;
     const after = event ? afterEvent(session, event, openCycle(bot), bot.now()) : { session };
     if (!was || was !== all.loop) return withOther(all, was, after.session);
     // The start of a turn moves no deadline nearer.
@@ -73,6 +77,11 @@ export async function readEnding(bot: Bot, hookDelay = HOOK_DELAY): Promise<void
     return { ...all, loop: outcome.session };
   });
   if (outcome) await carryOut(bot, outcome, at);
+}
+
+/** One Codex process can serve several sessions, so only Claude Code's names a session. */
+function processOf({ client, pid }: Hook): string | undefined {
+  return client === "claude" && pid ? identify(Number(pid)) : undefined;
 }
 
 function openCycle(bot: Bot): number | undefined {

@@ -21,7 +21,10 @@ export interface Outcome {
 export function afterEvent(session: Session, event: TurnEvent, open: number | undefined, at: number): Outcome {
   const { cycle } = session;
   const holding = cycle !== undefined && cycle.serial === open && cycle.work.state !== "over";
-  const withWork = (work: Work) => (holding ? { serial: cycle.serial, work } : cycle);
+  // Background work outlives a later turn that fails or is interrupted, but not its process.
+  const outlives =
+    cycle?.work.state === "live" && cycle.work.background && (event.type === "failure" || event.type === "interrupt");
+  const withWork = (work: Work) => (holding && !outlives ? { serial: cycle.serial, work } : cycle);
   const over = (why: string, kind: "failed-turn" | "session-ended" = "failed-turn") => ({
     turn: session.turn && { state: "ended" as const, at },
     cycle: withWork({ state: "over", at, kind, why }),
@@ -45,6 +48,7 @@ export function afterEvent(session: Session, event: TurnEvent, open: number | un
           armed: undefined,
           unarmed: at,
           exited: undefined,
+          failure: undefined,
         },
       };
     case "prompt": {
@@ -63,16 +67,19 @@ export function afterEvent(session: Session, event: TurnEvent, open: number | un
       };
       if (holding && !background && !sleeps)
         return fail(stopped, { kind: "failed-turn", said: "the turn ended with its cycle still open" });
-      return {
-        session: { ...stopped, cycle: withWork({ state: background ? "live" : "sleeping" }), failure: undefined },
-      };
+      // Even a cycle that had failed has been taken up again if work is now running.
+      const running = background && open !== undefined && cycle?.serial === open;
+      const after = running
+        ? { serial: open, work: { state: "live" as const, background } }
+        : withWork({ state: "sleeping" });
+      return { session: { ...stopped, cycle: after, failure: undefined } };
     }
     case "failure":
       return fail(session, event);
     case "interrupt":
       return {
         session: { ...session, ...over("a person interrupted it"), attended: at },
-        park: holding ? cycle.serial : undefined,
+        park: holding && !outlives ? cycle.serial : undefined,
       };
     case "exit":
       return {

@@ -18,7 +18,7 @@ const failureSchema = z.object({
 /** What became of the turn that took the lock. */
 const workSchema = z.discriminatedUnion("state", [
   /** It is running, or left background work that is. */
-  z.object({ state: z.literal("live") }),
+  z.object({ state: z.literal("live"), background: z.optional(z.boolean()) }),
   /** It ended with a wake armed, and may mean to go on then. */
   z.object({ state: z.literal("sleeping") }),
   z.object({

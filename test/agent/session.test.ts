@@ -90,6 +90,7 @@ test("running and background work keep the lock; a turn that ends with neither h
     text: expect.stringContaining("is yours and still open"),
   });
   await hook(301, "Stop", { background_tasks: [{}] });
+  await hook(302, "UserPromptSubmit", { prompt: "Run a cycle." });
   expect((await at(400, "cycle begin")).code).toBe(30);
   await hook(401, "Stop", armed(410));
   expect(await bot.outages()).toEqual([]);
@@ -99,6 +100,22 @@ test("running and background work keep the lock; a turn that ends with neither h
     "held",
     "abandoned",
   ]);
+});
+
+test("background work keeps its cycle through a later failed turn, and revives a failed one", async () => {
+  const { hook, at } = await inTurn({ key: "a" });
+  await hook(1, "StopFailure", { error: "server_error" });
+  await hook(2, "Stop", { background_tasks: [{}] });
+  await hook(3, "StopFailure", { error: "server_error" });
+  expect((await at(30, "cycle begin")).code).toBe(30);
+});
+
+test("an agent that was refused, and then started anew, is nudged after a grace period", async () => {
+  const { hook, nudge } = await inTurn();
+  await hook(1, "StopFailure", { error: "authentication_failed" });
+  await hook(5, "SessionEnd", { reason: "prompt_input_exit" });
+  await hook(6, "SessionStart", { source: "resume" }, `${process.ppid}`);
+  expect([await nudge(7), await nudge(8)]).toEqual(["active", "prompted"]);
 });
 
 test("a person's prompt holds nudges and alerts for ten minutes; a wake-up or a notification does not", async () => {
