@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { runtimeFor } from "../runtime/index.ts";
+import { nudgeLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
 import { nudges, type Prompt } from "../state/nudges.ts";
@@ -93,6 +94,7 @@ async function prompt(
   }
   const confirmed = sent.outcome === "started";
   nudges.write(bot, [...facts.unanswered.slice(-19), { at, kind, cycle: facts.cycles, confirmed }]);
+  nudgeLog.add(bot, { at, kind });
   if (!confirmed) return { outcome: "unconfirmed", kind, detail: sent.detail };
   if (isWaiting(facts.wakes)) await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
   return { outcome: "prompted", kind, detail };

@@ -1,3 +1,4 @@
+import { pauseLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
 import { endOutages } from "../state/outages.ts";
@@ -8,6 +9,7 @@ export async function pause(bot: Bot, span: number | undefined, reason: string):
   const now = bot.now();
   const paused = { since: now, until: span === undefined ? null : now + span, reason };
   await latestPause.update(bot, () => paused);
+  pauseLog.add(bot, paused);
   // Paused time is not an outage. If the loop is still stopped afterwards, the watchdog records that anew.
   await endOutages(bot, now);
   poke(bot, "nudge", "watchdog");
@@ -18,7 +20,8 @@ export async function pause(bot: Bot, span: number | undefined, reason: string):
 export async function resume(bot: Bot): Promise<boolean> {
   const now = bot.now();
   if (now >= pauseEnd(latestPause.read(bot))) return false;
-  await latestPause.update(bot, (paused) => paused && { ...paused, until: now });
+  const ended = await latestPause.update(bot, (paused) => paused && { ...paused, until: now });
+  if (ended) pauseLog.add(bot, ended);
   poke(bot, "nudge", "watchdog");
   return true;
 }

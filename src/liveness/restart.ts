@@ -1,5 +1,6 @@
 import { runtimeFor } from "../runtime/index.ts";
 import type { Started } from "../runtime/runtime.ts";
+import { nudgeLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot.ts";
 import { describeLock, readLock, releaseLock } from "../state/lock.ts";
 import { recordStop } from "../state/outages.ts";
@@ -24,6 +25,7 @@ export async function restartAgent(bot: Bot, facts: Facts, why: "unasked" | "by 
     restarts.write(bot, facts.restarts);
     return started;
   }
+  nudgeLog.add(bot, { at, kind: "restart" });
   if (started.outcome === "failed") restarts.write(bot, { times, latest: { ...latest, error: started.detail } });
   else if (started.agent.state === "gone")
     restarts.write(bot, {

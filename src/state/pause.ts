@@ -4,12 +4,12 @@ import { oneLine } from "../system/text.ts";
 import { localTime } from "../system/zone.ts";
 import { stateFile } from "./store.ts";
 
-const schema = z.object({ since: z.number(), until: z.nullable(z.number()), reason: z.string() });
+export const pauseSchema = z.object({ since: z.number(), until: z.nullable(z.number()), reason: z.string() });
 
-export type Pause = z.output<typeof schema>;
+export type Pause = z.output<typeof pauseSchema>;
 
 /** The latest pause. It stays after it ends, because silence is counted from its end. */
-export const latestPause = stateFile("pause.json", z.nullable(schema), null);
+export const latestPause = stateFile("pause.json", z.nullable(pauseSchema), null);
 
 /** When the latest pause ended or ends: never for an open-ended one, and long ago when there was none. */
 export function pauseEnd(pause: Pause | null): number {

@@ -1,0 +1,113 @@
+import { type LoggedNudge, nudgeLog, pauseLog } from "../state/actions.ts";
+import type { Bot } from "../state/bot.ts";
+import { cyclesBackwards, isComplete, type LoggedCycle } from "../state/cycle-log.ts";
+import { firstWatch } from "../state/first-watch.ts";
+import { installation } from "../state/installation.ts";
+import { readLock } from "../state/lock.ts";
+import { readOutages } from "../state/outages.ts";
+import { latestPause, pauseEnd } from "../state/pause.ts";
+import { MINUTE } from "../system/time.ts";
+import { byStart, type Span, without } from "./history-spans.ts";
+
+/** The kind of an outage that nobody recorded, and that shows only as a gap in the cycle log. */
+export const UNRECORDED = "unrecorded";
+
+/** An open one runs `to` now. */
+export interface PastOutage extends Span {
+  kind: string;
+  note: string;
+  open: boolean;
+}
+
+export interface PastPause extends Span {
+  reason: string;
+  open: boolean;
+}
+
+/** Each list is oldest first. Outages and pauses that touch the period are given whole, and outages may overlap. */
+export interface History {
+  cycles: LoggedCycle[];
+  outages: PastOutage[];
+  nudges: LoggedNudge[];
+  pauses: PastPause[];
+  /** From when in the period the bot existed: its start for an older bot, and its end for one that has never run. */
+  since: number;
+}
+
+/** Lines that are read past the period's start, so that a few dated by a wrong clock do not cut the history short. */
+const OVERRUN = 50;
+
+export function readHistory(bot: Bot, from: number, to: number): History {
+  const now = bot.now();
+  const cycles = reachingBack(cyclesBackwards(bot, now), from);
+  const pauses = readPauses(bot, now);
+  const recorded = recordedOutages(bot, cycles, now);
+  const signs = [cycles[0]?.at, recorded[0]?.from, installation.read(bot)?.at, firstWatch.read(bot)];
+  const born = Math.min(...signs.map((time) => time ?? now));
+  const outages = [...recorded, ...silences(bot, cycles, [...pauses, ...recorded], { from: born, to: now })];
+
+  const within = ({ at }: { at: number }) => at >= from && at <= to;
+  const touches = (span: Span) => span.from <= to && (span.to > from || span.from >= from);
+  return {
+    cycles: cycles.filter(within),
+    outages: outages.filter(touches).sort(byStart),
+    nudges: reachingBack(nudgeLog.backwards(bot), from).filter(within),
+    pauses: pauses.filter(touches),
+    since: Math.min(Math.max(from, born), to),
+  };
+}
+
+function reachingBack<T extends { at: number }>(newestFirst: Iterable<T>, from: number): T[] {
+  const entries: T[] = [];
+  let older = 0;
+  for (const entry of newestFirst) {
+    entries.push(entry);
+    older = entry.at < from ? older + 1 : 0;
+    if (older >= OVERRUN) break;
+  }
+  return entries.reverse().sort((a, b) => a.at - b.at);
+}
+
+function readPauses(bot: Bot, now: number): PastPause[] {
+  const latest = latestPause.read(bot);
+  const written = [...[...pauseLog.backwards(bot)].reverse(), ...(latest ? [latest] : [])];
+  const pauses = [...new Map(written.map((pause) => [pause.since, pause])).values()].sort((a, b) => a.since - b.since);
+  return pauses
+    .map((pause, index) => {
+      const end = Math.min(pauseEnd(pause), pauses[index + 1]?.since ?? Infinity);
+      return { from: pause.since, to: Math.min(end, now), reason: pause.reason, open: end > now };
+    })
+    .filter(({ from, to }) => from <= to);
+}
+
+function recordedOutages(bot: Bot, cycles: readonly LoggedCycle[], now: number): PastOutage[] {
+  // An old bot's records lie among its cycles, at most two to each.
+  return readOutages(bot, 3 * (cycles.length + OVERRUN))
+    .map(({ kind, note, started, ended }) => {
+      const end = ended ?? cycles.find((cycle) => cycle.at > started && isComplete(cycle))?.at;
+      return { kind, note, from: started, to: Math.min(end ?? now, now), open: end === undefined };
+    })
+    .filter(({ from, to }) => from <= to);
+}
+
+/** The gaps that the watchdog would have called outages, had it been there to see them. */
+function silences(bot: Bot, cycles: readonly LoggedCycle[], explained: readonly Span[], life: Span): PastOutage[] {
+  const limit = bot.settings.liveness.watchdog_minutes * MINUTE;
+  const extended = (readLock(bot)?.progress?.extendedUntil ?? 0) > life.to;
+  return [undefined, ...cycles].flatMap((last, index) => {
+    const next = cycles[index];
+    const gap = { from: last?.at ?? life.from, to: next?.at ?? life.to };
+    const working = next ? next.outcome === "finished" : extended;
+    if (working || gap.to - gap.from <= limit) return [];
+    return without(gap, explained)
+      .filter(({ from, to }) => to - from > limit)
+      .map(({ from, to }) => ({
+        kind: UNRECORDED,
+        note: last ? "no cycle was logged, and no outage was recorded" : "the loop had never run",
+        // The sleep that the loop announced was no outage.
+        from: last?.due !== undefined && last.due < to ? Math.max(from, last.due) : from,
+        to,
+        open: !next && to === life.to,
+      }));
+  });
+}
