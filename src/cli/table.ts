@@ -4,6 +4,7 @@ import { cycleCommands } from "./commands/cycle.ts";
 import { hookCommands } from "./commands/hook.ts";
 import { infraCommands } from "./commands/infra.ts";
 import { livenessCommands } from "./commands/liveness.ts";
+import { monitorCommands } from "./commands/monitor.ts";
 import { setupCommands } from "./commands/setup.ts";
 import { stateCommands } from "./commands/state.ts";
 
@@ -11,6 +12,7 @@ export const GROUPS: CommandGroup[] = [
   { title: "Staying alive", commands: [...infraCommands, ...livenessCommands] },
   { title: "The cycle", commands: cycleCommands },
   { title: "Cold start", commands: agentCommands },
+  { title: "Monitors", commands: monitorCommands },
   { title: "State", commands: stateCommands },
   { title: "Setup", commands: [...hookCommands, ...setupCommands] },
 ];

@@ -107,5 +107,5 @@ async function prepare(bot: Bot): Promise<{ bot: Bot; failure?: undefined } | { 
 
 function abortedIntake(bot: Bot, failure: Failure): Intake {
   const at = wholeSeconds(bot.now());
-  return { at, watermark: readWatermark(bot).time, inputs: {}, failed: [failure], fresh: [], keys: [] };
+  return { at, watermark: readWatermark(bot).time, inputs: {}, failed: [failure], fresh: [], keys: [], deposits: [] };
 }

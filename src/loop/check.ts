@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { commitLogs } from "../state/commit.ts";
 import { appendCycle, type CheckLine, CYCLE_LOG } from "../state/cycle-log.ts";
+import { removeDeposits } from "../state/inbox.ts";
 import { type Item, openItems } from "../state/items.ts";
 import { endOutages } from "../state/outages.ts";
 import { markSeen } from "../state/seen.ts";
@@ -38,6 +39,7 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
   const intake = await options.read(bot);
   await openItems(bot, intake.fresh);
   markSeen(bot, intake.keys);
+  removeDeposits(bot, intake.deposits);
 
   const logSize = ifPresent(() => statSync(join(bot.root, CYCLE_LOG)).size) ?? 0;
   let checked = await record(bot, intake, options, wakes);

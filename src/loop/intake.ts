@@ -2,6 +2,7 @@ import { runScript } from "../lifecycle/run.ts";
 import { scriptsAt } from "../lifecycle/scripts.ts";
 import type { Bot } from "../state/bot.ts";
 import type { CheckLine, Failure } from "../state/cycle-log.ts";
+import { deposits, hasInbox } from "../state/inbox.ts";
 import { type Item, readItems } from "../state/items.ts";
 import { readableSeenPath, unseenKeys } from "../state/seen.ts";
 import { readWatermark } from "../state/watermark.ts";
@@ -18,6 +19,8 @@ export interface Intake {
   fresh: Item[];
   /** The keys to record as seen. */
   keys: string[];
+  /** The inbox's deposits that were read, to remove once their items are open. */
+  deposits: string[];
 }
 
 interface Reading {
@@ -38,13 +41,15 @@ export async function gather(bot: Bot): Promise<Intake> {
     OPSBOT_SINCE: stamp(watermark === null ? at - DAY : watermark - MARGIN),
     OPSBOT_SEEN: readableSeenPath(bot),
   });
+  const inbox = readInbox(bot, readings);
+  if (inbox) readings.push(inbox);
 
   const failed = readings.flatMap(({ input, error }) => (error ? [{ input, error }] : []));
   if (stored.fault) failed.push({ input: "watermark", error: stored.fault });
   if (readings.length === 0) {
     failed.push({ input: "heartbeat.d", error: "there is no input: opsbot.d/heartbeat.d/ has no executable script" });
   }
-  return { at, watermark, failed, ...sift(bot, readings, at) };
+  return { at, watermark, failed, deposits: inbox?.deposits ?? [], ...sift(bot, readings, at) };
 }
 
 async function readHeartbeats(bot: Bot, env: Record<string, string>): Promise<Reading[]> {
@@ -57,6 +62,22 @@ async function readHeartbeats(bot: Bot, env: Record<string, string>): Promise<Re
     readings.push({ input: script.name, reports, error: result.error || fault });
   }
   return readings;
+}
+
+/** The inbox is an input once anything has been emitted, and from the start for a bot that has only monitors. */
+function readInbox(bot: Bot, heartbeats: readonly Reading[]): (Reading & { deposits: string[] }) | undefined {
+  if (!hasInbox(bot) && (heartbeats.length > 0 || scriptsAt(bot.root, "monitor").length === 0)) return undefined;
+  const input = heartbeats.some((reading) => reading.input === "inbox") ? "(inbox)" : "inbox";
+  const inbox: Reading & { deposits: string[] } = { input, reports: [], deposits: [] };
+  for (const { name, text } of deposits(bot)) {
+    // The rest is read by the next check.
+    if (inbox.reports.length >= MAX_ITEMS) break;
+    const { reports, fault } = parseItemLines(text);
+    for (const report of reports) inbox.reports.push(report);
+    inbox.error ??= fault;
+    inbox.deposits.push(name);
+  }
+  return inbox;
 }
 
 function sift(bot: Bot, readings: readonly Reading[], at: number): Pick<Intake, "inputs" | "fresh" | "keys"> {

@@ -16,11 +16,16 @@ export function syntaxFaults(text: string): string[] {
   return [`line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}: not valid JSON (${cause})${advice}`];
 }
 
-export function schemaFaults(issues: readonly z.core.$ZodIssue[]): string[] {
+/** `within` is where `schema` stands in the settings. */
+export function schemaFaults(
+  issues: readonly z.core.$ZodIssue[],
+  schema: z.core.$ZodType = settingsSchema,
+  within: string[] = [],
+): string[] {
   return issues.flatMap((issue) => {
-    const path = issue.path.map(String);
+    const path = [...within, ...issue.path.map(String)];
     if (issue.code !== "unrecognized_keys") return `${oneLine(path.join(".")) || "the file"}: ${explain(issue)}`;
-    const known = keysAt(settingsSchema, path);
+    const known = keysAt(schema, path.slice(within.length));
     return issue.keys.map((key) => `${oneLine([...path, key].join("."))}: unknown key.${suggestion(key, known)}`);
   });
 }
@@ -60,6 +65,7 @@ function keysAt(schema: z.core.$ZodType | undefined, path: readonly string[]): s
     return keysAt(schema.def.innerType, path);
   }
   if (schema instanceof z.ZodMiniRecord) return keysAt(schema.def.valueType, rest);
+  if (schema instanceof z.ZodMiniArray) return keysAt(schema.def.element, rest);
   if (!(schema instanceof z.ZodMiniObject)) return [];
   const shape: Record<string, z.core.$ZodType> = schema.shape;
   return key === undefined ? Object.keys(shape) : keysAt(shape[key], rest);

@@ -1,5 +1,6 @@
 import { parseJson } from "../system/text.ts";
-import { CADENCE_DEFAULTS, type Pace, type Settings, settingsSchema } from "./schema.ts";
+import { optionSchemas } from "./monitor-options.ts";
+import { CADENCE_DEFAULTS, monitorSchema, type Pace, type Settings, settingsSchema } from "./schema.ts";
 
 export type Parsed = { settings: Settings; faults?: undefined } | { settings?: undefined; faults: string[] };
 
@@ -17,8 +18,9 @@ export async function parseSettings(text: string): Promise<Parsed> {
   const faults = [
     ...(result.success ? [] : (await import("./faults.ts")).schemaFaults(result.error.issues)),
     ...pacesOverCap(input),
+    ...(await monitorFaults(input)),
   ];
-  return result.success && faults.length === 0 ? { settings: result.data } : { faults };
+  return result.success && faults.length === 0 ? { settings: result.data } : { faults: [...new Set(faults)] };
 }
 
 function withoutComments(value: unknown): unknown {
@@ -35,6 +37,18 @@ function pacesOverCap(input: unknown): string[] {
     const value = cadence[pace];
     return typeof value === "number" && value > cap ? [`cadence.${pace}: ${value} is over cadence.cap (${cap})`] : [];
   });
+}
+
+async function monitorFaults(input: unknown): Promise<string[]> {
+  const loaders = optionSchemas();
+  const faults: string[] = [];
+  if (!loaders || !isObject(input) || !isObject(input.monitors)) return faults;
+  for (const [name, options] of Object.entries(input.monitors)) {
+    const schema = monitorSchema(Object.hasOwn(loaders, name) ? await loaders[name]?.() : undefined);
+    const { error } = schema.safeParse(options, { reportInput: true });
+    if (error) faults.push(...(await import("./faults.ts")).schemaFaults(error.issues, schema, ["monitors", name]));
+  }
+  return faults;
 }
 
 function isObject(value: unknown): value is Record<string, unknown> {

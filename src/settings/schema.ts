@@ -77,9 +77,14 @@ export const settingsSchema = z.strictObject({
     ),
   }),
   scripts: section({ timeout_seconds: z._default(timeLimit, 300) }),
-  monitors: z._default(z.record(z.string(), z.strictObject({ timeout_seconds: z.optional(timeLimit) })), {}),
+  monitors: z._default(z.record(z.string(), z.looseObject({ timeout_seconds: z.optional(timeLimit) })), {}),
   streams: z._default(z.record(z.string(), z.unknown()), {}),
   repo_sync: z._default(z.enum(["pull-on-clean", "never-pull"]), "pull-on-clean"),
 });
+
+/** What may stand under `monitors.<name>`: a time limit, and the options of a monitor that has any. */
+export function monitorSchema(options?: z.ZodMiniObject): z.ZodMiniObject {
+  return z.strictObject({ ...options?.shape, timeout_seconds: z.optional(timeLimit) });
+}
 
 export type Settings = z.output<typeof settingsSchema>;

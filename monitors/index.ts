@@ -1,0 +1,3 @@
+import type { BundledMonitor } from "../src/index.ts";
+
+export const MONITORS: BundledMonitor[] = [];

@@ -1,0 +1,10 @@
+// What the bundled monitors, and any other program, may use of the core.
+export { escalate } from "./liveness/escalate.ts";
+export { wake } from "./liveness/nudge.ts";
+export { type EmitOptions, type Emitted, emit } from "./loop/emit.ts";
+export type { BundledMonitor } from "./operator/monitors.ts";
+export { described, optionsOf } from "./settings/options.ts";
+export { type Bot, openBot, openBotOrLastGood } from "./state/bot.ts";
+export { stateFile } from "./state/store.ts";
+export { codeOf, Fault, messageOf } from "./system/fault.ts";
+export { findRepo, type Repo } from "./system/repo.ts";

@@ -1,0 +1,88 @@
+import { join, relative } from "node:path";
+import type * as z from "zod/mini";
+import { entriesAt, pointFolder, type Script } from "../lifecycle/scripts.ts";
+import type { Bot } from "../state/bot.ts";
+import { Fault } from "../system/fault.ts";
+import { readText, removeFile, replaceFile } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { oneLine, suggestion } from "../system/text.ts";
+import { parseSpan } from "../system/time.ts";
+
+/** What a folder of `monitors/` exports. It is loaded by every command, so all else comes through `import()`. */
+export interface BundledMonitor<Schema extends z.ZodMiniObject = z.ZodMiniObject> {
+  name: string;
+  summary: string;
+  /** A probe's usual period, such as `5m`. A watcher has none. */
+  span?: string;
+  /** What the user has still to do after `monitor add`. */
+  setup?: string;
+  /** The schema of `monitors.<name>` in the settings. */
+  options: () => Promise<Schema>;
+  /** A probe gives a line about its run, and throws a Fault if it could not do its job. A watcher does not return. */
+  run(bot: Bot, options: z.output<Schema>): Promise<string>;
+}
+
+/** Writes the script that makes a bundled monitor part of the bot. `wanted` is `NAME` or `NAME@span`. */
+export function addMonitor(
+  repo: Repo,
+  monitors: readonly BundledMonitor[],
+  wanted: string,
+): { monitor: BundledMonitor; file: string } {
+  const [name = "", given] = wanted.split(/@(.*)/s);
+  const monitor = findMonitor(monitors, name);
+  if (given !== undefined && !monitor.span)
+    throw new Fault("unusable", `${name} is a watcher, and runs all the time. Leave out the @.`);
+  if (given !== undefined && !parseSpan(given)) {
+    throw new Fault(
+      "unusable",
+      `"${oneLine(given)}" is not a whole number and s, m, h or d. Write it like ${name}@${monitor.span}.`,
+    );
+  }
+  const before = scriptsOf(repo, name);
+  const span = given ?? before[0]?.name.split("@")[1] ?? monitor.span;
+  const path = join(pointFolder(repo.root, "monitor"), span ? `${name}@${span}` : name);
+  refuseEdited(repo, monitor, before);
+  replaceFile(path, scriptFor(monitor), 0o755);
+  for (const script of before) if (script.path !== path) removeFile(script.path);
+  return { monitor, file: relative(repo.root, path) };
+}
+
+/** Gives the files that were removed. */
+export function removeMonitor(repo: Repo, monitors: readonly BundledMonitor[], wanted: string): string[] {
+  const monitor = findMonitor(monitors, wanted.replace(/@.*/s, ""));
+  const scripts = scriptsOf(repo, monitor.name);
+  if (scripts.length === 0) throw new Fault("refused", `The monitor ${monitor.name} is not added. See "monitor list".`);
+  refuseEdited(repo, monitor, scripts);
+  for (const { path } of scripts) removeFile(path);
+  return scripts.map(({ path }) => relative(repo.root, path));
+}
+
+export function findMonitor(monitors: readonly BundledMonitor[], name: string): BundledMonitor {
+  const monitor = monitors.find((each) => each.name === name);
+  if (monitor) return monitor;
+  const names = monitors.map((each) => each.name);
+  throw new Fault(
+    "unusable",
+    `No bundled monitor is called "${oneLine(name)}".${suggestion(name, names)} They are: ${names.join(", ")}.`,
+  );
+}
+
+/** The files of `monitor.d/` that bear a monitor's name, leftovers aside. */
+export function scriptsOf(repo: Repo, name: string): Script[] {
+  return entriesAt(repo.root, "monitor").filter(
+    (script) => script.name.replace(/@.*/s, "") === name && script.skipped !== "editor or merge leftover",
+  );
+}
+
+function scriptFor({ name }: BundledMonitor): string {
+  return `#!/bin/sh\n# Its options are under monitors.${name} in opsbot.json.\nexec "$OPSBOT_CORE" monitor run ${name}\n`;
+}
+
+function refuseEdited(repo: Repo, monitor: BundledMonitor, scripts: readonly Script[]): void {
+  const edited = scripts.find(({ path, skipped }) => skipped === "folder" || readText(path) !== scriptFor(monitor));
+  if (edited)
+    throw new Fault(
+      "refused",
+      `${relative(repo.root, edited.path)} is your own, or was edited. Rename or remove it yourself.`,
+    );
+}
