@@ -1,0 +1,49 @@
+import type { Channel } from "./kinds.ts";
+import type { Secret } from "./service.ts";
+import { SERVICES } from "./services.ts";
+
+/**
+ * A channel's script for `escalate.d/`. Its second half must work with neither Node nor this package, since the alarm
+ * for that very failure goes through it.
+ */
+export function channelScript(kind: Channel): string {
+  const { title, secrets, optional = [], fallback } = SERVICES[kind];
+  const listed = (list: readonly Secret[], note = "") => list.map(({ name, help }) => `#   ${name}${note}: ${help}`);
+  const required = secrets.map(({ name }) => `[ -n "\${${name}-}" ] || fail 78 "${name} is not set. Add it to $file"`);
+  const file = "${XDG_CONFIG_HOME:-$HOME/.config}/opsbot/$OPSBOT_NAME.env";
+  return String.raw`#!/bin/sh
+# Sends the message on stdin to ${title}. Exits 78 if trying again is pointless, and 75 if it is not.
+# It takes these from ~/.config/opsbot/<name>.env:
+${[...listed(secrets), ...listed(optional, " (optional)")].join("\n")}
+text=$(cat)
+printf '%s\n' "$text" | timeout --foreground 45 "$OPSBOT_CORE" channel send ${kind}
+status=$?
+case $status in 0 | 75 | 78) exit "$status" ;; esac
+
+# opsbot-core cannot run, which may be the very news. curl sends the gist, and gets the secret through a pipe.
+export LC_ALL=C
+file=${file}
+fail() { echo "$2" >&2 && exit "$1"; }
+brief() {
+  printf %s "$(printf '%s\n' "$text" | tr -d '\000-\011\013-\037' |
+    awk '/^Next: / { last = $0; next } NR <= 4 { printf "%.300s\n", $0 } END { printf "%.700s\n", last }' |
+    iconv -c -f UTF-8 -t UTF-8)"
+}
+json() { sed 's/[\\"]/\\&/g; $!s/$/\\n/' | tr -d '\n'; }
+body() {
+  ${fallback.body}
+}
+${required.join("\n")}
+answer=$(body | curl -q --silent --globoff --max-time 10 --retry 2 --retry-max-time 15 --user-agent opsbot-core \
+  --data-binary @- --write-out ' %{http_code}' --config /dev/fd/3 3<<END
+${fallback.config}
+END
+) || fail 75 "curl ended with exit $?"
+case $answer in
+  *' 408' | *' 425' | *' 429' | *' 5'??) fail 75 "the service answered ${"${answer##* }"}" ;;
+  *' '[34]??) fail 78 "the service answered ${"${answer##* }"}. Check $file" ;;
+  ${fallback.receipt}' 2'??) ;;
+  *) fail 75 "the answer was not a receipt. Check $file" ;;
+esac
+`;
+}
