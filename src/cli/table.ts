@@ -5,6 +5,7 @@ import { hookCommands } from "./commands/hook.ts";
 import { infraCommands } from "./commands/infra.ts";
 import { livenessCommands } from "./commands/liveness.ts";
 import { monitorCommands } from "./commands/monitor.ts";
+import { reportCommand } from "./commands/report.ts";
 import { setupCommands } from "./commands/setup.ts";
 import { stateCommands } from "./commands/state.ts";
 
@@ -13,7 +14,7 @@ export const GROUPS: CommandGroup[] = [
   { title: "The cycle", commands: cycleCommands },
   { title: "Cold start", commands: agentCommands },
   { title: "Monitors", commands: monitorCommands },
-  { title: "State", commands: stateCommands },
+  { title: "State", commands: [reportCommand, ...stateCommands] },
   { title: "Setup", commands: [...hookCommands, ...setupCommands] },
 ];
 

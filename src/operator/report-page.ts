@@ -1,0 +1,128 @@
+import { count, oneLine } from "../system/text.ts";
+import { duration } from "../system/time.ts";
+import type { PastOutage, PastPause } from "./history.ts";
+import type { Day, Report, Stretch } from "./report.ts";
+import { html, type Markup } from "./report-html.ts";
+import { STYLE } from "./report-style.ts";
+import {
+  causeName,
+  caveats,
+  dayName,
+  figures,
+  livedDays,
+  moment,
+  oddLength,
+  ongoing,
+  percent,
+  periodOf,
+} from "./report-words.ts";
+
+/** One page that loads nothing and runs nothing. */
+export function reportPage(report: Report): string {
+  const now = ongoing(report);
+  const span = report.days.length === 1 ? "today" : `the last ${report.days.length} days`;
+  return html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${report.name}: ${span}</title>
+<style>${STYLE}</style>
+<main>
+<header>
+  <div><h1>${report.name} <span>${span}</span></h1><p>${periodOf(report)}</p></div>
+  ${now && html`<p class="now ${now.state}">${now.text}</p>`}
+</header>
+<dl class="figures">${figures(report).map(
+    ({ label, value, details }) => html`
+  <div><dt>${label}</dt><dd class="value">${value}</dd>${details.map((detail) => html`<dd>${detail}</dd>`)}</div>`,
+  )}
+</dl>
+<p class="caveats">${caveats(report).join(" ")}</p>
+${report.since < report.to && timeline(report)}
+${report.outages.length > 0 && [causes(report), events("Outages", report.outages, report)]}
+${report.pauses.length > 0 && events("Pauses", report.pauses, report)}
+<footer>Availability is the share of unpaused time outside an outage. Made by opsbot-core.</footer>
+</main>
+</html>
+`.markup;
+}
+
+function timeline(report: Report): Markup {
+  const key = (name: string, label: string) => html`<li><i class="${name}"></i>${label}</li>`;
+  const hours = ["00", "06", "12", "18"].map((hour) => html`<span>${hour}</span>`);
+  return html`<section>
+<div class="heading"><h2>Day by day</h2><ul class="legend">${[
+    key("up", "Running"),
+    key("down", "Outage"),
+    key("paused", "Paused"),
+    key("nudge", "Nudge"),
+    key("restart", "Restart"),
+  ]}</ul></div>
+<table class="days">
+<thead><tr><th>Day</th><th><div class="hours">${hours}</div></th><th>Available</th><th class="wide">Down</th><th class="wide">Cycles</th></tr></thead>
+<tbody>${livedDays(report)
+    .reverse()
+    .map((day) => dayRow(day, report))}
+</tbody>
+</table>
+</section>`;
+}
+
+function dayRow(day: Day, report: Report): Markup {
+  const { timezone } = report;
+  const place = (time: number) => share(time - day.from, day.to - day.from);
+  const bars = day.stretches.map((stretch) => {
+    const style = `left:${place(stretch.from)};width:${share(stretch.to - stretch.from, day.to - day.from)}`;
+    const link = stretch.state === "down" && html` href="#outages-${report.outages.indexOf(stretch.outage)}"`;
+    return html`<a class="${stretch.state}" style="${style}" title="${describe(stretch, timezone)}"${link}></a>`;
+  });
+  const marks = day.nudges
+    .filter(({ kind }) => kind !== "wake")
+    .map(
+      ({ at, kind }) =>
+        html`<i class="${kind}" style="left:${place(at)}" title="${kind}, ${moment(at, timezone)}"></i>`,
+    );
+  const odd = oddLength(day);
+  return html`
+<tr class="${day.down > 0 ? "troubled" : "calm"}"><th scope="row">${dayName(day.from, timezone)}${
+    odd && html` <small title="The clocks changed">${odd}</small>`
+  }</th><td><div class="track">${bars}${marks}</div></td><td class="share">${percent(day.availability)}</td><td class="wide">${
+    day.down > 0 && duration(day.down)
+  }</td><td class="wide">${day.cycles}</td></tr>`;
+}
+
+function describe(stretch: Stretch, zone: string): string {
+  const what =
+    stretch.state === "down" ? causeName(stretch.outage.kind) : { up: "Running", paused: "Paused" }[stretch.state];
+  return `${what} for ${duration(stretch.to - stretch.from)} from ${moment(stretch.from, zone)}`;
+}
+
+function causes(report: Report): Markup {
+  const worst = report.causes[0]?.down || 1;
+  return html`<section>
+<div class="heading"><h2>Time down by cause</h2></div>
+<ul class="causes">${report.causes.map(
+    ({ kind, outages, down }) => html`
+<li><span>${causeName(kind)} <small>${count(outages, "outage")}</small></span><div><i style="width:${share(down, worst)}"></i></div><b>${duration(down)}</b></li>`,
+  )}
+</ul>
+</section>`;
+}
+
+function events(title: string, list: readonly (PastOutage | PastPause)[], { timezone }: Report): Markup {
+  const rows = list.map((event, index) => {
+    const [name, note] = "kind" in event ? [causeName(event.kind), event.note] : ["Paused", event.reason];
+    return html`
+<li id="${title.toLowerCase()}-${index}"><time>${moment(event.from, timezone)}</time><p><strong>${name}</strong> <bdi>${oneLine(note, 1000)}</bdi></p><b>${duration(event.to - event.from)}${event.open && " so far"}</b></li>`;
+  });
+  return html`<section>
+<div class="heading"><h2>${title}</h2></div>
+<ul class="events">${rows.reverse()}
+</ul>
+</section>`;
+}
+
+function share(part: number, whole: number): string {
+  return `${Number(((100 * part) / whole).toFixed(3))}%`;
+}
