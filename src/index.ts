@@ -2,9 +2,13 @@
 export { escalate } from "./liveness/escalate.ts";
 export { wake } from "./liveness/nudge.ts";
 export { type EmitOptions, type Emitted, emit } from "./loop/emit.ts";
+export { renderMetrics } from "./operator/metrics.ts";
 export type { BundledMonitor } from "./operator/monitors.ts";
+export { isWell, readStatus, type Status } from "./operator/status.ts";
 export { described, optionsOf } from "./settings/options.ts";
 export { type Bot, openBot, openBotOrLastGood } from "./state/bot.ts";
 export { stateFile } from "./state/store.ts";
 export { codeOf, Fault, messageOf } from "./system/fault.ts";
+export { replaceFile } from "./system/files.ts";
 export { findRepo, type Repo } from "./system/repo.ts";
+export { readSecrets, redact, secretsPath } from "./system/secrets.ts";

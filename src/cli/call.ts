@@ -17,6 +17,7 @@ export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: 
     flags: flags as Call["flags"],
     json: flags.json === true,
     folder,
+    now,
     repo,
     bot: async () => (await import("../state/bot.ts")).openBot(await repo()),
     botOrLastGood: async () => (await import("../state/bot.ts")).openBotOrLastGood(await repo()),

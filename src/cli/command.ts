@@ -1,5 +1,6 @@
 import type { Bot } from "../state/bot.ts";
 import type { Repo } from "../system/repo.ts";
+import type { Clock } from "../system/time.ts";
 
 /** The launcher turns `denied` into the 2 that stops a client, and the 2 of a hook that failed into 1. */
 export const EXIT = { done: 0, refused: 1, unusable: 2, new: 10, degraded: 20, wait: 30, denied: 40 } as const;
@@ -26,6 +27,7 @@ export interface Call<F extends Flags = Flags> {
   json: boolean;
   /** The folder that the command was aimed at. */
   folder: string;
+  now: Clock;
   repo: () => Promise<Repo>;
   /** The bot with its settings at HEAD. */
   bot: () => Promise<Bot>;

@@ -13,7 +13,11 @@ export function parseCommandLine(argv: readonly string[], commands: readonly Com
   const loose = parseArgs({ args: [...argv], options: optionsFor(GLOBAL_FLAGS), strict: false });
   const startsWithHelp = loose.positionals[0] === "help";
   const words = loose.positionals.slice(startsWithHelp ? 1 : 0);
-  if (words.length === 0) return loose.values.version ? { kind: "version" } : { kind: "list", prefix: "" };
+  if (words.length === 0) {
+    if (loose.values.version) return { kind: "version" };
+    if (startsWithHelp || loose.values.help) return { kind: "list", prefix: "" };
+    return parseCommandLine(["status", ...argv], commands);
+  }
 
   const command = [words.slice(0, 2).join(" "), words[0]]
     .map((name) => commands.find((row) => row.name === name))

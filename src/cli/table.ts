@@ -8,9 +8,10 @@ import { monitorCommands } from "./commands/monitor.ts";
 import { reportCommand } from "./commands/report.ts";
 import { setupCommands } from "./commands/setup.ts";
 import { stateCommands } from "./commands/state.ts";
+import { statusCommands } from "./commands/status.ts";
 
 export const GROUPS: CommandGroup[] = [
-  { title: "Staying alive", commands: [...infraCommands, ...livenessCommands] },
+  { title: "Staying alive", commands: [...statusCommands, ...infraCommands, ...livenessCommands] },
   { title: "The cycle", commands: cycleCommands },
   { title: "Cold start", commands: agentCommands },
   { title: "Monitors", commands: monitorCommands },

@@ -5,6 +5,7 @@ import { firstWatch } from "../state/first-watch.ts";
 import { endOutages, openOutages, recordStop } from "../state/outages.ts";
 import { pauseEnd } from "../state/pause.ts";
 import { withState } from "../state/store.ts";
+import { noteWatchdogRun } from "../state/watchdog-run.ts";
 import { messageOf } from "../system/fault.ts";
 import { decideWatchdog, type WatchdogDecision } from "./decide-watchdog.ts";
 import type { Facts } from "./facts.ts";
@@ -34,6 +35,7 @@ export async function watch(bot: Bot): Promise<Watched> {
       return final;
     });
   }
+  noteWatchdogRun(bot);
   // The message matters more than its record.
   const warnings = await keepOutages(bot, facts, decision.alerts).then(
     () => [],

@@ -1,0 +1,9 @@
+import * as z from "zod/mini";
+import { described } from "../../src/index.ts";
+
+export const options = z.object({
+  directory: described(
+    z._default(z.string().check(z.regex(/^\//, "must be an absolute path")), "/var/lib/prometheus/node-exporter"),
+    "The folder that node_exporter's --collector.textfile.directory names.",
+  ),
+});

@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { readHistory } from "../../operator/history.ts";
+import { renderMetrics } from "../../operator/metrics.ts";
+import { isWell, readAllStatuses, readStatus, type Status, unreadableStatus } from "../../operator/status.ts";
+import { type Hour, STRIP_HOURS, stripOf } from "../../operator/status-strip.ts";
+import { SETTINGS_FILE } from "../../settings/schema.ts";
+import { openBotOrLastGood } from "../../state/bot.ts";
+import { Fault, messageOf } from "../../system/fault.ts";
+import { launcher } from "../../system/package.ts";
+import type { Repo } from "../../system/repo.ts";
+import { shellQuote } from "../../system/text.ts";
+import { HOUR } from "../../system/time.ts";
+import type { Call, Reply } from "../command.ts";
+import { columns } from "../style.ts";
+import { listText, statusText } from "./status-text.ts";
+
+type Where = Pick<Call, "repo" | "now">;
+
+export async function statusReply(call: Where, flags: { all: boolean; prometheus: boolean }): Promise<Reply> {
+  if (flags.all) {
+    const statuses = await readAllStatuses(call.now);
+    if (flags.prometheus) return { text: renderMetrics(statuses), json: null };
+    const text = listText(statuses) || `No bot is installed for this user. In a bot, run: ${PROGRAM} infra install`;
+    return { text, json: statuses, exit: statuses.length > 0 && statuses.every(isWell) ? "done" : "refused" };
+  }
+  const { status, hours } = await readHere(call);
+  if (flags.prometheus) return { text: renderMetrics([status]), json: null };
+  return { text: statusText(status, hours), json: { ...status, hours }, exit: isWell(status) ? "done" : "refused" };
+}
+
+const PROGRAM = shellQuote(launcher);
+
+async function readHere(call: Where): Promise<{ status: Status; hours: Hour[] }> {
+  let repo: Repo;
+  try {
+    repo = { ...(await call.repo()), readOnly: true };
+  } catch (error) {
+    throw await noBot(messageOf(error));
+  }
+  try {
+    const bot = await openBotOrLastGood(repo);
+    const status = await readStatus(bot);
+    const now = bot.now();
+    return { status, hours: stripOf(readHistory(bot, now - STRIP_HOURS * HOUR, now), now) };
+  } catch (error) {
+    const name = (await installed()).find(({ root }) => root === repo.root)?.name;
+    if (name || existsSync(join(repo.root, SETTINGS_FILE))) {
+      return { status: unreadableStatus({ ...repo, name }, error), hours: [] };
+    }
+    throw await noBot(`${repo.root} is not a bot: it has no ${SETTINGS_FILE}.`);
+  }
+}
+
+/** This is the first thing that a new user sees. */
+async function noBot(why: string): Promise<Fault> {
+  const names = (await installed()).map(({ name }) => name);
+  const steps = [
+    ...(names.length > 0 ? [[`See your bots (${names.join(", ")}):`, `${PROGRAM} status --all`]] : []),
+    ["Turn a git repository into a bot:", `${PROGRAM} init`],
+    ["List the commands:", `${PROGRAM} --help`],
+  ];
+  return new Fault("unusable", [why, "", ...columns(steps, "  ")].join("\n"));
+}
+
+async function installed() {
+  return (await import("../../infra/installed.ts")).installedBots();
+}

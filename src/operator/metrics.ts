@@ -1,0 +1,93 @@
+import { SECOND } from "../system/time.ts";
+import { type Details, isWell, type Status } from "./status.ts";
+
+type Sample = [value: number, labels?: Record<string, string>];
+
+interface Gauge {
+  name: string;
+  help: string;
+  /** What is not known has no sample, since any number would be a claim. */
+  samples: (status: Status) => Sample[];
+}
+
+/** The bots in Prometheus's text format, with no timestamps, which the textfile collector refuses. */
+export function renderMetrics(statuses: readonly Status[]): string {
+  // A repeated series would cost the whole scrape. Where a moved checkout left units behind, the readable one speaks.
+  const readableLast = [...statuses].sort((a, b) => Number(a.details !== null) - Number(b.details !== null));
+  const bots = [...new Map(readableLast.map((status) => [status.name, status])).values()];
+  return GAUGES.flatMap(({ name, help, samples }) => {
+    const lines = bots.flatMap((status) =>
+      samples(status).map(
+        ([value, labels]) => `opsbot_${name}{${labelList({ bot: status.name, ...labels })}} ${value}`,
+      ),
+    );
+    return lines.length > 0 ? [`# HELP opsbot_${name} ${help}`, `# TYPE opsbot_${name} gauge`, ...lines] : [];
+  }).join("\n");
+}
+
+const GAUGES: Gauge[] = [
+  {
+    name: "status_timestamp_seconds",
+    help: "When these metrics were taken.",
+    samples: ({ at }) => [[seconds(at)]],
+  },
+  {
+    name: "healthy",
+    help: "1 when the bot is healthy or paused, 0 when it is not or that cannot be told.",
+    samples: (status) => [[Number(isWell(status))]],
+  },
+  {
+    name: "concern",
+    help: "1 for each cause of a problem, a doubt or a warning.",
+    samples: ({ concerns }) => [
+      ...new Map(concerns.map(({ level, cause }): [string, Sample] => [level + cause, [1, { level, cause }]])).values(),
+    ],
+  },
+  single("paused", "1 while the bot is paused.", ({ pause }) => Number(pause !== null)),
+  single("last_cycle_timestamp_seconds", "When the last cycle was logged.", ({ lastCycle }) => lastCycle?.at),
+  single("promised_wake_timestamp_seconds", "When the loop said it would next run.", (bot) => bot.promisedWake),
+  single("watchdog_last_run_timestamp_seconds", "When the watchdog last ran.", (bot) => bot.watchdogRan),
+  single("cycle_open", "1 while a cycle holds the lock.", ({ lock }) => Number(lock.state === "held")),
+  single("open_incidents", "Incidents that have not ended.", ({ incidents }) => incidents.length),
+  single("undelivered_messages", "Messages that have reached nobody.", ({ messages }) => messages.undelivered),
+  single("stuck_messages", "Undelivered messages that should have gone by now.", ({ messages }) => messages.stuck),
+  single("channels", "Scripts in escalate.d that can run.", ({ channels }) => channels.length),
+  single("waiting_wakes", "Wakes that the agent has not been given.", ({ wakes }) => wakes.waiting),
+  single("drifted_units", "Units that are not current.", ({ units }) =>
+    units.state === "known" ? units.total - units.current : undefined,
+  ),
+  {
+    name: "agent_state",
+    help: "1 for the state that the agent was seen in.",
+    samples: ({ details }) => (details ? [[1, { state: details.agent.state }]] : []),
+  },
+  {
+    name: "monitor_up",
+    help: "1 when the monitor's units are current and working.",
+    samples: ({ details }) =>
+      (details?.monitors ?? [])
+        .filter(({ state }) => state !== "unknown")
+        .map(({ name, state }) => [Number(state === "current"), { monitor: name }]),
+  },
+];
+
+/** A gauge of one number, or of one stored time. */
+function single(name: string, help: string, read: (details: Details) => number | string | null | undefined): Gauge {
+  const samples = ({ details }: Status): Sample[] => {
+    const value = details && read(details);
+    if (value === null || value === undefined) return [];
+    return [[typeof value === "string" ? seconds(value) : value]];
+  };
+  return { name, help, samples };
+}
+
+function seconds(stored: string): number {
+  return Date.parse(stored) / SECOND;
+}
+
+function labelList(labels: Record<string, string>): string {
+  const escaped = (value: string) => value.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n");
+  return Object.entries(labels)
+    .map(([name, value]) => `${name}="${escaped(value)}"`)
+    .join(",");
+}

@@ -1,0 +1,61 @@
+import type { InfraStatus } from "../infra/status.ts";
+import { decideWatchdog, type WatchdogDecision } from "../liveness/decide-watchdog.ts";
+import type { Facts, Health } from "../liveness/facts.ts";
+import { observeHealth } from "../liveness/health.ts";
+import { observe } from "../liveness/observe.ts";
+import { hasReachedAnyone, sendable, settle } from "../liveness/outbox.ts";
+import { type Timeline, timelineOf } from "../liveness/timeline.ts";
+import { alerts, type Message } from "../state/alerts.ts";
+import type { Bot } from "../state/bot.ts";
+import { installation } from "../state/installation.ts";
+import { lastWatchdogRun } from "../state/watchdog-run.ts";
+import { messageOf } from "../system/fault.ts";
+
+export type Units = { state: "absent" } | { state: "unknown"; why: string } | ({ state: "known" } & InfraStatus);
+
+/** What the watchdog would see and decide now, and what it cannot see of itself. */
+export interface StatusFacts {
+  now: number;
+  facts: Facts;
+  health: Health;
+  timeline: Timeline;
+  decision: WatchdogDecision;
+  /** The messages that wait already, without those that the decision would add. */
+  outbox: Message[];
+  /** Those of them that have reached nobody, and should have. */
+  stuck: Message[];
+  units: Units;
+  watchdogRan?: number;
+}
+
+export async function gatherStatusFacts(bot: Bot): Promise<StatusFacts> {
+  const health = await observeHealth(bot);
+  const units = await readUnits(bot);
+  const facts = await observe(bot, () => true);
+  const stored = alerts.read(bot);
+  const now = bot.now();
+  const timeline = timelineOf(facts, now);
+  const waiting = settle(stored, health.channels, now);
+  const isLate = ({ at, deliveries }: Message) =>
+    now - at >= timeline.grace || health.channels.every((script) => script in deliveries);
+  return {
+    now,
+    facts,
+    health,
+    timeline,
+    decision: decideWatchdog(facts, health, stored, now),
+    outbox: waiting.outbox,
+    stuck: sendable(waiting, timeline.paused).filter((message) => !hasReachedAnyone(message) && isLate(message)),
+    units,
+    watchdogRan: lastWatchdogRun(bot),
+  };
+}
+
+async function readUnits(bot: Bot): Promise<Units> {
+  if (!installation.read(bot)) return { state: "absent" };
+  try {
+    return { state: "known", ...(await import("../infra/status.ts")).infraStatus(bot) };
+  } catch (error) {
+    return { state: "unknown", why: messageOf(error) };
+  }
+}

@@ -1,0 +1,140 @@
+import { basename } from "node:path";
+import type { State } from "../infra/status.ts";
+import { scriptsAt } from "../lifecycle/scripts.ts";
+import { hasReachedAnyone } from "../liveness/outbox.ts";
+import type { AgentState } from "../runtime/runtime.ts";
+import { type Bot, openBotOrLastGood } from "../state/bot.ts";
+import { findCycle, type LoggedCycle } from "../state/cycle-log.ts";
+import { describeLock, type LockState } from "../state/lock.ts";
+import { isWaiting } from "../state/wakes.ts";
+import { messageOf } from "../system/fault.ts";
+import { findRepo } from "../system/repo.ts";
+import { type Clock, stamp } from "../system/time.ts";
+import { type Concern, concernsOf } from "./status-concerns.ts";
+import { gatherStatusFacts, type StatusFacts } from "./status-facts.ts";
+
+export type Verdict = "healthy" | "paused" | "unhealthy" | "unknown";
+
+/** This is also what `status --json` prints, so times are in their stored form and nothing is left out. */
+export interface Status {
+  name: string;
+  root: string;
+  at: string;
+  verdict: Verdict;
+  concerns: Concern[];
+  /** Null for a bot that cannot be read at all. */
+  details: Details | null;
+}
+
+export interface Details {
+  host: string;
+  timezone: string;
+  pause: { since: string; until: string | null; reason: string } | null;
+  lastCycle: { at: string; outcome: LoggedCycle["outcome"] } | null;
+  promisedWake: string | null;
+  lock: { state: LockState["state"]; detail: string };
+  agent: { state: AgentState; detail: string };
+  incidents: { id: string; title: string; cause: string; since: string; told: string[] }[];
+  /** `undelivered` have reached nobody, and `stuck` of those should have by now. */
+  messages: { undelivered: number; stuck: number };
+  channels: string[];
+  wakes: { waiting: number; reasons: string[] };
+  units: { state: "absent" | "unknown" } | { state: "known"; current: number; total: number };
+  monitors: { name: string; state: State | "unknown" }[];
+  watchdogRan: string | null;
+}
+
+/** How a bot stands. It changes nothing. */
+export async function readStatus(given: Bot): Promise<Status> {
+  const bot = { ...given, readOnly: true };
+  const seen = await gatherStatusFacts(bot);
+  const concerns = concernsOf(seen);
+  const verdict = seen.timeline.paused ? "paused" : verdictOf(concerns);
+  return {
+    name: bot.settings.name,
+    root: bot.root,
+    at: stamp(seen.now),
+    verdict,
+    concerns,
+    details: detailsOf(bot, seen),
+  };
+}
+
+/** Every bot that has units for this user. One that cannot be read is listed as that. */
+export async function readAllStatuses(now: Clock): Promise<Status[]> {
+  const { installedBots } = await import("../infra/installed.ts");
+  const statuses: Status[] = [];
+  // One at a time: a bot's calls to git and systemctl block, and would use up another's time limit for its runtime.
+  for (const { name, root } of installedBots()) {
+    try {
+      statuses.push(await readStatus(await openBotOrLastGood(findRepo(root, { now, readOnly: true }))));
+    } catch (error) {
+      statuses.push(unreadableStatus({ name, root, now }, error));
+    }
+  }
+  return statuses;
+}
+
+export function unreadableStatus(bot: { name?: string; root: string; now: Clock }, error: unknown): Status {
+  const { root, name = basename(root) } = bot;
+  const concerns: Concern[] = [
+    { level: "doubt", cause: "unreadable", title: "the bot cannot be read", detail: messageOf(error), advice: "" },
+  ];
+  return { name, root, at: stamp(bot.now()), verdict: "unknown", concerns, details: null };
+}
+
+/** Whether the operator can leave the bot alone. */
+export function isWell({ verdict }: Status): boolean {
+  return verdict === "healthy" || verdict === "paused";
+}
+
+function verdictOf(concerns: readonly Concern[]): Verdict {
+  if (concerns.some(({ level }) => level === "problem")) return "unhealthy";
+  return concerns.some(({ level }) => level === "doubt") ? "unknown" : "healthy";
+}
+
+function detailsOf(bot: Bot, seen: StatusFacts): Details {
+  const { facts, timeline, decision, units } = seen;
+  const { pause, wakes, agent } = facts;
+  const last = findCycle(bot);
+  const stored = (time: number | null | undefined) => (typeof time === "number" ? stamp(time) : null);
+  return {
+    host: facts.host,
+    timezone: facts.settings.timezone,
+    pause: pause && timeline.paused ? { ...pause, since: stamp(pause.since), until: stored(pause.until) } : null,
+    lastCycle: last ? { at: stamp(last.at), outcome: last.outcome } : null,
+    promisedWake: stored(facts.last?.due),
+    lock: { state: timeline.lock.state, detail: lockDetail(timeline.lock) },
+    agent: { state: agent?.state ?? "unknown", detail: agent?.detail ?? "" },
+    incidents: decision.alerts.open
+      .filter((incident) => !decision.opened.includes(incident))
+      .map(({ id, title, cause, since, told }) => ({ id, title, cause, since: stamp(since), told })),
+    messages: { undelivered: seen.outbox.filter((each) => !hasReachedAnyone(each)).length, stuck: seen.stuck.length },
+    channels: seen.health.channels,
+    wakes: {
+      waiting: isWaiting(wakes) ? wakes.asked - Math.max(wakes.checked, wakes.delivered) : 0,
+      reasons: wakes.reasons.filter(({ number }) => number > wakes.delivered).map(({ text }) => text),
+    },
+    units:
+      units.state === "known"
+        ? { state: "known", current: units.units.filter(isCurrent).length, total: units.units.length }
+        : { state: units.state },
+    monitors: scriptsAt(bot.root, "monitor").map(({ name }) => ({ name, state: monitorState(name, seen) })),
+    watchdogRan: stored(seen.watchdogRan),
+  };
+}
+
+const isCurrent = ({ state }: { state: State }) => state === "current";
+
+function lockDetail(lock: LockState): string {
+  if (lock.state === "free") return "";
+  return lock.state === "held" ? describeLock(lock.lock) : `${describeLock(lock.lock)}: ${lock.why}`;
+}
+
+function monitorState(file: string, { units, facts }: StatusFacts): State | "unknown" {
+  if (units.state !== "known") return units.state === "absent" ? "missing" : "unknown";
+  const [name, span] = file.split("@");
+  const stem = `opsbot-${facts.settings.name}-${span === undefined ? "monitor" : "probe"}-${name}`;
+  const own = units.units.filter((unit) => [`${stem}.service`, `${stem}.timer`].includes(unit.name));
+  return (own.find((unit) => !isCurrent(unit)) ?? own[0])?.state ?? "missing";
+}

@@ -1,0 +1,24 @@
+import { futimesSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { ifPresent, withFile } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+
+/** When the watchdog last came to a decision. */
+export function lastWatchdogRun(repo: Repo): number | undefined {
+  return ifPresent(() => statSync(runPath(repo)).mtimeMs);
+}
+
+/** The time is an empty file's own, which costs no sync and needs no free block. */
+export function noteWatchdogRun(repo: Repo): void {
+  if (repo.readOnly) return;
+  const now = new Date(repo.now());
+  try {
+    withFile(runPath(repo), "a", (fd) => futimesSync(fd, now, now));
+  } catch {
+    // The watchdog's messages matter more. `status` will call it late, which is the safe error.
+  }
+}
+
+function runPath(repo: Repo): string {
+  return join(repo.stateDir, "watchdog.ran");
+}

@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { vi } from "vitest";
+import { planUnits } from "../../src/infra/plan.ts";
+import * as infra from "../../src/infra/status.ts";
+import { clockedBot, START } from "./clocked-bot.ts";
+import { writeFile } from "./infra.ts";
+import { addChannel, addHerdr } from "./liveness.ts";
+
+/**
+ * A clocked bot that is healthy at minute 0: a cycle, a watchdog run, a channel and an idle agent. systemd's answer is
+ * faked, as every unit current; test/system/status.test.ts has the real one.
+ */
+export async function watchedBot(settings = {}) {
+  const bot = clockedBot(settings);
+  const { herdr, agent } = await addHerdr(bot);
+  addChannel(bot);
+  await bot.begin();
+  await bot.call("watchdog");
+  bot.write(".git/opsbot/installation.json", JSON.stringify({ at: START, environment: {} }));
+  const systemd = vi.spyOn(infra, "infraStatus").mockImplementation((opened) => ({
+    ok: true,
+    problems: [],
+    units: planUnits(opened).units.map(({ name }) => ({ name, state: "current", reason: "", diff: [] })),
+  }));
+  return {
+    ...bot,
+    herdr,
+    agent,
+    systemd,
+    secrets: (text) => writeFile(join(bot.env.HOME, ".config/opsbot/ops.env"), text, 0o600),
+    /** The exit code, the verdict and each concern. */
+    async standing() {
+      const { code, json } = await bot.call("status");
+      return [code, json.verdict, ...json.concerns.map(({ level, cause }) => `${level} ${cause}`)];
+    },
+  };
+}
