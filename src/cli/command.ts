@@ -3,7 +3,17 @@ import type { Repo } from "../system/repo.ts";
 import type { Clock } from "../system/time.ts";
 
 /** The launcher turns `denied` into the 2 that stops a client, and the 2 of a hook that failed into 1. */
-export const EXIT = { done: 0, refused: 1, unusable: 2, new: 10, degraded: 20, wait: 30, denied: 40 } as const;
+export const EXIT = {
+  done: 0,
+  refused: 1,
+  unusable: 2,
+  new: 10,
+  degraded: 20,
+  wait: 30,
+  denied: 40,
+  passing: 75,
+  permanent: 78,
+} as const;
 
 export interface Flag {
   help: string;
@@ -50,7 +60,7 @@ export interface Reply {
 export interface Command<F extends Flags = Flags> {
   name: string;
   summary: string;
-  /** Positional arguments as help shows them: `KIND` is required, `[TEXT]` optional, and `KEY...` repeats. */
+  /** Positional arguments as help shows them: `KIND` is required, `[TEXT]` optional, `KEY...` repeats, `a|b` lists choices. */
   args?: readonly string[];
   flags?: F;
   /** The words after `opsbot-core`. */

@@ -17,7 +17,8 @@ const slack: Service = {
   fallback: {
     config: `url = "$SLACK_WEBHOOK_URL"\n${JSON_TYPE}`,
     body: String.raw`printf '{"text":"%s","mrkdwn":false,"parse":"none"}' "$(brief | sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' | json)"`,
-    receipt: "ok*",
+    // curl prints the bodies of its earlier tries too.
+    receipt: "*ok",
   },
 };
 
@@ -38,7 +39,8 @@ const discord: Service = {
   confirms: (answer) => fieldsOf(answer).id !== undefined,
   fallback: {
     config: `url = "$DISCORD_WEBHOOK_URL$(case $DISCORD_WEBHOOK_URL in (*\\?*) echo '&' ;; (*) echo '?' ;; esac)wait=true"\n${JSON_TYPE}`,
-    body: `printf '{"content":"\`\`\`\\\\n%s\\\\n\`\`\`","allowed_mentions":{"parse":[]},"flags":4}' "$(brief | tr '\`' "'" | json)"`,
+    body: `# shellcheck disable=SC2016 # A code block, in which nothing is markup.
+  printf '{"content":"\`\`\`\\\\n%s\\\\n\`\`\`","allowed_mentions":{"parse":[]},"flags":4}' "$(brief | tr '\`' "'" | json)"`,
     receipt: `*'"id"'*`,
   },
 };
@@ -107,7 +109,7 @@ const ntfy: Service = {
 };
 
 const webhook: Service = {
-  title: "a webhook",
+  title: "the webhook",
   secrets: [{ name: "WEBHOOK_URL", help: "where to POST each message as JSON" }],
   optional: [{ name: "WEBHOOK_TOKEN", help: "sent as a bearer token" }],
   request: (notice, variables) => ({
