@@ -6,6 +6,7 @@ import { hookCommands } from "./commands/hook.ts";
 import { infraCommands } from "./commands/infra.ts";
 import { livenessCommands } from "./commands/liveness.ts";
 import { monitorCommands } from "./commands/monitor.ts";
+import { operatorCommands } from "./commands/operator.ts";
 import { reportCommand } from "./commands/report.ts";
 import { setupCommands } from "./commands/setup.ts";
 import { completionCommand, logsCommand } from "./commands/shell.ts";
@@ -18,7 +19,10 @@ export const GROUPS: CommandGroup[] = [
   { title: "Cold start", commands: agentCommands },
   { title: "Monitors", commands: monitorCommands },
   { title: "State", commands: [reportCommand, ...stateCommands] },
-  { title: "Setup", commands: [...hookCommands, ...channelCommands, ...setupCommands, completionCommand] },
+  {
+    title: "Setup",
+    commands: [...operatorCommands, ...hookCommands, ...channelCommands, ...setupCommands, completionCommand],
+  },
 ];
 
 export const COMMANDS = GROUPS.flatMap((group) => group.commands);

@@ -16,7 +16,7 @@ const agent = z.object({
 export type Agent = z.output<typeof agent>;
 
 /** Older servers type a prompt into an approval dialog. */
-const OLDEST = "0.8.2";
+export const OLDEST = "0.8.2";
 
 export async function requireVersion(server: Server): Promise<void> {
   const { version } = await call(server, "ping", {}, z.object({ version: z.string() }));

@@ -1,0 +1,64 @@
+import { statSync } from "node:fs";
+import { type Script, scriptsAt } from "../../lifecycle/scripts.ts";
+import { alerts } from "../../state/alerts.ts";
+import type { Bot } from "../../state/bot.ts";
+import { lastDrill } from "../../state/drills.ts";
+import { commandLine } from "../../system/command-line.ts";
+import { ifPresent, readText } from "../../system/files.ts";
+import { readSecrets, secretsPath } from "../../system/secrets.ts";
+import { count, oneLine, shellQuote } from "../../system/text.ts";
+import { localTime } from "../../system/zone.ts";
+import { CHANNELS } from "../channels/kinds.ts";
+import { SERVICES } from "../channels/services.ts";
+import { type Answer, editLine, no, unsure, yes } from "./check.ts";
+
+export function secretsAnswers({ settings }: Bot): Answer[] {
+  const path = secretsPath(settings.name);
+  const mode = ifPresent(() => statSync(path).mode & 0o777);
+  if (mode === undefined) return [yes(`there are none, as ${path} does not exist`)];
+  const { values, problems } = readSecrets(settings.name);
+  const faults = problems.map((problem) => no(problem, editLine(path)));
+  if (mode & 0o077)
+    faults.unshift(no(`${path} is open to others (mode ${mode.toString(8)})`, `chmod 600 ${shellQuote(path)}`));
+  return faults.length > 0 ? faults : [yes(`${count(Object.keys(values).length, "value")} in ${path}, for you alone`)];
+}
+
+export function channelAnswers(bot: Bot): Answer[] {
+  const scripts = scriptsAt(bot.root, "escalate");
+  if (scripts.length > 0) return scripts.map((script) => channelAnswer(bot, script));
+  return [noChannel(bot)];
+}
+
+export function noChannel(bot: Bot): Answer {
+  const detail = `opsbot.d/escalate.d/ has no script, so nobody can be told; choose from ${CHANNELS.join(", ")}`;
+  return no(detail, commandLine(bot, "channel add ntfy"));
+}
+
+/** Nothing is sent, so only a drill since the last change shows that a script reaches anyone. */
+function channelAnswer(bot: Bot, script: Script): Answer {
+  const name = oneLine(script.name);
+  const [file, drill] = [secretsPath(bot.settings.name), commandLine(bot, "drill")];
+  const unset = unsetSecrets(bot, script);
+  if (unset.length > 0) return no(`${name} needs ${unset.join(" and ")} in the secrets file`, editLine(file));
+
+  const mend = `Mend that, then run: ${drill}`;
+  const { refusals, outbox } = alerts.read(bot);
+  const refusal = refusals.find((each) => each.script === script.name);
+  if (refusal) return no(`${name} refused its last message: ${refusal.error}`, mend);
+  const stuck = outbox.map(({ deliveries }) => deliveries[script.name]).find((each) => each?.state === "retry");
+  if (stuck) return no(`${name} has not yet taken a message: ${stuck.error}`, mend);
+
+  const drilled = lastDrill.read(bot).find((each) => each.script === script.name);
+  if (!drilled) return unsure(`${name} has not been through a drill`, drill);
+  const changed = [script.path, file].some((path) => (ifPresent(() => statSync(path).mtimeMs) ?? 0) > drilled.at);
+  if (changed) return unsure(`${name} or the secrets have changed since the last drill`, drill);
+  if (drilled.error) return no(`${name} failed the last drill: ${drilled.error}`, mend);
+  return yes(`${name} passed a drill at ${localTime(drilled.at, bot.settings.timezone)}`);
+}
+
+function unsetSecrets(bot: Bot, { path }: Script): string[] {
+  const text = readText(path) ?? "";
+  const kind = CHANNELS.find((each) => text.includes(`channel send ${each}`));
+  const { values } = readSecrets(bot.settings.name);
+  return (kind ? SERVICES[kind].secrets : []).map(({ name }) => name).filter((name) => !values[name]);
+}

@@ -1,0 +1,70 @@
+import { dirname } from "node:path";
+import { HOOK_SETUP } from "../../agent/clients/hook-setup.ts";
+import { hookStatus } from "../../agent/hook-files/status.ts";
+import { infraStatus, type UnitStatus } from "../../infra/status.ts";
+import type { Bot } from "../../state/bot.ts";
+import { commandLine } from "../../system/command-line.ts";
+import { Fault } from "../../system/fault.ts";
+import { journalCommand } from "../../system/journal.ts";
+import { lingerFix, managerUnitFolder } from "../../system/systemctl.ts";
+import { count, shellQuote } from "../../system/text.ts";
+import { type Answer, editLine, no, yes } from "./check.ts";
+
+export function managerAnswer(): Answer {
+  try {
+    return yes(`systemd answers, and reads units from ${managerUnitFolder()}`);
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    const [, cause = error.message, fix] = /^(.*)\. (.*)$/s.exec(error.message) ?? [];
+    return no(cause, fix);
+  }
+}
+
+export function lingerAnswer(): Answer {
+  const fix = lingerFix();
+  return fix ? no("the units stop when you log out, and do not start at boot", fix) : yes("the units start at boot");
+}
+
+export function unitsAnswers(bot: Bot): Answer[] {
+  const { ok, units, problems } = infraStatus(bot);
+  const install = commandLine(bot, "infra install");
+  if (ok) return [yes(`all ${count(units.length, "unit")} are current`)];
+  const drifted = units.every(({ state }) => state === "missing")
+    ? [no("they are not installed", install)]
+    : units
+        .filter(({ state }) => state !== "current")
+        .map((unit) => no(`${unit.name} is ${unit.state}: ${unit.reason}`, unitFix(unit, install)));
+  return [...problems.map((problem) => no(problem, `Correct that, then run: ${install}`)), ...drifted];
+}
+
+/** The hooks may be the project's or the user's. Without `runtime.restart`, the settings name no client. */
+export function hooksAnswers(bot: Bot): Answer[] {
+  const named = bot.settings.runtime.restart?.kind;
+  const found = (named ? [named] : (["claude", "codex"] as const)).flatMap((client) =>
+    (["project", "global"] as const).map((scope) => ({
+      client,
+      scope,
+      ...hookStatus({ client, scope, root: bot.root }),
+    })),
+  );
+  const installed = found.filter(({ entries }) => entries.some(({ state }) => state !== "missing"));
+  const best = installed.find(({ ok }) => ok) ?? installed[0] ?? found[0];
+  if (!best) return [];
+  const { client, scope, file, entries, problems, skill } = best;
+  const install = commandLine(bot, `hook install --client ${client} --scope ${scope}`);
+  const behind = entries.filter(({ state }) => state !== "current").length;
+  const faults = [
+    ...problems.map((problem) => no(problem, editLine(file))),
+    ...(behind > 0 ? [no(`${behind} of ${entries.length} hooks in ${file} are missing or stale`, install)] : []),
+  ];
+  if (faults.length > 0) return faults;
+  if (skill.state === "missing" || skill.state === "stale") return [no(`the loop's skill is ${skill.state}`, install)];
+  return [yes(`${HOOK_SETUP[client].title} has its hooks and the skill, in ${dirname(file)}`)];
+}
+
+function unitFix({ name, state }: UnitStatus, install: string): string {
+  if (state === "failed") return `See why, and mend it: ${journalCommand(name)}; then run: ${install}`;
+  if (state !== "overridden") return install;
+  const dropIns = shellQuote(`${managerUnitFolder()}/${name}.d`);
+  return `mv ${dropIns} ${dropIns}.off && systemctl --user daemon-reload`;
+}

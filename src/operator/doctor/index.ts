@@ -1,0 +1,32 @@
+import { openBotOrLastGood } from "../../state/bot.ts";
+import type { Repo } from "../../system/repo.ts";
+import { channelAnswers, secretsAnswers } from "./channel.ts";
+import { type Check, checking, unsure } from "./check.ts";
+import { checkoutAnswer, pushAnswer, settingsAnswer } from "./checkout.ts";
+import { hooksAnswers, lingerAnswer, managerAnswer, unitsAnswers } from "./host.ts";
+import { agentAnswer, askRuntime } from "./runtime.ts";
+import { scriptsAnswers } from "./scripts.ts";
+
+/** Checks each link from the settings to the operator's phone, and changes nothing. */
+export async function doctor(given: Repo): Promise<Check[]> {
+  const repo = { ...given, readOnly: true };
+  const bot = await openBotOrLastGood(repo).catch(() => undefined);
+  const asked = bot && (await askRuntime(bot));
+  const manager = await checking("manager", managerAnswer);
+  const reachable = manager.every(({ verdict }) => verdict === "yes");
+  const unset = unsure("it needs the settings");
+  return [
+    ...(await checking("settings", () => settingsAnswer(repo))),
+    ...(await checking("git", () => checkoutAnswer(repo))),
+    ...(await checking("push", () => pushAnswer(repo))),
+    ...(await checking("scripts", () => scriptsAnswers(repo))),
+    ...manager,
+    ...(await checking("linger", lingerAnswer)),
+    ...(await checking("units", () => (!bot ? unset : reachable ? unitsAnswers(bot) : unsure("it needs the manager")))),
+    ...(await checking("hooks", () => (bot ? hooksAnswers(bot) : unset))),
+    ...(await checking("runtime", () => asked?.runtime ?? unset)),
+    ...(await checking("agent", () => (asked ? agentAnswer(bot, asked) : unset))),
+    ...(await checking("secrets", () => (bot ? secretsAnswers(bot) : unset))),
+    ...(await checking("channel", () => (bot ? channelAnswers(bot) : unset))),
+  ];
+}

@@ -1,0 +1,75 @@
+import { installedVariables } from "../../runtime/environment.ts";
+import { OLDEST } from "../../runtime/herdr/api.ts";
+import { runtimeFor } from "../../runtime/index.ts";
+import type { Sighting } from "../../runtime/runtime.ts";
+import { serverOf } from "../../runtime/tmux/server.ts";
+import type { Bot } from "../../state/bot.ts";
+import { commandLine } from "../../system/command-line.ts";
+import { runProgram } from "../../system/program.ts";
+import { shellQuote } from "../../system/text.ts";
+import { onPath } from "../init-settings.ts";
+import { type Answer, no, unsure, yes } from "./check.ts";
+
+export interface Asked {
+  runtime: Answer;
+  sighting: Sighting;
+}
+
+const PROGRAMS = { tmux: { flag: "-V", oldest: "3.2" }, herdr: { flag: "--version", oldest: OLDEST } };
+
+/** Looks for the agent as the units do. A server that is not running is no fault, as long as it can be started. */
+export async function askRuntime(bot: Bot): Promise<Asked> {
+  const sighting = await (await runtimeFor(bot)).look();
+  return { sighting, runtime: judgeRuntime(bot, sighting) };
+}
+
+export function agentAnswer(bot: Bot, { runtime, sighting: { state, detail } }: Asked): Answer {
+  if (runtime.verdict !== "yes") return unsure("it needs the runtime");
+  switch (state) {
+    case "idle":
+    case "working":
+    case "launching":
+      return yes(detail);
+    case "dialog":
+      return no(`${detail}; answer it`, attachLine(bot));
+    case "draft":
+      return no(`${detail}; send it or clear it`, attachLine(bot));
+    case "unknown":
+    case "unreachable":
+      return unsure(detail, attachLine(bot));
+    case "gone":
+    case "down": {
+      const client = bot.settings.runtime.restart?.kind ?? "claude";
+      const start = commandLine(bot, "start");
+      if (onPath(client, installedVariables(bot, ["PATH"]).PATH)) return no(`it is not started: ${detail}`, start);
+      const fix = `Install ${client}, then run: ${commandLine(bot, "infra install")} && ${start}`;
+      return no(`it is not started, and ${client} is not on the bot's PATH`, fix);
+    }
+  }
+}
+
+function judgeRuntime(bot: Bot, { state, detail }: Sighting): Answer {
+  const { adapter } = bot.settings.runtime;
+  const { flag, oldest } = PROGRAMS[adapter];
+  const asked = runProgram(adapter, [flag], { env: installedVariables(bot, ["PATH"]) });
+  const version = /\d+(\.\d+)+/.exec(asked.stdout)?.[0];
+  const named = [adapter, version].filter(Boolean).join(" ");
+  const install = `Install ${adapter} ${oldest} or later, then run: ${commandLine(bot, "infra install")}`;
+  if (state !== "down" && state !== "unreachable") return yes(`${named} answers`);
+  if (asked.missing) return no(`${adapter} is not on the bot's PATH, and ${detail}`, install);
+  if (version && version.localeCompare(oldest, "en", { numeric: true }) < 0) return no(`${named} is too old`, install);
+  if (state === "unreachable")
+    return no(detail, `Restart its server if this cannot reach it either: ${attachLine(bot)}`);
+  return yes(`${named} is installed, and its server starts with the agent`);
+}
+
+function attachLine(bot: Bot): string {
+  const { adapter, agent, session } = bot.settings.runtime;
+  const words =
+    adapter === "tmux"
+      ? ["-S", serverOf(bot, 0).command.socket, "attach", "-t", agent]
+      : session
+        ? ["--session", session]
+        : [];
+  return [adapter, ...words].map(shellQuote).join(" ");
+}

@@ -1,0 +1,47 @@
+import { relative } from "node:path";
+import { firstLine, startFault } from "../../lifecycle/failure.ts";
+import { entriesAt, POINTS, type Point, type Script, scriptsAt } from "../../lifecycle/scripts.ts";
+import { installation } from "../../state/installation.ts";
+import { commandLine } from "../../system/command-line.ts";
+import type { Repo } from "../../system/repo.ts";
+import { count, oneLine, shellQuote } from "../../system/text.ts";
+import { onPath } from "../init-settings.ts";
+import { type Answer, editLine, no, yes } from "./check.ts";
+
+export function scriptsAnswers(repo: Repo): Answer[] {
+  const entries = (Object.keys(POINTS) as Point[]).flatMap((point) => entriesAt(repo.root, point));
+  const faults = entries.flatMap((script) => faultsOf(repo, script));
+  if (faults.length === 0 && scriptsAt(repo.root, "heartbeat").length === 0) {
+    return [no("opsbot.d/heartbeat.d/ has no script, so the loop has no input", commandLine(repo, "init --yes"))];
+  }
+  return faults.length > 0
+    ? faults
+    : [yes(`${count(entries.filter(({ skipped }) => !skipped).length, "script")} can run`)];
+}
+
+function faultsOf(repo: Repo, { path, source = path, skipped }: Script): Answer[] {
+  const fault = (why: string, fix: string) => no(`${oneLine(relative(repo.root, path))}: ${why}`, fix);
+  if (skipped === "broken link")
+    return [fault("it links to nothing; restore that, or remove it", `rm ${shellQuote(path)}`)];
+  if (skipped && skipped !== "not executable") return [];
+  const line = firstLine(path);
+  // A note beside the scripts is not meant to run.
+  if (skipped && !line.includes("#!") && /\.\w+$|\/README$/.test(path) && !path.endsWith(".sh")) return [];
+
+  const file = shellQuote(source);
+  const unstartable = startFault(path) ?? missingFromPath(repo, line);
+  const misSaved = line.startsWith("\uFEFF") || line.endsWith("\r");
+  const repair = misSaved
+    ? String.raw`sed -i '1s/^\xEF\xBB\xBF//; s/\r$//' ${file}`
+    : `Install it, or name another in the first line: ${editLine(source)}`;
+  return [
+    ...(skipped ? [fault("it is not executable, so it is skipped", `chmod +x ${file}`)] : []),
+    ...(unstartable ? [fault(unstartable, repair)] : []),
+  ];
+}
+
+function missingFromPath(repo: Repo, line: string): string | undefined {
+  const program = /^#!\s*\S*\/env\s+(?:-S\s+)?(\w[\w.+-]*)(?:\s|$)/.exec(line)?.[1];
+  if (!program || onPath(program, installation.read(repo)?.environment.PATH)) return undefined;
+  return `its interpreter ${program} is not on the bot's PATH`;
+}

@@ -1,0 +1,51 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { timeSpan, transientArgument } from "../../infra/escape.ts";
+import { createTransient, transientsOf } from "../../infra/transient.ts";
+import type { Bot } from "../../state/bot.ts";
+import { installation } from "../../state/installation.ts";
+import { commandLine } from "../../system/command-line.ts";
+import { Fault } from "../../system/fault.ts";
+import { readText } from "../../system/files.ts";
+import { launcher } from "../../system/package.ts";
+import { managerUnitFolder, runtimeFolder } from "../../system/systemctl.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
+import { surroundingsOf } from "./surroundings.ts";
+
+/** Runs the installed CLI in a transient unit that is set up like the watchdog's, and gives what it printed. */
+export async function runLikeWatchdog(bot: Bot, args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
+  // For its error, which says why the manager cannot be reached.
+  managerUnitFolder();
+  const record = installation.read(bot);
+  const surroundings = record && surroundingsOf(`opsbot-${bot.settings.name}-watchdog.service`);
+  if (!record || !surroundings) {
+    throw new Fault("refused", `The bot's units are not installed. Run: ${commandLine(bot, "infra install")}`);
+  }
+  // Files, because `systemd-run --pipe` needs a session bus, which many servers lack.
+  const folder = mkdtempSync(join(runtimeFolder(), "opsbot-drill-"));
+  try {
+    writeFileSync(join(folder, "variables"), surroundings.variables);
+    const limit = bot.settings.scripts.timeout_seconds * SECOND + MINUTE;
+    const options = [
+      "Type=exec",
+      `RuntimeMaxSec=${timeSpan(limit)}`,
+      "TimeoutStopSec=10s",
+      `StandardOutput=file:${folder}/stdout`,
+      `StandardError=file:${folder}/stderr`,
+      `EnvironmentFile=${folder}/variables`,
+      ...surroundings.properties,
+    ].map((property) => `--property=${property}`);
+    const words = [record.launcher ?? launcher, "-C", bot.root, ...args].map(transientArgument);
+    const error = createTransient(bot, "drill", options, ["/bin/sh", ...words]);
+    if (error)
+      return { stdout: "", stderr: `${error} (see: journalctl --user-unit 'opsbot-${bot.settings.name}-drill-*')` };
+
+    const running = () => transientsOf([bot.root]).some(({ text }) => text.includes(basename(folder)));
+    for (const deadline = performance.now() + limit + MINUTE; running() && performance.now() < deadline; )
+      await sleep(50);
+    return { stdout: readText(join(folder, "stdout")) ?? "", stderr: readText(join(folder, "stderr")) ?? "" };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,50 @@
+import { alerts } from "../../state/alerts.ts";
+import type { Bot } from "../../state/bot.ts";
+import { lastDrill } from "../../state/drills.ts";
+import { poke } from "../../state/flags.ts";
+import { commandLine } from "../../system/command-line.ts";
+import { oneLine, parseJson } from "../../system/text.ts";
+import { noChannel } from "../doctor/channel.ts";
+import { type Check, no, yes } from "../doctor/check.ts";
+import { runLikeWatchdog } from "./in-unit.ts";
+import { type Trial, trialSchema } from "./trial.ts";
+
+export interface Drilled {
+  /** Every script took the message, and the runtime could be asked. The agent need not be started. */
+  passed: boolean;
+  checks: Check[];
+}
+
+export async function drill(bot: Bot): Promise<Drilled> {
+  const { stdout, stderr } = await runLikeWatchdog(bot, ["drill-inside", "--json"]);
+  const trial = trialSchema.safeParse(parseJson(stdout)).data;
+  if (!trial) {
+    const detail = `opsbot-core cannot run in a unit like the watchdog's: ${oneLine(stderr) || "it ended with no result"}`;
+    return { passed: false, checks: [{ name: "unit", ...no(detail, commandLine(bot, "doctor")) }] };
+  }
+  await record(bot, trial.sent);
+
+  const channels = trial.sent.map(({ script, error }) =>
+    error ? no(`${oneLine(script)} failed: ${error}`) : yes(`${oneLine(script)} took the test message`),
+  );
+  const needed = [
+    ...(channels.length > 0 ? channels : [noChannel(bot)]).map((answer) => ({ name: "channel", ...answer })),
+    { name: "runtime", ...trial.runtime },
+  ];
+  return {
+    passed: needed.every(({ verdict }) => verdict === "yes"),
+    checks: [...needed, { name: "agent", ...trial.agent }],
+  };
+}
+
+/** A script that took the test no longer refuses. */
+async function record(bot: Bot, sent: Trial["sent"]): Promise<void> {
+  lastDrill.write(
+    bot,
+    sent.map((result) => ({ ...result, at: bot.now() })),
+  );
+  const mended = ({ script }: { script: string }) => sent.some((each) => each.script === script && !each.error);
+  if (!alerts.read(bot).refusals.some(mended)) return;
+  await alerts.update(bot, (before) => ({ ...before, refusals: before.refusals.filter((each) => !mended(each)) }));
+  poke(bot, "watchdog");
+}

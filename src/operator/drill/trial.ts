@@ -1,0 +1,35 @@
+import { hostname } from "node:os";
+import * as z from "zod/mini";
+import { scriptsAt } from "../../lifecycle/scripts.ts";
+import { send } from "../../liveness/deliver.ts";
+import { headline } from "../../liveness/messages.ts";
+import type { Bot } from "../../state/bot.ts";
+import { agentAnswer, askRuntime } from "../doctor/runtime.ts";
+
+const answer = z.object({
+  verdict: z.enum(["yes", "no", "could-not-tell"]),
+  detail: z.string(),
+  fix: z.optional(z.string()),
+});
+
+export const trialSchema = z.object({
+  sent: z.array(z.object({ script: z.string(), error: z.optional(z.string()) })),
+  runtime: answer,
+  agent: answer,
+});
+
+export type Trial = z.output<typeof trialSchema>;
+
+/** The part of a drill that runs inside the unit. It bypasses the outbox, so that no test is ever sent again. */
+export async function trial(bot: Bot): Promise<Trial> {
+  const asked = await askRuntime({ ...bot, readOnly: true });
+  const text = [
+    headline({ settings: bot.settings, host: hostname() }, "TEST, this is a drill"),
+    "Next: Nothing. A real alert would reach you this way.",
+  ].join("\n");
+  const sending = scriptsAt(bot.root, "escalate").map(async (script) => {
+    const failure = await send(bot, script, { event: "test", incident: "drill", cause: "drill", text });
+    return { script: script.name, error: failure?.error };
+  });
+  return { sent: await Promise.all(sending), runtime: asked.runtime, agent: agentAnswer(bot, asked) };
+}

@@ -1,0 +1,76 @@
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Client } from "../agent/hook.ts";
+import { requireProgram } from "../runtime/environment.ts";
+import { parseSettings } from "../settings/parse.ts";
+import { SETTINGS_FILE, type Settings, settingsSchema } from "../settings/schema.ts";
+import { Fault } from "../system/fault.ts";
+import { readText } from "../system/files.ts";
+import { packageRoot } from "../system/package.ts";
+import type { Repo } from "../system/repo.ts";
+import { isTimeZone } from "../system/zone.ts";
+
+export interface Choices {
+  name: string;
+  agent: string;
+  adapter: Settings["runtime"]["adapter"];
+  client: Client;
+}
+
+/** Codex has no way to wake itself, so the nudge prompts it for each cycle. */
+const CODEX_PROMPT = "Run one cycle as the opsbot-loop skill describes, then end your turn.";
+
+/** The template with the choices in it. Values are replaced in its text, which keeps its layout. */
+export function settingsText({ name, agent, adapter, client }: Choices): string {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const values: Record<string, string | undefined> = {
+    name,
+    mark: `[${name}]`,
+    timezone: zone && isTimeZone(zone) ? zone : undefined,
+    prompt: client === "codex" ? CODEX_PROMPT : undefined,
+    adapter,
+    agent,
+    kind: client,
+  };
+  return readFileSync(join(packageRoot, "templates", SETTINGS_FILE), "utf8").replace(
+    /"(\w+)": "[^"]*"/g,
+    (pair, key: string) => (values[key] ? `"${key}": ${JSON.stringify(values[key])}` : pair),
+  );
+}
+
+/** What `init` chooses when it is not told. */
+export function defaultChoices(repo: Repo): Omit<Choices, "agent"> {
+  const words = basename(repo.root)
+    .toLowerCase()
+    .match(/[a-z][a-z0-9]*|(?<=[a-z].*)\d+/g) ?? ["bot"];
+  return {
+    name: words.join("-").slice(0, 32).replace(/-$/, ""),
+    adapter: onPath("herdr") ? "herdr" : "tmux",
+    client: onPath("codex") && !onPath("claude") ? "codex" : "claude",
+  };
+}
+
+/** The rule that a name breaks, if any. */
+export function nameFault(key: "name" | "agent", value: string): string | undefined {
+  const issues = settingsSchema.safeParse({ name: value, runtime: { agent: value } }).error?.issues;
+  return issues?.find(({ path }) => path.at(-1) === key)?.message;
+}
+
+/** The settings in the working tree, where there are any. */
+export async function existingSettings(repo: Repo): Promise<Settings | undefined> {
+  const path = join(repo.root, SETTINGS_FILE);
+  const text = readText(path);
+  if (text === undefined) return undefined;
+  const { settings, faults } = await parseSettings(text);
+  if (settings) return settings;
+  throw new Fault("refused", [`${path} is invalid. Correct it, or move it away:`, ...faults].join("\n  "));
+}
+
+export function onPath(program: string, PATH = process.env.PATH ?? ""): boolean {
+  try {
+    requireProgram(program, { PATH });
+    return true;
+  } catch {
+    return false;
+  }
+}
