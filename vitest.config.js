@@ -1,10 +1,11 @@
 import { defineConfig } from "vitest/config";
 import { templateModule } from "./build/templates.js";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   plugins: [{ name: "templates", transform: (source, id) => (id.endsWith(".hbs") ? templateModule(source) : null) }],
   test: {
-    include: ["test/**/*.test.ts"],
+    // Installing the package needs npm's registry, so it has a run of its own.
+    include: mode === "package" ? ["test/package/*.test.ts"] : ["test/**/*.test.ts", "!test/package/**"],
     // The real agent clients run only under test/clients/support/offline.js, which sets this.
     exclude: process.env.CLIENTS_PATH ? [] : ["test/clients/**"],
     testTimeout: 90_000,
@@ -12,4 +13,4 @@ export default defineConfig({
     // Most tests wait on child processes and timers, so more workers than cores pays.
     maxWorkers: 4,
   },
-});
+}));

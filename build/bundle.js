@@ -3,6 +3,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build, transform } from "esbuild";
+import { licenceNotices } from "./licences.js";
 import { templateModule } from "./templates.js";
 
 const root = join(import.meta.dirname, "..");
@@ -14,7 +15,7 @@ const templates = {
     bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(readFileSync(path, "utf8")) })),
 };
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   absWorkingDir: root,
   entryPoints: { main: "src/cli/main.ts" },
   outdir,
@@ -27,6 +28,7 @@ const { outputFiles } = await build({
   mainFields: ["module", "main"],
   plugins: [templates],
   write: false,
+  metafile: true,
   logLevel: "warning",
 });
 
@@ -45,3 +47,5 @@ for (const file of outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a))) {
 }
 const current = new Set(outputFiles.map((file) => basename(file.path)));
 for (const name of readdirSync(outdir)) if (!current.has(name)) rmSync(join(outdir, name));
+
+writeFileSync(join(root, "dist/THIRD-PARTY-NOTICES.txt"), licenceNotices(root, metafile));

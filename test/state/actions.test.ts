@@ -35,3 +35,13 @@ test("a history that cannot be written fails neither a nudge nor a pause", async
   for (const command of ["nudge", "pause", "resume"]) expect((await bot.call(command)).code).toBe(0);
   expect(herdr.submitted).toHaveLength(1);
 });
+
+test("a start of the agent is counted, unless it was there already", async () => {
+  const bot = clockedBot();
+  const { agent } = await addHerdr(bot);
+  await bot.call("start");
+  expect((await bot.call("report")).json.restarts).toBe(0);
+  agent.exit();
+  await bot.call("start");
+  expect((await bot.call("report")).json.restarts).toBe(1);
+});
