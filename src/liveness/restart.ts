@@ -1,3 +1,4 @@
+import type { Client } from "../agent/hook.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Started } from "../runtime/runtime.ts";
 import { nudgeLog } from "../state/actions.ts";
@@ -9,9 +10,16 @@ import type { Facts } from "./facts.ts";
 import { timelineOf } from "./timeline.ts";
 
 /** Starts the agent if it is certainly gone, resuming the loop's session. The caller is alone with the agent. */
-export async function restartAgent(bot: Bot, facts: Facts, why: "unasked" | "by hand"): Promise<Started> {
+export async function restartAgent(
+  bot: Bot,
+  facts: Facts,
+  why: "unasked" | "by hand",
+  client?: Client,
+): Promise<Started> {
   const at = bot.now();
-  const { kind, args } = bot.settings.runtime.restart ?? { kind: "claude", args: [] };
+  const { restart } = bot.settings.runtime;
+  const kind = client ?? restart?.kind ?? facts.session?.transcript?.client ?? "claude";
+  const args = restart?.kind === kind ? restart.args : [];
   const known = facts.session?.id;
   const badSession = facts.restarts.latest?.badSession;
   const session = known && known !== badSession ? known : undefined;

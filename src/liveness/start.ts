@@ -1,3 +1,4 @@
+import type { Client } from "../agent/hook.ts";
 import type { Started } from "../runtime/runtime.ts";
 import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
@@ -8,10 +9,10 @@ import { storedFacts } from "./observe.ts";
 import { restartAgent } from "./restart.ts";
 
 /** A restart by hand. It is not counted, and lifts the limit on restarts. */
-export async function start(bot: Bot): Promise<{ started: Started; nudged?: Nudged }> {
+export async function start(bot: Bot, client?: Client): Promise<{ started: Started; nudged?: Nudged }> {
   const launch = async (): Promise<Started> => {
     const facts = storedFacts(bot);
-    if (!facts.agentAlive) return restartAgent(bot, facts, "by hand");
+    if (!facts.agentAlive) return restartAgent(bot, facts, "by hand", client);
     return {
       outcome: "present",
       agent: { state: "unknown", detail: "the process that ran the last cycle still runs" },

@@ -15,13 +15,14 @@ export interface Choices {
   agent: string;
   adapter: Settings["runtime"]["adapter"];
   client: Client;
+  restart?: boolean;
 }
 
 /** Codex has no way to wake itself, so the nudge prompts it for each cycle. */
 const CODEX_PROMPT = "Run one cycle as the opsbot-loop skill describes, then end your turn.";
 
 /** The template with the choices in it. Values are replaced in its text, which keeps its layout. */
-export function settingsText({ name, agent, adapter, client }: Choices): string {
+export function settingsText({ name, agent, adapter, client, restart }: Choices): string {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const values: Record<string, string | undefined> = {
     name,
@@ -32,7 +33,8 @@ export function settingsText({ name, agent, adapter, client }: Choices): string 
     agent,
     kind: client,
   };
-  return readFileSync(join(packageRoot, "templates", SETTINGS_FILE), "utf8").replace(
+  const template = readFileSync(join(packageRoot, "templates", SETTINGS_FILE), "utf8");
+  return (restart ? template.replace('"//restart"', '"restart"') : template).replace(
     /"(\w+)": "[^"]*"/g,
     (pair, key: string) => (values[key] ? `"${key}": ${JSON.stringify(values[key])}` : pair),
   );

@@ -17,7 +17,9 @@ function plainRepository(folder = "bot") {
 test.each(["claude", "codex"] as const)(
   "the settings for %s are valid, and remind every four hours",
   async (client) => {
-    const { settings } = await parseSettings(settingsText({ name: "a", agent: "b", adapter: "herdr", client }));
+    const { settings } = await parseSettings(
+      settingsText({ name: "a", agent: "b", adapter: "herdr", client, restart: true }),
+    );
     expect(settings).toMatchObject({
       name: "a",
       mark: "[a]",
@@ -99,7 +101,7 @@ test("on a terminal it asks, asks again after a bad answer, and can be cancelled
   await shows("SLACK_WEBHOOK_URL=");
   expect(JSON.parse(bot.read("opsbot.json"))).toMatchObject({
     name: "night",
-    runtime: { adapter: "tmux", agent: "pane", restart: { kind: "codex" } },
+    runtime: { adapter: "tmux", agent: "pane", "//restart": { kind: "codex" } },
   });
   expect(bot.exists(".codex/hooks.json")).toBe(true);
 });

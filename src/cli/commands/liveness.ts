@@ -37,9 +37,16 @@ export const livenessCommands = [
   command({
     name: "start",
     summary: "Start the agent if it is gone, resuming the loop's session, and prompt it",
+    flags: {
+      client: {
+        value: "CLIENT",
+        choices: ["claude", "codex"],
+        help: "default: runtime.restart.kind, else the loop's last, else claude",
+      },
+    },
     example: "start",
     exits: "0 it runs · 1 it could not be started",
-    run: async (call) => (await operator()).startReply(await call.botOrLastGood()),
+    run: async (call) => (await operator()).startReply(await call.botOrLastGood(), call.flags.client),
   }),
   command({
     name: "pause",

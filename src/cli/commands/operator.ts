@@ -21,6 +21,7 @@ export const operatorCommands = [
         choices: ["claude", "codex"],
         help: "claude or codex (the default if only it is on PATH)",
       },
+      restart: { help: "have the units start the agent whenever it is gone, after a reboot too" },
       yes: { short: "y", help: "ask nothing, and take the defaults" },
     },
     example: "init --name ops --channel slack --yes",

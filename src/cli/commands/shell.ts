@@ -21,7 +21,7 @@ export const completionCommand = command({
   name: "completion",
   summary: "Print the script that completes commands and flags in a shell",
   args: ["bash|zsh"],
-  example: "completion bash >~/.local/share/bash-completion/completions/opsbot-core",
+  example: "completion bash",
   async run({ args: [shell = ""] }) {
     if (shell !== "bash" && shell !== "zsh") {
       throw new Fault("unusable", `There is no completion for "${oneLine(shell)}". Choose bash or zsh.`);

@@ -33,7 +33,7 @@ export async function initReply(repo: Repo, flags: Given): Promise<Reply> {
 
   const done = await init(repo, choices, channel === "none" ? undefined : channel);
   const { bot, files, secrets, problems } = done;
-  const next = nextSteps(done);
+  const next = nextSteps(done, choices.client);
   const lines = [
     ...columns(files.map(({ state, path }) => [state, oneLine(path)])),
     ...(choices.client === "codex" ? codexAdvice(bot) : []),
@@ -70,10 +70,13 @@ async function choose(repo: Repo, given: Given, ask: Ask): Promise<Choices & Pic
   const reachable = scriptsAt(repo.root, "escalate").length > 0;
   const kinds = [...CHANNELS, "none" as const];
   const channel = given.channel ?? (reachable ? "none" : await pick("Where to tell you of trouble", kinds, "none"));
-  return { name, client, adapter, agent, channel };
+  return { name, client, adapter, agent, channel, restart: given.restart };
 }
 
-function nextSteps({ bot, files, secrets }: Initialised): { why: string; command: string }[] {
+function nextSteps(
+  { bot, files, secrets }: Initialised,
+  client: Choices["client"],
+): { why: string; command: string }[] {
   const changed = uncommitted(
     bot,
     files.map(({ path }) => path),
@@ -92,8 +95,8 @@ function nextSteps({ bot, files, secrets }: Initialised): { why: string; command
     { why: "Let systemd watch over the bot", command: commandLine(bot, "infra install") },
     { why: "Send yourself a test alarm", command: commandLine(bot, "drill") },
     {
-      why: "See that the agent is up, then answer its first questions in its terminal",
-      command: commandLine(bot, "start"),
+      why: "Start the agent, then answer its first questions in its terminal",
+      command: commandLine(bot, client === "claude" ? "start" : `start --client ${client}`),
     },
   ];
   return steps.filter((step) => step !== false);

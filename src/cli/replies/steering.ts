@@ -1,3 +1,4 @@
+import type { Client } from "../../agent/hook.ts";
 import { escalate } from "../../liveness/escalate.ts";
 import { pause, resume } from "../../liveness/pausing.ts";
 import { start } from "../../liveness/start.ts";
@@ -10,8 +11,8 @@ import { readInput } from "../input.ts";
 import { described } from "./nudge.ts";
 import { attemptLine, NOBODY } from "./watchdog.ts";
 
-export async function startReply(bot: Bot): Promise<Reply> {
-  const { started, nudged } = await start(bot);
+export async function startReply(bot: Bot, client?: Client): Promise<Reply> {
+  const { started, nudged } = await start(bot, client);
   if (started.outcome === "failed") throw new Fault("refused", `Cannot start the agent: ${started.detail}`);
   const { state, detail } = started.agent;
   if (state === "gone")
