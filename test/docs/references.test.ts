@@ -1,0 +1,84 @@
+// The two reference pages are written from the code. After a change, `npm run docs` writes them again.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import "../../src/cli/call.ts";
+import { synopsis } from "../../src/cli/help.ts";
+import { GROUPS } from "../../src/cli/table.ts";
+import { settingsJsonSchema } from "../../src/settings/json-schema.ts";
+import { packageRoot } from "../support/bot.ts";
+
+const page = (name) => join(packageRoot, "docs", name);
+const cell = (text) => text.replaceAll("|", "\\|");
+
+test("docs/settings.md lists every key, each with a meaning", async () => {
+  const keys = leaves(await settingsJsonSchema(), "");
+  expect(keys.filter(({ description }) => !description).map(({ path }) => path)).toEqual([]);
+  const rows = keys.map(
+    ({ path, fallback, description }) => `| \`${path}\` | ${cell(fallback)} | ${cell(description)} |`,
+  );
+  await expect(`# Settings
+
+\`opsbot.json\` is read as committed at HEAD, so an edit takes effect when you commit it. \`opsbot-core settings validate\`
+lists every fault in the working copy. A key that starts with \`//\` is a comment. Minutes may be fractional, so an outage
+can be rehearsed in seconds. Secrets go in [their own file](scripts.md#secrets).
+
+| Key | Default | Meaning |
+| --- | --- | --- |
+${rows.join("\n")}
+`).toMatchFileSnapshot(page("settings.md"));
+});
+
+test("docs/commands.md lists every command", async () => {
+  const sections = GROUPS.map(
+    ({ title, commands }) =>
+      `## ${title}\n\n${commands
+        .filter((row) => !row.internal)
+        .map(entry)
+        .join("\n")}`,
+  );
+  await expect(`# Commands
+
+Every command takes \`-C DIR\` (else \`$OPSBOT_ROOT\`, else the checkout around the working folder), \`--json\` and \`--help\`.
+Results go to stdout and errors to stderr. Exit 2 is bad usage, or being unable to run or to tell.
+
+${sections.join("\n")}`).toMatchFileSnapshot(page("commands.md"));
+});
+
+test("the README links every page, and every link in the manual leads somewhere", () => {
+  const pages = readdirSync(page(""));
+  const readme = readFileSync(join(packageRoot, "README.md"), "utf8");
+  expect(pages.filter((name) => name.endsWith(".md") && !readme.includes(`(docs/${name})`))).toEqual([]);
+  const links = pages.flatMap((name) => [
+    ...readFileSync(page(name), "utf8").matchAll(/\]\(([\w-]+\.md)(?:#([\w-]+))?\)/g),
+  ]);
+  const headings = (name) =>
+    [...readFileSync(page(name), "utf8").matchAll(/^#+ (.*)/gm)].map(([, text]) =>
+      text
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = links.filter(
+    ([, name, anchor]) => !pages.includes(name) || (anchor && !headings(name).includes(anchor)),
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+function leaves(node, prefix) {
+  return Object.entries(node.properties).flatMap(([key, child]) => {
+    const path = `${prefix}${key}`;
+    if (/^monitors\.\w+\.timeout_seconds$/.test(path)) return [];
+    const unset = node.required?.includes(key) ? "required" : "none";
+    const choices = child.enum ? ` One of ${child.enum.map((each) => `\`${each}\``).join(", ")}.` : "";
+    const fallback = child.default === undefined ? unset : `\`${JSON.stringify(child.default)}\``;
+    const own = { path, fallback, description: child.description && child.description + choices };
+    return child.properties ? [...(child.description ? [own] : []), ...leaves(child, `${path}.`)] : [own];
+  });
+}
+
+function entry(command) {
+  const flags = Object.entries(command.flags ?? {}).map(([name, { help }]) => `- \`--${name}\`: ${help}\n`);
+  const exits = command.exits ? `- Exit: ${command.exits}\n` : "";
+  return `### \`${synopsis(command)}\`\n\n${command.summary}.\n${flags.length > 0 || exits ? "\n" : ""}${flags.join("")}${exits}`;
+}
