@@ -1,5 +1,8 @@
 import type { BundledMonitor } from "../src/index.ts";
 import { deadman } from "./deadman/index.ts";
+import { disk } from "./disk/index.ts";
+import { files } from "./files/index.ts";
+import { http } from "./http/index.ts";
 import { metrics } from "./metrics/index.ts";
 
-export const MONITORS: BundledMonitor[] = [deadman, metrics];
+export const MONITORS: BundledMonitor[] = [files, http, disk, deadman, metrics];

@@ -1,0 +1,70 @@
+import { randomBytes } from "node:crypto";
+import * as z from "zod/mini";
+import { type Bot, emit, readSecrets, redact, stamp, stateFile } from "../../src/index.ts";
+import { type Held, release } from "./follow.ts";
+import { look, watchedSchema } from "./look.ts";
+import type { Source } from "./source.ts";
+
+const file = stateFile(
+  "monitors/files.json",
+  z.object({
+    paths: z.record(z.string(), watchedSchema),
+    // Items are stored with the positions that they moved. After a crash the very same keys are emitted again,
+    // whatever has become of the files.
+    unsent: z.array(z.looseObject({ key: z.string() })),
+  }),
+  { paths: {}, unsent: [] },
+);
+
+export interface Collector {
+  /** Puts the next news of `paths` in the inbox. With `more`, there may be further news already. */
+  collect(bot: Bot, paths: readonly string[]): Promise<{ more: boolean }>;
+  /** Calls `wake` if anything was collected since it last did. */
+  announce(bot: Bot, wake: (items: number) => Promise<unknown>): Promise<void>;
+}
+
+export async function openCollector(bot: Bot): Promise<Collector> {
+  let state = file.read(bot);
+  let unannounced = state.unsent.length;
+  const open = new Map<string, Held>();
+  await emit(bot, state.unsent, { wake: false });
+
+  return {
+    async collect(bot, wanted) {
+      for (const [path, held] of open) {
+        if (!wanted.includes(path)) for (const source of held.values()) release(held, source);
+      }
+      const looks = wanted.map((path) => {
+        const held: Held = open.get(path) ?? new Map<string, Source>();
+        open.set(path, held);
+        return { path, ...look(path, state.paths[path] ?? {}, held, bot.now()) };
+      });
+      const news = looks.flatMap(({ path, news }) => news.map((each) => ({ path, ...each })));
+      const items = news.length > 0 ? itemsOf(bot, news) : [];
+      const paths = Object.fromEntries(looks.map(({ path, watched }) => [path, watched]));
+      state = { paths, unsent: items.length > 0 ? items : state.unsent };
+      file.write(bot, state);
+      await emit(bot, items, { wake: false });
+      unannounced += items.length;
+      return { more: looks.some(({ more }) => more) };
+    },
+    async announce(bot, wake) {
+      if (unannounced === 0) return;
+      await wake(unannounced);
+      unannounced = 0;
+      state = { ...state, unsent: [] };
+      file.write(bot, state);
+    },
+  };
+}
+
+function itemsOf(bot: Bot, news: readonly { path: string; event: string; text: string }[]): { key: string }[] {
+  const [batch, at, secrets] = [randomBytes(6).toString("hex"), stamp(bot.now()), readSecrets(bot.settings.name)];
+  return news.map(({ path, event, text }, index) => ({
+    key: `files:${batch}:${index + 1}`,
+    at,
+    path,
+    event,
+    text: redact(text, secrets),
+  }));
+}

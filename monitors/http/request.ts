@@ -1,0 +1,77 @@
+import { get as getHttp, type IncomingMessage } from "node:http";
+import { get as getHttps } from "node:https";
+import { TLSSocket } from "node:tls";
+import { codeOf, SECOND } from "../../src/index.ts";
+import { parse } from "./address.ts";
+import type { Target } from "./options.ts";
+
+export interface Answer {
+  /** Why the target counts as down. It quotes nothing of the URL or the response. */
+  failure?: string;
+  /** When the first of the certificates on the way expires. */
+  expires?: number;
+}
+
+const MAX_REDIRECTS = 5;
+const MAX_BODY = 1 << 20;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: "the connection was refused",
+  ECONNRESET: "the connection was cut",
+  ENOTFOUND: "the host name does not resolve",
+  EAI_AGAIN: "the host name could not be looked up",
+  CERT_HAS_EXPIRED: "the certificate has expired",
+  ERR_TLS_CERT_ALTNAME_INVALID: "the certificate is for another name",
+  DEPTH_ZERO_SELF_SIGNED_CERT: "the certificate is self-signed",
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: "the certificate is not from a trusted authority",
+};
+
+export async function request(first: URL, target: Target, seconds: number, ca?: string[]): Promise<Answer> {
+  const signal = AbortSignal.timeout(Math.ceil(seconds * SECOND));
+  const follows = !REDIRECTS.includes(target.status ?? 0);
+  let expires: number | undefined;
+  try {
+    for (let url = first, hops = 0; hops <= MAX_REDIRECTS; hops++) {
+      const response = await get(url, signal, ca);
+      try {
+        if (response.socket instanceof TLSSocket) {
+          expires = Math.min(expires ?? Infinity, Date.parse(response.socket.getPeerCertificate().valid_to));
+        }
+        const { location } = response.headers;
+        const next = follows && location && REDIRECTS.includes(response.statusCode ?? 0) && parse(location, url);
+        if (!next) return { failure: await judge(response, target), expires };
+        if (next.origin === url.origin) Object.assign(next, { username: url.username, password: url.password });
+        url = next;
+      } finally {
+        response.destroy();
+      }
+    }
+    return { failure: `more than ${MAX_REDIRECTS} redirects`, expires };
+  } catch (error) {
+    const code = codeOf(error) ?? "unknown error";
+    const failure = signal.aborted ? `no answer within ${seconds} s` : (CAUSES[code] ?? `the request failed (${code})`);
+    return { failure, expires };
+  }
+}
+
+function get(url: URL, signal: AbortSignal, ca?: string[]): Promise<IncomingMessage> {
+  // A connection of its own, because a resumed TLS session shows no certificate.
+  const options = { signal, ca, agent: false, headers: { "user-agent": "opsbot-core" } };
+  return new Promise((resolve, reject) => {
+    (url.protocol === "https:" ? getHttps : getHttp)(url, options, resolve).on("error", reject);
+  });
+}
+
+async function judge(response: IncomingMessage, { status, text }: Target): Promise<string | undefined> {
+  const got = response.statusCode ?? 0;
+  if (status ? got !== status : got < 200 || got > 299) return `status ${got}, expected ${status ?? "2xx"}`;
+  if (!text) return undefined;
+  let body = "";
+  for await (const chunk of response.setEncoding("utf8")) {
+    const from = body.length - text.length;
+    body += String(chunk);
+    if (body.includes(text, from)) return undefined;
+    if (body.length > MAX_BODY) break;
+  }
+  return `the body lacks ${JSON.stringify(text)}`;
+}
