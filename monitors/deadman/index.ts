@@ -5,7 +5,7 @@ export const deadman: BundledMonitor<typeof options> = {
   name: "deadman",
   summary: "Ping a Healthchecks-style URL, so that a dead host or channel is noticed",
   span: "5m",
-  setup: "Put the ping URL in the bot's secrets file, ~/.config/opsbot/<name>.env, as DEADMAN_URL=...",
+  setup: "Put the ping URL in the bot's secrets file as DEADMAN_URL=…, and try it with: monitor run deadman",
   options: async () => (await import("./options.ts")).options,
   run: async (bot, given) => (await import("./run.ts")).report(bot, given),
 };

@@ -4,6 +4,7 @@ import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
 import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";
+import { commandLine } from "../system/command-line.ts";
 import { Fault, messageOf } from "../system/fault.ts";
 import { alone } from "../system/flock.ts";
 import { journalCommand } from "../system/journal.ts";
@@ -126,7 +127,7 @@ function hostWarnings(bot: Bot, reachable: boolean): string[] {
     !reachable && "systemd cannot be reached, so only the files were compared.",
     reachable && fix && `Linger is off, so the units stop when you log out and do not start at boot. Run: ${fix}`,
     scriptsAt(bot.root, "escalate").length === 0 &&
-      "opsbot.d/escalate.d/ has no script, so the watchdog cannot reach you. Add one that sends its stdin.",
+      `opsbot.d/escalate.d/ has no script, so nobody can be told of trouble. Run: ${commandLine(bot, "channel add slack")} (or discord, telegram, ntfy, webhook)`,
   ].filter((warning) => typeof warning === "string");
 }
 

@@ -82,7 +82,8 @@ function tally(stretches: readonly Stretch[], { cycles, nudges }: Pick<History, 
   const sent = (kind: LoggedNudge["kind"]) => nudges.filter((nudge) => nudge.kind === kind).length;
   const [up, down] = [time("up"), time("down")];
   return {
-    availability: up + down > 0 ? up / (up + down) : null,
+    // Time that passed with no cycle and no outage yet says nothing either way.
+    availability: down > 0 || (up > 0 && cycles.length > 0) ? up / (up + down) : null,
     up,
     down,
     paused: time("paused"),

@@ -47,7 +47,10 @@ function* loop(seen: StatusFacts): Generator<Concern> {
   const { facts, timeline, now } = seen;
   if (timeline.paused || timeline.lock.state === "held" || isStopKnown(seen)) return;
   if (!facts.last) {
-    const advice = `Give the agent its loop prompt: ${facts.command} nudge --now`;
+    const absent = facts.agent?.state === "gone" || facts.agent?.state === "down";
+    const advice = absent
+      ? `Run: ${facts.command} start`
+      : `Give the agent its loop prompt: ${facts.command} nudge --now`;
     yield problem("no-cycle", "the loop has not run yet", "no cycle has been logged", advice);
   } else if (now >= timeline.overdue || timeline.failure || timeline.lock.state === "abandoned") {
     const nudge = decideNudge(facts, now);

@@ -115,7 +115,7 @@ function detailRows(details: Details, now: number): [label: string, text: string
     ["Wakes", joined(`${wakes.waiting || "none"} waiting`, wakes.reasons.join("; "))],
     [
       "Monitors",
-      monitors.map(({ name, state }) => `${name} ${state === "current" ? "ok" : state}`).join(", ") || "none",
+      monitors.map(({ name, state }) => `${name} ${state === "current" ? "installed" : state}`).join(", ") || "none",
     ],
     ["Units", units.state === "known" ? `${units.current} of ${count(units.total, "unit")} current` : unitsText],
     ["Watchdog", details.watchdogRan ? `ran ${when(details.watchdogRan)}` : "has not run"],
