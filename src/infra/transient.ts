@@ -5,8 +5,9 @@ import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
 import { messageOf } from "../system/fault.ts";
 import { ifPresent, listFolder, readText } from "../system/files.ts";
+import { runtimeFolder } from "../system/folders.ts";
 import { launcher } from "../system/package.ts";
-import { runtimeFolder, systemctl, systemdRun } from "../system/systemctl.ts";
+import { systemctl, systemdRun } from "../system/systemctl.ts";
 import { MINUTE } from "../system/time.ts";
 import { timeSpan, transientArgument } from "./escape.ts";
 

@@ -1,6 +1,6 @@
 import type { Alerts, Incident } from "../state/alerts.ts";
 import { pauseEnd } from "../state/pause.ts";
-import { HOUR, MINUTE } from "../system/time.ts";
+import { HOUR, MINUTE, wholeSeconds } from "../system/time.ts";
 import type { Facts, Health } from "./facts.ts";
 import { type Finding, LOOP } from "./finding.ts";
 import { closeIncident, openIncident, repeatIncident } from "./incidents.ts";
@@ -30,8 +30,8 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
   const deadlines: (number | undefined)[] = [];
 
   // A stopped loop is one incident however its cause changes, and only a complete cycle ends it.
-  const closed = before.open.filter(({ key, after = 0 }) =>
-    key === LOOP ? (facts.completed ?? 0) > after : !found(key),
+  const closed = before.open.filter((incident) =>
+    incident.key === LOOP ? hasCycledSince(facts, incident) : !found(incident.key),
   );
   let alerts = closed.reduce((sofar, incident) => closeIncident(facts, sofar, incident, now), before);
 
@@ -47,7 +47,7 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
   for (const finding of timeline.paused ? [] : findings) {
     if (alerts.open.some(({ key }) => key === finding.key)) continue;
     const seen = Math.min(before.suspects[finding.key] ?? now, now);
-    const began = finding.began ?? seen;
+    const began = finding.began !== undefined && finding.began <= now + timeline.grace ? finding.began : seen;
     const due = Math.max(began + finding.patience, timeline.alertsFrom);
     if (now >= due) alerts = openIncident(facts, alerts, finding, finding.since ?? began, now);
     else {
@@ -69,6 +69,12 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
   );
   const send = offers.filter(({ at }) => at <= now).map(({ script }) => script);
   return { alerts, findings, opened: alerts.open.slice(carried), closed, send, next: earliestAfter(now, deadlines) };
+}
+
+function hasCycledSince({ completed = 0, hostBreak }: Facts, { after = 0 }: Incident): boolean {
+  // A time from before the clock went back is later than the cycles that followed it.
+  const outrun = hostBreak?.cyclesBefore !== undefined && after > hostBreak.at;
+  return completed > after || (outrun && completed < after && completed >= wholeSeconds(hostBreak.at));
 }
 
 /** When an open incident is next spoken of, and how. */

@@ -37,6 +37,8 @@ export interface Facts {
   session?: Session;
   /** Missing unless a decision needs it, because asking the runtime costs more than all the rest. */
   agent?: Sighting;
+  /** Why the checkout's disk takes no writes. It is tried along with each look at the agent. */
+  unwritable?: string;
 }
 
 /** Something that has failed every time since `since`. */

@@ -43,7 +43,7 @@ export function loopTrouble(facts: Facts, timeline: Timeline, now: number): Find
 }
 
 type Cause =
-  Extract<AgentState, "dialog" | "draft" | "gone" | "down" | "unreachable"> | "git" | "unanswered" | "silent";
+  Extract<AgentState, "dialog" | "draft" | "gone" | "down" | "unreachable"> | "disk" | "git" | "unanswered" | "silent";
 
 function obstacleOf(
   facts: Facts,
@@ -51,6 +51,7 @@ function obstacleOf(
   now: number,
 ): { cause: Cause; began?: number } | undefined {
   const state = facts.agent?.state;
+  if (facts.unwritable) return { cause: "disk" };
   if (state === "dialog" || state === "gone") return { cause: state };
   if (lock.state === "held") return state === "down" && lock.lock.agent !== "alive" ? { cause: state } : undefined;
   if (state === "draft" || state === "down" || state === "unreachable") return { cause: state };
@@ -65,6 +66,7 @@ const ADVICE: Record<Cause, string> = {
   gone: "Start the agent again:",
   down: "Start the runtime and the agent:",
   unreachable: "Check the runtime's server.",
+  disk: "Free some space on that disk, or mount it for writing again.",
   git: "Finish or abort the git operation in the checkout.",
   unanswered: "Open the agent's terminal and see why its prompt ran no cycle.",
   silent: "Open the agent's terminal and see what it is doing.",
@@ -76,8 +78,9 @@ function adviceFor(cause: Cause, facts: Facts, { grace }: Timeline, now: number)
   return { advice: "Nothing yet. It is being restarted, and you will hear if that fails.", healsBy: now + 8 * grace };
 }
 
-function describe({ agent, otherWriter }: Facts, { lock, prompts, failure }: Timeline): string {
+function describe({ agent, otherWriter, unwritable }: Facts, { lock, prompts, failure }: Timeline): string {
   const clauses = [
+    unwritable && `the checkout's disk ${unwritable}`,
     agent?.detail,
     lock.state === "held" && "a cycle is open",
     lock.state === "abandoned" && `the last cycle never ended: ${lock.why}`,

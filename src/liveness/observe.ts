@@ -16,6 +16,7 @@ import { readWakes } from "../state/wakes.ts";
 import { otherWriter } from "../system/checkout.ts";
 import { commandLine } from "../system/command-line.ts";
 import { fateOf } from "../system/process.ts";
+import { whyUnwritable } from "../system/spare.ts";
 import type { Facts } from "./facts.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
@@ -25,20 +26,24 @@ export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, l
   if (!needsAgent(facts)) return facts;
   const agent = await (await runtimeFor(bot, lookLimit)).look();
   // The look can take seconds, in which a cycle may have begun.
-  return { ...storedFacts(bot), agent };
+  return { ...storedFacts(bot), agent, unwritable: bot.readOnly ? undefined : whyUnwritable(bot.gitDir) };
 }
 
 export function storedFacts(bot: Bot): Facts {
   // A cycle writes its log line and then releases the lock, so this order never sees it with neither.
   const lock = readLock(bot);
   const { serial, agent, promise } = progress.read(bot);
-  const last = findCycle(bot);
+  const hostBreak = noticeBreak(bot);
+  // After a step back, the clock passes the old lines again, and each would look like a new cycle.
+  const stepped = hostBreak?.cyclesBefore === serial ? { at: hostBreak.at, due: hostBreak.at } : undefined;
+  const logged = stepped ? undefined : findCycle(bot);
+  const last = stepped ?? logged;
   return {
     settings: bot.settings,
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
     last: last && { at: last.at, due: promise && promise.logged === last.due ? promise.due : last.due },
-    completed: (last && isComplete(last) ? last : findCycle(bot, isComplete))?.at,
+    completed: logged && (isComplete(logged) ? logged : findCycle(bot, isComplete))?.at,
     watchedSince: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
     cycles: serial,
     agentAlive: agent !== undefined && fateOf(agent) === "alive",
@@ -47,7 +52,7 @@ export function storedFacts(bot: Bot): Facts {
     unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
     wakes: readWakes(bot),
     pause: latestPause.read(bot),
-    hostBreak: noticeBreak(bot),
+    hostBreak,
     restarts: restarts.read(bot),
     session: loopSession(bot),
   };

@@ -21,7 +21,11 @@ export async function watchAsUnit(bot: Bot): Promise<Watched> {
 
   const limit = bot.settings.scripts.timeout_seconds * SECOND + 2 * MINUTE;
   const unstarted = watched.send.flatMap((script) => startTransient(bot, "send", ["send", "--", script], limit) ?? []);
-  if (unstarted.length > 0) await (await import("./deliver.ts")).deliverAll(bot);
+  // A sender that dies before its attempt records nothing, and the message must not wait on it for ever.
+  const untried = watched.alerts.outbox.some(
+    ({ at, deliveries }) => bot.now() - at > MINUTE && watched.send.some((script) => !deliveries[script]),
+  );
+  if (unstarted.length > 0 || untried) await (await import("./deliver.ts")).deliverAll(bot);
   await announceOwnRecovery(bot, watched);
   return { ...watched, warnings: [...warnings, ...unstarted] };
 }

@@ -2,9 +2,11 @@ import { statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { commitLogs } from "../state/commit.ts";
-import { appendCycle, type CheckLine, CYCLE_LOG } from "../state/cycle-log.ts";
+import { appendCycle, type CheckLine } from "../state/cycle-log.ts";
 import { removeDeposits } from "../state/inbox.ts";
 import { type Item, openItems } from "../state/items.ts";
+import { CYCLE_LOG } from "../state/log-archive.ts";
+import { rollLog } from "../state/log-roll.ts";
 import { endOutages } from "../state/outages.ts";
 import { markSeen } from "../state/seen.ts";
 import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
@@ -41,6 +43,7 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
   markSeen(bot, intake.keys);
   removeDeposits(bot, intake.deposits);
 
+  rollLog(bot);
   const logSize = ifPresent(() => statSync(join(bot.root, CYCLE_LOG)).size) ?? 0;
   let checked = await record(bot, intake, options, wakes);
   const error = options.commit ? await commitLogs(bot, `check, ${checked.line.outcome}`) : undefined;

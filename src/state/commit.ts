@@ -8,12 +8,12 @@ import { git } from "../system/git.ts";
 import { withIndex } from "../system/index-lock.ts";
 import type { ProgramResult } from "../system/program.ts";
 import type { Bot } from "./bot.ts";
-import { CYCLE_LOG } from "./cycle-log.ts";
+import { ARCHIVE, CYCLE_LOG } from "./log-archive.ts";
 import { OUTAGE_LOG } from "./outages.ts";
 import { SEEN } from "./seen.ts";
 import { WATERMARK } from "./watermark.ts";
 
-const OUR_FILES = [CYCLE_LOG, OUTAGE_LOG, SEEN, WATERMARK];
+const OUR_FILES = [CYCLE_LOG, ARCHIVE, OUTAGE_LOG, SEEN, WATERMARK];
 
 /** Commits `logs/` and nothing else, leaving staged and unstaged work as it was. Gives the cause if it cannot. */
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {

@@ -1,12 +1,11 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { appendLines, linesBackwards } from "../system/files.ts";
+import { appendLines } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
 import { parseJson } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
+import { CYCLE_LOG, logBackwards } from "./log-archive.ts";
 import { storedTime } from "./stored-time.ts";
-
-export const CYCLE_LOG = "logs/cycle.jsonl";
 
 export interface Failure {
   input: string;
@@ -93,8 +92,4 @@ export function tailOfLog(repo: Repo, limit: number): string[] {
     if (parseJson(line) !== undefined) lines.push(line);
   }
   return lines.reverse();
-}
-
-function logBackwards(repo: Repo): Generator<string> {
-  return linesBackwards(join(repo.root, CYCLE_LOG));
 }

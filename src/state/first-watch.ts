@@ -2,4 +2,4 @@ import * as z from "zod/mini";
 import { stateFile } from "./store.ts";
 
 /** When the watchdog first saw a bot with neither a cycle nor units, which it then times from. */
-export const firstWatch = stateFile("first-watch.json", z.nullable(z.number()), null);
+export const firstWatch = stateFile("first-watch.json", z.nullable(z.number()), null, { spare: true });

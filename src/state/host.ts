@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { bootId } from "../system/process.ts";
 import type { Repo } from "../system/repo.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
+import { progress } from "./progress.ts";
 import { stateFile } from "./store.ts";
 
 const readingSchema = z.object({
@@ -13,20 +14,28 @@ const readingSchema = z.object({
   epoch: z.number(),
 });
 
-const breakSchema = z.object({ at: z.number(), kind: z.enum(["boot", "resume", "clock"]) });
+const breakSchema = z.object({
+  at: z.number(),
+  kind: z.enum(["boot", "resume", "clock"]),
+  /** Set when the clock went back: the number of cycles begun by then, all of which are dated by the old clock. */
+  cyclesBefore: z.optional(z.number()),
+});
 
 export type HostReading = z.output<typeof readingSchema>;
 /** A moment at which time jumped for the loop, through no fault of its own. */
 export type Break = z.output<typeof breakSchema>;
 
-const file = stateFile("host.json", z.nullable(z.extend(readingSchema, { last: z.optional(breakSchema) })), null);
+const file = stateFile("host.json", z.nullable(z.extend(readingSchema, { last: z.optional(breakSchema) })), null, {
+  spare: true,
+});
 
 /** The host's latest boot, resume or clock step since the first call, dated when it was first noticed. */
 export function noticeBreak(repo: Repo, reading = readHost()): Break | undefined {
   const before = file.read(repo);
   const kind = before ? breakBetween(before, reading) : undefined;
   if (before && !kind) return before.last;
-  const last = kind && { at: repo.now(), kind };
+  const wentBack = before && reading.epoch < before.epoch - MINUTE;
+  const last = kind && { at: repo.now(), kind, cyclesBefore: wentBack ? progress.read(repo).serial : undefined };
   try {
     file.write(repo, { ...reading, last });
     return last;

@@ -14,4 +14,4 @@ const promptSchema = z.object({
 export type Prompt = z.output<typeof promptSchema>;
 
 /** The prompts sent since the last cycle began, oldest first. */
-export const nudges = stateFile("nudges.json", z.array(promptSchema), []);
+export const nudges = stateFile("nudges.json", z.array(promptSchema), [], { spare: true });

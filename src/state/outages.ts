@@ -4,7 +4,7 @@ import { appendLines, linesBackwards, readText } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
 import { linesOf, parseJson } from "../system/text.ts";
 import { stamp, wholeSeconds } from "../system/time.ts";
-import { CYCLE_LOG } from "./cycle-log.ts";
+import { CYCLE_LOG } from "./log-archive.ts";
 import { withState } from "./store.ts";
 import { storedTime } from "./stored-time.ts";
 

@@ -21,4 +21,4 @@ const schema = z.object({
 
 export type Restarts = z.output<typeof schema>;
 
-export const restarts = stateFile("restarts.json", schema, { times: [] });
+export const restarts = stateFile("restarts.json", schema, { times: [] }, { spare: true });

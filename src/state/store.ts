@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod/mini";
 import { Fault } from "../system/fault.ts";
-import { readText, replaceFile } from "../system/files.ts";
+import { readText, removeFile, replaceFile } from "../system/files.ts";
 import { withMutex } from "../system/mutex.ts";
 import type { Repo } from "../system/repo.ts";
+import { existingSpare, orSpare } from "../system/spare.ts";
 import { parseJson } from "../system/text.ts";
 
 /** The version of everything under `<git dir>/opsbot/`. Raise it only together with a migration. */
@@ -17,16 +18,28 @@ export interface StateFile<T> {
   update(repo: Repo, change: (value: T) => T): Promise<T>;
 }
 
+interface StateOptions {
+  /** Keep it in memory while the disk takes no writes. For what the alarm needs, where a repeat is the worst loss. */
+  spare?: boolean;
+}
+
 /** A JSON file of uncommitted state. A missing or damaged one reads as `empty`; a damaged one is kept beside it. */
-export function stateFile<T>(name: string, schema: z.ZodMiniType<T>, empty: NoInfer<T>): StateFile<T> {
+export function stateFile<T>(
+  name: string,
+  schema: z.ZodMiniType<T>,
+  empty: NoInfer<T>,
+  { spare = false }: StateOptions = {},
+): StateFile<T> {
+  const save = spare ? writeStateOrSpare : writeState;
   const load = (repo: Repo) => {
-    const text = readText(join(repo.stateDir, name));
+    const path = join(repo.stateDir, name);
+    const text = readText((spare && existingSpare(path)) || path);
     if (text === undefined) return empty;
     const parsed = schema.safeParse(parseJson(text));
-    if (!parsed.success) writeState(repo, `${name}.damaged`, text);
+    if (!parsed.success) save(repo, `${name}.damaged`, text);
     return parsed.success ? parsed.data : empty;
   };
-  const write = (repo: Repo, value: T) => writeState(repo, name, `${JSON.stringify(value)}\n`);
+  const write = (repo: Repo, value: T) => save(repo, name, `${JSON.stringify(value)}\n`);
   return {
     read: load,
     write,
@@ -50,6 +63,17 @@ export function writeState(repo: Repo, name: string, text: string): void {
   const format = join(repo.stateDir, "format");
   if (!existsSync(format)) replaceFile(format, `${FORMAT}\n`);
   replaceFile(path, text);
+}
+
+function writeStateOrSpare(repo: Repo, name: string, text: string): void {
+  if (repo.readOnly) return;
+  const path = join(repo.stateDir, name);
+  orSpare(path, (target) => {
+    if (target !== path) return replaceFile(target, text);
+    writeState(repo, name, text);
+    const stale = existingSpare(path);
+    if (stale) removeFile(stale);
+  });
 }
 
 export function requireKnownFormat(repo: Repo): void {

@@ -10,7 +10,12 @@ const trouble = z.object({
 });
 
 /** What was last found wrong with the bot's units. It stands while systemd cannot be asked. */
-export const lastSurvey = stateFile("survey.json", z.object({ at: z.number(), troubles: z.array(trouble) }), {
-  at: 0,
-  troubles: [],
-});
+export const lastSurvey = stateFile(
+  "survey.json",
+  z.object({ at: z.number(), troubles: z.array(trouble) }),
+  {
+    at: 0,
+    troubles: [],
+  },
+  { spare: true },
+);

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, readText, removeFile } from "../system/files.ts";
+import { runtimeFolder } from "../system/folders.ts";
 import type { Repo } from "../system/repo.ts";
-import { runtimeFolder } from "../system/systemctl.ts";
 import { SECOND } from "../system/time.ts";
 
 /**

@@ -1,7 +1,8 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, Fault } from "./fault.ts";
 import { runProgram } from "./program.ts";
+import { orSpare } from "./spare.ts";
 import { SECOND } from "./time.ts";
 
 /**
@@ -9,8 +10,12 @@ import { SECOND } from "./time.ts";
  * holder dies. Gives undefined when another process still has it after `wait`.
  */
 export async function alone<T>(path: string, job: () => T | Promise<T>, wait = 0): Promise<T | undefined> {
-  mkdirSync(dirname(path), { recursive: true });
-  const fd = openSync(path, "a");
+  const fd = orSpare(path, (target) => {
+    // A lock needs no more than reading, so a file that is there still serves on a read-only disk.
+    if (existsSync(target)) return openSync(target, "r");
+    mkdirSync(dirname(target), { recursive: true });
+    return openSync(target, "a");
+  });
   try {
     // The lock belongs to the open file, which we share with flock and keep after it exits.
     const result = runProgram("flock", [...(wait ? ["-w", String(wait / SECOND)] : ["-n"]), "3"], {

@@ -1,10 +1,11 @@
-import { mkdirSync, rmdirSync, statSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, rmdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, Fault } from "./fault.ts";
 import { ifPresent, readText, removeFile } from "./files.ts";
 import { alone } from "./flock.ts";
 import { fateOf, ownIdentity } from "./process.ts";
+import { isDiskFault, orSpare } from "./spare.ts";
 import { DAY, SECOND } from "./time.ts";
 
 const PATIENCE = 30 * SECOND;
@@ -16,31 +17,50 @@ const NO_TAKEOVER = { stale: Infinity, update: DAY, onCompromised() {} };
 /** Runs a short, synchronous read-modify-write section while no other process runs one for `folder`. */
 export async function withMutex<T>(folder: string, section: () => T): Promise<T> {
   const { lockSync } = (await import("proper-lockfile")).default;
-  const mutex = { lock: join(folder, "mutex"), owner: join(folder, "mutex.owner") };
-  mkdirSync(folder, { recursive: true });
-  for (const started = performance.now(); performance.now() - started < PATIENCE; await sleep(3 + Math.random() * 12)) {
-    let release: () => void;
+  const take = (place: string) => {
+    const mutex = { lock: join(place, "mutex"), owner: join(place, "mutex.owner") };
+    mkdirSync(place, { recursive: true });
     try {
-      release = lockSync(folder, { lockfilePath: mutex.lock, realpath: false, ...NO_TAKEOVER });
+      return { mutex, release: lockSync(place, { lockfilePath: mutex.lock, realpath: false, ...NO_TAKEOVER }) };
     } catch (error) {
       if (codeOf(error) !== "ELOCKED") throw error;
-      if (isAbandoned(mutex)) await alone(join(folder, "mutex.takeover"), () => clear(mutex));
+      // One that was left on a disk that has since turned read-only can never be cleared.
+      accessSync(place, constants.W_OK);
+      return { mutex };
+    }
+  };
+  for (const started = performance.now(); performance.now() - started < PATIENCE; await sleep(3 + Math.random() * 12)) {
+    const { mutex, release } = orSpare(folder, take);
+    if (!release) {
+      if (isAbandoned(mutex)) await alone(`${mutex.lock}.takeover`, () => clear(mutex));
       continue;
     }
     try {
-      writeFileSync(mutex.owner, ownIdentity());
+      sign(mutex);
       return section();
     } finally {
       removeFile(mutex.owner);
       release();
     }
   }
-  throw new Fault("unusable", `Another opsbot-core process is stuck holding ${mutex.lock}. End it and try again.`);
+  throw new Fault(
+    "unusable",
+    `Another opsbot-core process is stuck holding the mutex in ${folder}. End it and try again.`,
+  );
 }
 
 interface Mutex {
   lock: string;
   owner: string;
+}
+
+/** A full disk may have room for the lock's folder and none for this. The holder is then judged by age. */
+function sign(mutex: Mutex): void {
+  try {
+    writeFileSync(mutex.owner, ownIdentity());
+  } catch (error) {
+    if (!isDiskFault(error)) throw error;
+  }
 }
 
 function isAbandoned(mutex: Mutex): boolean {

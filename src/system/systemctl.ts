@@ -1,7 +1,8 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { Fault } from "./fault.ts";
+import { runtimeFolder } from "./folders.ts";
 import { type ProgramResult, runProgram } from "./program.ts";
 import { shellQuote } from "./text.ts";
 import { MINUTE } from "./time.ts";
@@ -56,13 +57,6 @@ export function managerEnvironment(): NodeJS.ProcessEnv {
   const { DBUS_SESSION_BUS_ADDRESS: _, ...env } = process.env;
   const PATH = [env.PATH, "/usr/bin:/bin"].filter(Boolean).join(":");
   return { ...env, PATH, XDG_RUNTIME_DIR: runtimeFolder(), LC_ALL: "C.UTF-8", SYSTEMD_COLORS: "0" };
-}
-
-export function runtimeFolder(): string {
-  const uid = process.getuid?.();
-  const given = process.env.XDG_RUNTIME_DIR;
-  const foreign = !given || /^\/run\/user\/\d+\/?$/.test(given) || (existsSync(given) && statSync(given).uid !== uid);
-  return foreign ? `/run/user/${uid}` : given;
 }
 
 /** The command that turns linger on, when it is off. */

@@ -15,5 +15,7 @@ test.each([
   const at = (time) => ({ root: "", gitDir: "", stateDir, readOnly: false, now: () => time });
   expect(noticeBreak(at(1), first)).toBeUndefined();
   noticeBreak(at(2), { ...first, ...change });
-  expect(noticeBreak(at(3), { ...first, ...change })).toEqual(kind && { at: 2, kind });
+  expect(noticeBreak(at(3), { ...first, ...change })).toEqual(
+    kind && { at: 2, kind, cyclesBefore: change.epoch === 0 ? 0 : undefined },
+  );
 });

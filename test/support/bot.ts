@@ -48,7 +48,7 @@ export function makeBot(settings = {}, { folder = "bot", home = "", onFinished =
   const scratch = scratchFolder(onFinished);
   const root = join(scratch, folder);
   const env = cleanEnvironment(home || join(scratch, "home"));
-  for (const path of [root, env.HOME]) fs.mkdirSync(path, { recursive: true });
+  for (const path of [root, env.XDG_RUNTIME_DIR]) fs.mkdirSync(path, { recursive: true });
   const path = (name) => join(root, name);
   let current = BASE_SETTINGS;
 

@@ -8,8 +8,9 @@ import { installation } from "../../state/installation.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
 import { readText } from "../../system/files.ts";
+import { runtimeFolder } from "../../system/folders.ts";
 import { launcher } from "../../system/package.ts";
-import { managerUnitFolder, runtimeFolder } from "../../system/systemctl.ts";
+import { managerUnitFolder } from "../../system/systemctl.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { surroundingsOf } from "./surroundings.ts";
 

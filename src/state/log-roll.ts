@@ -1,0 +1,50 @@
+import { readFileSync, readSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { appendLines, ifPresent, replaceFile, withFile } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { DAY, parseTime } from "../system/time.ts";
+import { CYCLE_LOG, nextArchive } from "./log-archive.ts";
+import { OUTAGE_LOG } from "./outages.ts";
+
+const KEEP = 2 * DAY;
+/** A roll waits for this much log, twice as old as what is kept, so that it is rare and its files are few. */
+const WORTH_ROLLING = 256 << 10;
+
+/** Moves lines older than 48 hours into the archive. The caller has the checkout to itself. */
+export function rollLog(repo: Repo): void {
+  const path = join(repo.root, CYCLE_LOG);
+  if ((ifPresent(() => statSync(path).size) ?? 0) < WORTH_ROLLING) return;
+  const now = repo.now();
+  const head = Buffer.alloc(4096);
+  withFile(path, "r", (fd) => readSync(fd, head));
+  if (!timesIn(head).some((time) => time < now - 2 * KEEP)) return;
+
+  const log = readFileSync(path);
+  const cut = firstRecent(log, now);
+  if (cut === 0) return;
+  const old = log.subarray(0, cut);
+  // An old bot's outages are looked for in the live log only. A record that is in both counts once.
+  appendLines(
+    join(repo.root, OUTAGE_LOG),
+    old.includes('"outage') ? (old.toString().match(/^.*"outcome"\s*:\s*"outage.*$/gm) ?? []) : [],
+  );
+  replaceFile(nextArchive(repo), old);
+  replaceFile(path, log.subarray(cut));
+}
+
+/** The offset of the first line of the last 48 hours. A line dated in the future must not hold up every roll. */
+function firstRecent(log: Buffer, now: number): number {
+  for (let start = 0; start < log.length; ) {
+    const end = log.indexOf(10, start) + 1 || log.length;
+    const [at] = timesIn(log.subarray(start, end));
+    if (end === log.length || (at !== undefined && at >= now - KEEP && at <= now)) return start;
+    start = end;
+  }
+  return 0;
+}
+
+function timesIn(bytes: Buffer): number[] {
+  return [...bytes.toString("latin1").matchAll(/"at"\s*:\s*"([^"]*)"/g)].flatMap(
+    ([, text = ""]) => parseTime(text) ?? [],
+  );
+}
