@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { sweepDrafts } from "../system/drafts.ts";
 import { messageOf } from "../system/fault.ts";
 import { listFolder, readText, removeFile, replaceFile } from "../system/files.ts";
 import { changeUnits, reloadManager, systemctl } from "../system/systemctl.ts";
@@ -80,9 +81,8 @@ function clearFailures(units: readonly string[]): void {
 
 /** Removes the drafts of a killed install, and the links to removed units that `disable` cannot see without a file. */
 function sweep(folder: string, changes: readonly Change[]): void {
-  const touched = new Set(names(changes));
+  sweepDrafts(folder);
   for (const item of listFolder(folder)) {
-    if (touched.has(/^(.*)\.\d+\.tmp$/.exec(item)?.[1] ?? "")) removeFile(join(folder, item));
     if (!item.endsWith(".wants")) continue;
     for (const name of names(needing(changes, "remove"))) removeFile(join(folder, item, name));
   }

@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { unfinishedOperation } from "../system/checkout.ts";
+import { sweepDrafts } from "../system/drafts.ts";
 import { messageOf } from "../system/fault.ts";
-import { listFolder, removeFile } from "../system/files.ts";
+import { listFolder } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { withIndex } from "../system/index-lock.ts";
 import type { ProgramResult } from "../system/program.ts";
@@ -19,6 +20,7 @@ const OUR_FILES = [CYCLE_LOG, ARCHIVE, OUTAGE_LOG, SEEN, WATERMARK];
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
   const operation = unfinishedOperation(bot);
   if (operation) return operation;
+  for (const folder of ["logs", "logs/intake", ARCHIVE]) sweepDrafts(join(bot.root, folder));
   let error = "another git process holds index.lock";
   try {
     const committed = await withIndex(bot, (index) => {
@@ -26,6 +28,8 @@ export async function commitLogs(bot: Bot, subject: string): Promise<string | un
       error = result.error;
       return result.ok;
     });
+    // Not left to the commit: its gc would outlive the private index, and prune staged work as unreachable.
+    if (committed) git(bot.root, ["gc", "--auto", "--quiet"]);
     return committed ? undefined : error;
   } catch (thrown) {
     return messageOf(thrown);
@@ -33,12 +37,12 @@ export async function commitLogs(bot: Bot, subject: string): Promise<string | un
 }
 
 function commit(bot: Bot, message: string, index: string): ProgramResult {
-  const run = (args: string[], env = {}) => git(bot.root, args, { env: { GIT_INDEX_FILE: index, ...env } });
+  const run = (args: string[], env = {}) =>
+    git(bot.root, ["-c", "maintenance.auto=false", ...args], { env: { GIT_INDEX_FILE: index, ...env } });
   const present = ["logs", "logs/intake"].flatMap((folder) =>
     listFolder(join(bot.root, folder)).map((name) => `${folder}/${name}`),
   );
   const others = present.filter((path) => !OUR_FILES.includes(path) && path !== "logs/intake");
-  for (const path of others) if (/\/(watermark|cycle\.jsonl)\.\d+\.tmp$/.test(path)) removeFile(join(bot.root, path));
 
   // Many ignore files list logs/. Our own files are committed all the same; the bot's follow the ignore rules.
   if (others.length > 0) run(["add", "--", "logs"]);

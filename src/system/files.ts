@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
+import { draftIn, sweepDrafts } from "./drafts.ts";
 import { codeOf } from "./fault.ts";
 import { decode } from "./text.ts";
 
@@ -27,8 +28,9 @@ export function removeFile(path: string): void {
 
 /** Replaces a whole file. After a crash or a power cut it holds either the old content or the new. */
 export function replaceFile(path: string, content: string | Buffer, mode?: number): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  fs.mkdirSync(dirname(path), { recursive: true });
+  const draft = draftIn(dirname(path));
+  makeFolder(dirname(path));
+  sweepDrafts(dirname(path));
   try {
     withFile(draft, "w", (fd) => {
       if (mode !== undefined) fs.fchmodSync(fd, mode);
@@ -40,19 +42,20 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
     if (fs.existsSync(draft)) removeFile(draft);
     throw error;
   }
-  withFile(dirname(path), "r", fs.fsyncSync);
+  syncFolder(dirname(path));
 }
 
 /** Appends lines durably. They start on a line of their own even when the file ends in a torn one. */
 export function appendLines(path: string, lines: readonly string[]): void {
   if (lines.length === 0) return;
-  fs.mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   withFile(path, "a+", (fd) => {
     const { size } = fs.fstatSync(fd);
     const last = Buffer.from("\n");
     if (size > 0) fs.readSync(fd, last, 0, 1, size - 1);
     fs.writeFileSync(fd, `${last.toString() === "\n" ? "" : "\n"}${lines.join("\n")}\n`);
     fs.fsyncSync(fd);
+    if (size === 0) syncFolder(dirname(path));
   });
 }
 
@@ -87,4 +90,17 @@ export function withFile<T>(path: string, flags: string, use: (fd: number) => T)
   } finally {
     fs.closeSync(fd);
   }
+}
+
+/** A synced file is lost all the same if the entries that lead to it are not. */
+function makeFolder(path: string): void {
+  const first = fs.mkdirSync(path, { recursive: true });
+  for (let made = path; first !== undefined && made.length >= first.length; made = dirname(made)) {
+    syncFolder(dirname(made));
+    if (made === dirname(made)) break;
+  }
+}
+
+function syncFolder(path: string): void {
+  withFile(path, "r", fs.fsyncSync);
 }

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { draftIn, sweepDrafts } from "./drafts.ts";
 import { codeOf } from "./fault.ts";
 import { removeFile } from "./files.ts";
 import { runtimeFolder } from "./folders.ts";
@@ -23,7 +24,8 @@ export function isDiskFault(error: unknown): boolean {
 
 /** Why nothing can be written in a folder, such as `is full`. */
 export function whyUnwritable(folder: string): string | undefined {
-  const probe = join(folder, `probe.${process.pid}.tmp`);
+  const probe = draftIn(folder);
+  sweepDrafts(folder);
   try {
     writeFileSync(probe, "probe");
     return undefined;
