@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { describeLock, readLock } from "../state/lock.ts";
 import { alone } from "../system/flock.ts";
+import { clearKilledPush } from "../system/git-leftovers.ts";
 import { clearOurIndexLock } from "../system/index-lock.ts";
 
 /** Someone else has the checkout. */
@@ -14,6 +15,7 @@ export interface Wait {
 export async function inTurn<T>(bot: Bot, command: () => Promise<T>, patience = 0): Promise<T | Wait> {
   const run = async () => {
     await clearOurIndexLock(bot);
+    await clearKilledPush(bot);
     return { value: await command() };
   };
   const done = await alone(join(bot.stateDir, "cycle.running"), run, patience);

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { runChild } from "../system/child.ts";
 import { git, gitArguments, gitEnvironment } from "../system/git.ts";
+import { guardingPush } from "../system/git-leftovers.ts";
 import type { Repo } from "../system/repo.ts";
 import { linesOf, oneLine } from "../system/text.ts";
 import { duration, HOUR, SECOND } from "../system/time.ts";
@@ -32,7 +33,7 @@ export async function push(repo: Repo): Promise<Pushed> {
     if (failing) file.write(repo, { tried: 0 });
     return { outcome: "no-remote" };
   }
-  const error = await pushBranch(repo, remotes, []);
+  const error = await guardingPush(repo, () => pushBranch(repo, remotes, []));
   const tried = repo.now();
   if (error === undefined) file.write(repo, { tried });
   else

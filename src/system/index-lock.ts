@@ -1,9 +1,11 @@
-import { linkSync, readSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, linkSync, readSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "./fault.ts";
-import { ifPresent, listFolder, removeFile, withFile } from "./files.ts";
+import { ifPresent, listFolder, readText, removeFile, replaceFile, withFile } from "./files.ts";
 import { git } from "./git.ts";
+import { clearRefLocks } from "./git-leftovers.ts";
+import { processesWith } from "./process.ts";
 import type { Repo } from "./repo.ts";
 import { SECOND } from "./time.ts";
 
@@ -19,48 +21,46 @@ export async function withIndex(repo: Repo, work: (index: string) => boolean): P
   const real = join(repo.gitDir, "index");
   const ours = join(repo.stateDir, `index.${process.pid}`);
   if (!(await takeLock(repo))) return undefined;
+  let kept = false;
   try {
     // Git replaces an index and never writes into one, so a link is as good as a copy, and keeps its time stamp.
     ifPresent(() => linkSync(real, ours));
-    const keep = work(ours);
-    if (keep) renameSync(ours, real);
-    return keep;
+    kept = work(ours);
+    if (kept) renameSync(ours, real);
+    return kept;
   } finally {
     removeFile(ours);
-    removeFile(`${ours}.lock`);
-    removeFile(lockPath(repo));
+    if (kept) removeFile(lockPath(repo));
+    // Git may have failed by being killed, at its time limit or for want of memory.
+    else await clearOurIndexLock(repo);
   }
 }
 
 export function isOurIndexLock(repo: Repo): boolean {
+  if (!existsSync(lockPath(repo))) return false;
   const start = Buffer.alloc(SIGNATURE.length);
   ifPresent(() => withFile(lockPath(repo), "r", (fd) => readSync(fd, start)));
   return start.toString() === SIGNATURE;
 }
 
-/** Clears what a killed commit of ours left behind. */
+/** Clears what a failed or killed commit of ours left behind. The lock goes last, so this can be killed too. */
 export async function clearOurIndexLock(repo: Repo): Promise<void> {
   if (!isOurIndexLock(repo)) return;
-  const taken = statSync(lockPath(repo)).mtimeMs;
-  const branch = git(repo.root, ["symbolic-ref", "-q", "HEAD"]).stdout.trim() || "HEAD";
-  const paths = git(repo.root, ["rev-parse", "--path-format=absolute", "--git-path", "HEAD", "--git-path", branch]);
+  // Making the link set this time.
+  const taken = statSync(lockPath(repo)).ctimeMs;
+  await endOrphans(repo);
   // A commit locks the branch too. Nobody else could commit while we held the index, so a lock made then is our git's.
-  const refLocks = () =>
-    paths.stdout.split("\n", 2).flatMap((ref) => {
-      const made = ifPresent(() => statSync(`${ref}.lock`).mtimeMs);
-      return made !== undefined && made >= taken && made < taken + 15 * SECOND ? [`${ref}.lock`] : [];
-    });
-  // That git may have outlived us, and be about to finish.
-  for (let waited = 0; waited < 500 && refLocks().length > 0; waited += 20) await sleep(20);
-  for (const path of refLocks()) removeFile(path);
-  for (const name of listFolder(repo.stateDir)) if (name.startsWith("index.")) removeFile(join(repo.stateDir, name));
+  const branch = git(repo.root, ["symbolic-ref", "-q", "HEAD"]).stdout.trim() || "HEAD";
+  await clearRefLocks(repo, ["HEAD", branch], taken);
+  removeMatching(repo.stateDir, /^index\.\d/);
+  removeMatching(repo.gitDir, /^next-index-\d+\.lock$/);
   removeFile(lockPath(repo));
 }
 
 async function takeLock(repo: Repo): Promise<boolean> {
   const signed = join(repo.stateDir, "index.claim");
-  removeFile(signed);
-  writeFileSync(signed, SIGNATURE);
+  // Synced, since a lock that a power cut left empty would pass for someone else's.
+  if (readText(signed) !== SIGNATURE) replaceFile(signed, SIGNATURE);
   // An editor's `git status` holds the lock for a moment.
   for (let waited = 0; waited <= SECOND; waited += 50) {
     try {
@@ -72,6 +72,26 @@ async function takeLock(repo: Repo): Promise<boolean> {
     }
   }
   return false;
+}
+
+/** A git that outlived its parent would move the branch under the next commit. On SIGTERM it drops its own locks. */
+async function endOrphans(repo: Repo): Promise<void> {
+  for (let waited = 0; waited < SECOND; waited += 20) {
+    const orphans = processesWith("git", `GIT_INDEX_FILE=${join(repo.stateDir, "index.")}`);
+    if (orphans.length === 0) return;
+    for (const pid of orphans) {
+      try {
+        process.kill(pid, waited < SECOND / 2 ? "SIGTERM" : "SIGKILL");
+      } catch {
+        // It has just exited.
+      }
+    }
+    await sleep(20);
+  }
+}
+
+function removeMatching(folder: string, pattern: RegExp): void {
+  for (const name of listFolder(folder)) if (pattern.test(name)) removeFile(join(folder, name));
 }
 
 function lockPath(repo: Repo): string {

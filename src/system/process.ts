@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { uptime } from "node:os";
 import { codeOf } from "./fault.ts";
 import { SECOND } from "./time.ts";
@@ -38,6 +38,14 @@ export function ancestorNamed(name: string): string | undefined {
     if (proc(`${pid}/comm`)?.startsWith(name)) return identify(pid);
   }
   return undefined;
+}
+
+/** The processes of a program that have a variable whose `NAME=value` starts so. */
+export function processesWith(program: string, variable: string): number[] {
+  const pids = existsSync("/proc/self") ? readdirSync("/proc").map(Number).filter(Boolean) : [];
+  return pids.filter(
+    (pid) => proc(`${pid}/comm`) === `${program}\n` && `\0${proc(`${pid}/environ`)}`.includes(`\0${variable}`),
+  );
 }
 
 function startTicks(pid: number): number | undefined {
