@@ -51,13 +51,14 @@ async function installWith(host: Host, monitors: number) {
 }
 
 /** Units inherit the counting PATH, and pass by. */
-async function countCalls({ bot, cli }: Host, command: string): Promise<number> {
+async function countCalls(host: Host, command: string): Promise<number> {
+  const { bot } = host;
   const [folder, calls] = [join(bot.scratch, "bin"), join(bot.scratch, "calls")];
   const script = `#!/bin/sh\n[ -n "$INVOCATION_ID" ] || printf . >>'${calls}'\nPATH=/usr/bin:/bin exec systemctl "$@"\n`;
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "systemctl"), script, { mode: 0o755 });
   writeFileSync(calls, "");
-  await cli(command, 0, { env: { PATH: `${folder}:${bot.env.PATH}` } });
+  await host.cli(command, 0, { env: { PATH: `${folder}:${bot.env.PATH}` } });
   return readFileSync(calls).length;
 }
 

@@ -3,7 +3,8 @@ import type { Bot } from "../state/bot.ts";
 import { flagPath, type Job, poke } from "../state/flags.ts";
 import { messageOf } from "../system/fault.ts";
 import { systemctl } from "../system/systemctl.ts";
-import { createTransient, transientsOf } from "./transient.ts";
+import { MINUTE } from "../system/time.ts";
+import { createTransient, type Transient, transientsOf } from "./transient.ts";
 
 /**
  * Has the job run at the wall-clock time `at`, in place of its earlier deadline; undefined only drops that one.
@@ -15,7 +16,7 @@ export function armDeadline(bot: Bot, job: Job, at: number | undefined): string 
     const purpose = `${job}-deadline`;
     const timers = transientsOf([bot.root]).filter(({ name }) => new RegExp(`-${purpose}-\\w+\\.timer$`).test(name));
     const calendar = at !== undefined && at > Date.now() ? calendarTime(at) : undefined;
-    const kept = timers.find(({ text, loaded }) => loaded && text.includes(`\nOnCalendar=${calendar}\n`));
+    const kept = timers.find((timer) => at !== undefined && serves(bot, timer, at));
     const error = calendar && !kept ? createTimer(bot, job, purpose, calendar) : undefined;
     // A timer never fires for a time that had passed when it started, so the clock is read again after arming.
     if (at !== undefined && at <= Date.now()) poke(bot, job);
@@ -27,6 +28,16 @@ export function armDeadline(bot: Bot, job: Job, at: number | undefined): string 
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/**
+ * A timer that is a little early will do, since the run that it starts arms the exact one. Each turn of a healthy loop
+ * moves its deadlines by seconds, and none of them is ever reached.
+ */
+function serves({ settings }: Bot, { text, loaded }: Transient, at: number): boolean {
+  const fires = Date.parse(/^OnCalendar=(.*)$/m.exec(text)?.[1] ?? "");
+  const early = Math.ceil(at) - fires;
+  return loaded && fires > Date.now() && early >= 0 && early <= (settings.liveness.grace_minutes * MINUTE) / 2;
 }
 
 /** A calendar timer, because a countdown stands still during a suspend and starts over at a daemon-reload. */

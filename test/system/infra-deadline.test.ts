@@ -65,8 +65,14 @@ systemdTest(
     expect(armed).toHaveLength(4);
 
     interceptSystemctl(bot, `echo >>${bot.scratch}/calls`);
-    await arm("nudge", far);
+    for (const later of [0, 30_000]) await arm("nudge", far + later);
     expect([await transients(host), fs.existsSync(`${bot.scratch}/calls`)]).toEqual([armed, false]);
+    for (const moved of [far - 1, far + HOUR]) {
+      const before = await transients(host);
+      await arm("nudge", moved);
+      await until("it is replaced", async () => (await transients(host)).length === 4);
+      expect(await transients(host)).not.toEqual(before);
+    }
 
     const at = await callInfra(host, bot, '((at) => armDeadline(bot, "nudge", at) ?? at)(Date.now() + 2500)');
     const before = runs("nudge").filter((time) => time < at - 2500).length;
