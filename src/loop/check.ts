@@ -8,10 +8,10 @@ import { type Item, openItems } from "../state/items.ts";
 import { CYCLE_LOG } from "../state/log-archive.ts";
 import { rollLog } from "../state/log-roll.ts";
 import { endOutages } from "../state/outages.ts";
-import { markSeen } from "../state/seen.ts";
+import { markSeen, SEEN } from "../state/seen.ts";
 import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
 import { readWatermark, writeWatermark } from "../state/watermark.ts";
-import { ifPresent } from "../system/files.ts";
+import { convertToUtf8, ifPresent } from "../system/files.ts";
 import { stamp } from "../system/time.ts";
 import type { Intake } from "./intake.ts";
 import { type Promised, promiseWake } from "./next.ts";
@@ -37,6 +37,8 @@ export interface CheckOptions {
 
 /** Reads the inputs and records what they held. Each step is safe to repeat if a crash comes before the next. */
 export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked> {
+  // Heartbeats read the seen keys as bytes, and a failed commit cuts the log back to a size in bytes.
+  for (const name of [SEEN, CYCLE_LOG]) convertToUtf8(join(bot.root, name));
   const wakes = readWakes(bot);
   const intake = await options.read(bot);
   await openItems(bot, intake.fresh);

@@ -7,7 +7,7 @@ import { type Item, readItems } from "../state/items.ts";
 import { readableSeenPath, unseenKeys } from "../state/seen.ts";
 import { readWatermark } from "../state/watermark.ts";
 import { DAY, MINUTE, stamp, wholeSeconds } from "../system/time.ts";
-import { MAX_ITEMS, parseItemLines, type Report } from "./item-lines.ts";
+import { garbledKeyFault, MAX_ITEMS, parseItemLines, type Report } from "./item-lines.ts";
 
 /** What the inputs hold. Gathering it records nothing. */
 export interface Intake {
@@ -59,7 +59,7 @@ async function readHeartbeats(bot: Bot, env: Record<string, string>): Promise<Re
     const result = await runScript(bot, script, { env });
     const { reports, fault } = parseItemLines(result.stdout, room);
     room -= reports.length;
-    readings.push({ input: script.name, reports, error: result.error || fault });
+    readings.push({ input: script.name, reports, error: result.error || fault || garbledKeyFault(reports) });
   }
   return readings;
 }

@@ -1,4 +1,5 @@
-import { parseJson } from "../system/text.ts";
+import { isTooDeep, MAX_DEPTH } from "../system/json-text.ts";
+import { oneLine, parseJson, UNDECODED } from "../system/text.ts";
 
 /** An item as a heartbeat reports it. */
 export interface Report {
@@ -35,12 +36,19 @@ export function parseItemLines(text: string, room = MAX_ITEMS): { reports: Repor
   return { reports, fault: bad > 1 ? `${fault} (and ${bad - 1} more)` : fault };
 }
 
+/** Bytes that are not UTF-8 all read alike, so such a key could pass for one that was seen, and its item be dropped. */
+export function garbledKeyFault(reports: readonly Report[]): string | undefined {
+  const key = reports.flatMap(({ keys }) => keys).find((each) => each.includes(UNDECODED));
+  return key && `the key "${oneLine(key, 100)}" is not UTF-8, so it cannot be told from others; print keys as UTF-8`;
+}
+
 /** The item, or what is wrong with it. */
 function parseItem(line: string): Report | string {
   if (Buffer.byteLength(line) > MAX_ITEM_BYTES) return "it is over the limit of 1 MiB for one item";
-  const value = parseJson(keepLongNumbers(line));
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return "it is not a JSON object";
-  const fields = value as Record<string, unknown>;
+  if (isTooDeep(line)) return `it nests deeper than the limit of ${MAX_DEPTH} levels`;
+  const value = parseJson(line);
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return notAnObject(line);
+  const fields = (LONG_NUMBER.test(line) ? parseJson(quoteLongNumbers(line)) : value) as Record<string, unknown>;
   if (!isKey(fields.key)) return '"key" must be a non-empty string on one line';
   const extra = fields.keys ?? [];
   if (!Array.isArray(extra) || !extra.every(isKey)) return '"keys" must be a list of non-empty strings on one line';
@@ -48,18 +56,36 @@ function parseItem(line: string): Report | string {
   return { key, keys: [key, ...extra.map(asStored)], report: fields.report !== false, fields };
 }
 
+function notAnObject(line: string): string {
+  const slip = SLIPS.find(([sign]) => sign.test(line));
+  return `it is not a JSON object${slip ? `; ${slip[1]}` : ""}`;
+}
+
+const SLIPS: [RegExp, string][] = [
+  [/^.?\0/, "it looks like UTF-16, so print UTF-8"],
+  [/^\{$/, "print each item on one line, as jq -c does"],
+  [/^\[\s*($|[{\]])/, "print a list's items one a line, as jq -c '.[]' does"],
+  [/^\{.*\},$/, "remove the comma after it"],
+  [/^\{\s*'/, "JSON needs double quotes"],
+  [/^\{.*\}\s*\{"/, "end each item with a newline"],
+  [/^\p{Cc}\[/u, "turn colour off"],
+  [/^\{/, "check its quotes and escapes, or let jq -c write it"],
+  [/^/, "send anything but items to stderr"],
+];
+
 function isKey(value: unknown): value is string {
   return typeof value === "string" && /\S/.test(value) && !/[\n\r]/.test(value) && !value.includes("\0");
 }
 
 /** A key as it will read when it comes back from the seen file. */
 function asStored(key: string): string {
-  return key.trim().replace(/\p{Cs}/gu, "\uFFFD");
+  return key.trim().replace(/\p{Cs}/gu, UNDECODED);
 }
 
+const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
+
 /** Chat ids overflow a double, and a rounded id names another message. They are kept as strings. */
-function keepLongNumbers(line: string): string {
-  if (!/[:,[]\s*-?\d{16}/.test(line)) return line;
+function quoteLongNumbers(line: string): string {
   return line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>
     /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
   );

@@ -1,4 +1,5 @@
-import { parseJson } from "../system/text.ts";
+import { isTooDeep, MAX_DEPTH, stringsIn } from "../system/json-text.ts";
+import { oneLine, parseJson, UNDECODED } from "../system/text.ts";
 import { optionSchemas } from "./monitor-options.ts";
 import { CADENCE_DEFAULTS, monitorSchema, type Pace, type Settings, settingsSchema } from "./schema.ts";
 
@@ -9,13 +10,15 @@ export const TOO_LARGE = "the file is larger than the limit of 1 MiB";
 
 /** Reads the text of `opsbot.json`. Each fault starts with its key path, or its line and column. */
 export async function parseSettings(text: string): Promise<Parsed> {
-  if (text.length > MAX_SETTINGS) return { faults: [TOO_LARGE] };
+  if (Buffer.byteLength(text) > MAX_SETTINGS) return { faults: [TOO_LARGE] };
+  if (isTooDeep(text)) return { faults: [`the file nests deeper than the limit of ${MAX_DEPTH} levels`] };
   const json = parseJson(text);
   if (json === undefined) return { faults: (await import("./faults.ts")).syntaxFaults(text) };
 
   const input = withoutComments(json);
   const result = settingsSchema.safeParse(input, { reportInput: true });
   const faults = [
+    ...ambiguities(text),
     ...(result.success ? [] : (await import("./faults.ts")).schemaFaults(result.error.issues)),
     ...pacesOverCap(input),
     ...(await monitorFaults(input)),
@@ -23,9 +26,25 @@ export async function parseSettings(text: string): Promise<Parsed> {
   return result.success && faults.length === 0 ? { settings: result.data } : { faults: [...new Set(faults)] };
 }
 
+/** What `JSON.parse` would settle without a word. Comments and the bot's own values are left alone. */
+function ambiguities(text: string): string[] {
+  const faults: string[] = [];
+  for (const { path, value, line, repeats } of stringsIn(text)) {
+    if (path.some(isComment) || (path[0] === "streams" && path.length > 2)) continue;
+    const fault = (cause: string) => faults.push(`${oneLine(path.join("."))}: ${cause}`);
+    if (repeats) fault(`is set twice, on lines ${repeats} and ${line}; keep one`);
+    if (value.includes(UNDECODED)) fault(`line ${line} has bytes that are not UTF-8; save the file as UTF-8`);
+  }
+  return faults;
+}
+
+function isComment(key: string): boolean {
+  return key.startsWith("//") || key === "$schema";
+}
+
 function withoutComments(value: unknown): unknown {
   if (!isObject(value)) return Array.isArray(value) ? value.map(withoutComments) : value;
-  const entries = Object.entries(value).filter(([key]) => !key.startsWith("//") && key !== "$schema");
+  const entries = Object.entries(value).filter(([key]) => !isComment(key));
   return Object.fromEntries(entries.map(([key, inner]) => [key, withoutComments(inner)]));
 }
 

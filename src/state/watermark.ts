@@ -3,7 +3,7 @@ import { messageOf } from "../system/fault.ts";
 import { readText, removeFile, replaceFile } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
 import { oneLine } from "../system/text.ts";
-import { parseTime, stamp } from "../system/time.ts";
+import { parseTime, stamp, TIME_EXAMPLE } from "../system/time.ts";
 
 export const WATERMARK = "logs/intake/watermark";
 
@@ -11,7 +11,7 @@ export const WATERMARK = "logs/intake/watermark";
 export function readWatermark(repo: Repo): { time: number | null; fault?: string } {
   const unreadable = (cause: string) => ({
     time: null,
-    fault: `${WATERMARK} ${cause}; write a time such as 2026-03-01T09:30:00Z in it, or remove it`,
+    fault: `${WATERMARK} ${cause}; write a time such as ${TIME_EXAMPLE} in it, or remove it`,
   });
   try {
     const text = readText(join(repo.root, WATERMARK))?.trim();

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { draftIn, sweepDrafts } from "./drafts.ts";
 import { codeOf } from "./fault.ts";
-import { decode } from "./text.ts";
+import { decode, linesOf, utf16Of } from "./text.ts";
 
 /** The result of `read`, or undefined when the path is not there. Any other error is thrown. */
 export function ifPresent<T>(read: () => T): T | undefined {
@@ -49,6 +49,7 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
 export function appendLines(path: string, lines: readonly string[]): void {
   if (lines.length === 0) return;
   makeFolder(dirname(path));
+  convertToUtf8(path);
   withFile(path, "a+", (fd) => {
     const { size } = fs.fstatSync(fd);
     const last = Buffer.from("\n");
@@ -59,11 +60,23 @@ export function appendLines(path: string, lines: readonly string[]): void {
   });
 }
 
+/** Rewrites a file that was saved as UTF-16, as Windows PowerShell does, so that lines can be added to it. */
+export function convertToUtf8(path: string): void {
+  if (ifPresent(() => withFile(path, "r", isUtf16))) replaceFile(path, readText(path) ?? "");
+}
+
+function isUtf16(fd: number): boolean {
+  const mark = Buffer.alloc(2);
+  fs.readSync(fd, mark, 0, 2, 0);
+  return utf16Of(mark) !== undefined;
+}
+
 /** A file's lines from last to first, trimmed and without blanks. It reads only as far back as the caller goes. */
 export function* linesBackwards(path: string): Generator<string> {
   const fd = ifPresent(() => fs.openSync(path, "r"));
   if (fd === undefined) return;
   try {
+    if (isUtf16(fd)) return yield* linesOf(decode(fs.readFileSync(fd))).reverse();
     let partial = Buffer.alloc(0);
     for (let end = fs.fstatSync(fd).size, step = 8192; end > 0; step = Math.min(step * 4, 1 << 20)) {
       const start = Math.max(0, end - step);

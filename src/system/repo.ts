@@ -24,10 +24,15 @@ export function findRepo(folder: string, options: Pick<Repo, "now" | "readOnly">
   throw new Fault("unusable", `Cannot use ${folder}: ${cause}. Run this in the bot's checkout, or pass -C DIR.`);
 }
 
-/** A file as committed at HEAD, or undefined when HEAD has none. */
+const MAX_COMMITTED = 1 << 20;
+
+/** A file of up to 1 MiB as committed at HEAD, or undefined when HEAD has none. */
 export function readAtHead(repo: Repo, path: string): string | undefined {
-  const result = git(repo.root, ["cat-file", "blob", `HEAD:${path}`]);
+  const result = git(repo.root, ["cat-file", "blob", `HEAD:${path}`], { maxBuffer: MAX_COMMITTED });
   if (result.ok) return result.stdout;
+  if (result.error.includes("ENOBUFS")) {
+    throw new Fault("unusable", `${path} at HEAD is larger than the limit of 1 MiB. Shorten it and commit.`);
+  }
   if (/does not exist|exists on disk|invalid object name|not a valid object/i.test(result.error)) return undefined;
   throw new Fault("unusable", `Cannot read ${path} at HEAD: ${result.error}. Check the repository with git status.`);
 }

@@ -1,13 +1,20 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "./fault.ts";
-import { readText } from "./files.ts";
+import { ifPresent, readText } from "./files.ts";
 import { configHome } from "./folders.ts";
+import { UNDECODED } from "./text.ts";
 
 export interface Secrets {
   values: Record<string, string>;
   /** What could not be read. It names lines, never their content. */
   problems: string[];
 }
+
+// Secrets travel in the environment, and Linux starts no program with a variable over 128 KiB.
+const MAX_FILE = 1 << 20;
+const MAX_VALUE = 100 << 10;
+const MAX_PROBLEMS = 10;
 
 export function secretsPath(name: string): string {
   return join(configHome(), "opsbot", `${name}.env`);
@@ -17,6 +24,9 @@ export function secretsPath(name: string): string {
 export function readSecrets(name: string): Secrets {
   const path = secretsPath(name);
   try {
+    if ((ifPresent(() => statSync(path).size) ?? 0) > MAX_FILE) {
+      return { values: {}, problems: [`${path}: the file is larger than the limit of 1 MiB`] };
+    }
     const { values, problems } = parseSecrets(readText(path) ?? "");
     return { values, problems: problems.map((problem) => `${path}: ${problem}`) };
   } catch (error) {
@@ -29,23 +39,36 @@ const ASSIGNMENT =
 
 /** `NAME=value` lines, with optional `export`, quotes and comments. Nothing is expanded. */
 export function parseSecrets(source: string): Secrets {
-  const text = source.replaceAll("\r\n", "\n");
-  const secrets: Secrets = { values: {}, problems: [] };
-  for (let at = 0; at < text.length; ) {
+  const text = source.replace(/\r\n?/g, "\n").replace(/^\uFEFF/gm, "");
+  const values: Secrets["values"] = {};
+  const problems: string[] = [];
+  for (let at = 0, line = 1; at < text.length; ) {
     ASSIGNMENT.lastIndex = at;
     const [whole, name, single, double, bare] = ASSIGNMENT.exec(text) ?? [];
-    if (whole && name && !whole.includes("\0")) {
-      secrets.values[name] = single ?? double?.replace(/\\(["\\$`])/g, "$1") ?? bare ?? "";
-      at += whole.length;
-      continue;
-    }
-    const end = text.indexOf("\n", at) + 1 || text.length;
-    if (!/^\s*([#;]|$)/.test(text.slice(at, end))) {
-      secrets.problems.push(`line ${text.slice(0, at).split("\n").length} is not NAME=value with matching quotes`);
-    }
-    at = end;
+    const read = whole ?? text.slice(at, text.indexOf("\n", at) + 1 || text.length);
+    const value = single ?? double?.replace(/\\(["\\$`])/g, "$1") ?? bare ?? "";
+    const problem = name ? valueProblem(value, bare !== undefined) : lineProblem(read);
+    if (problem) problems.push(`line ${line} ${problem}`);
+    else if (name) values[name] = value;
+    at += read.length;
+    line += read.split("\n").length - 1;
   }
-  return secrets;
+  const more = problems.splice(MAX_PROBLEMS).length;
+  return { values, problems: more > 0 ? [...problems, `${more} more cannot be read`] : problems };
+}
+
+const HAS_NUL = "has a NUL byte; if the file is UTF-16, save it as UTF-8";
+
+function lineProblem(line: string): string | undefined {
+  if (/^\s*([#;]|$)/.test(line)) return undefined;
+  return line.includes("\0") ? HAS_NUL : "is not NAME=value with matching quotes";
+}
+
+function valueProblem(value: string, bare: boolean): string | undefined {
+  if (value.includes("\0")) return HAS_NUL;
+  if (value.includes(UNDECODED)) return "has bytes that are not UTF-8; save the file as UTF-8";
+  if (bare && /^[‘“„].*[’”“]$/.test(value)) return "has curly quotes; use straight ones";
+  return Buffer.byteLength(value) > MAX_VALUE ? "has a value over the limit of 100 KiB" : undefined;
 }
 
 /** Hides the secrets in text that is about to be logged or shown. Very short values would hide ordinary words. */

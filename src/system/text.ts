@@ -1,10 +1,18 @@
 import { stripVTControlCharacters } from "node:util";
 
+/** What `decode` puts in the place of bytes that are not UTF-8. */
+export const UNDECODED = "\uFFFD";
+
 /** Decodes a file as editors save it: UTF-8 with or without a byte-order mark, or UTF-16 with one. */
 export function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return bytes.toString("utf8").replace(/^\uFEFF/, "");
+  const encoding = utf16Of(bytes);
+  return encoding ? new TextDecoder(encoding).decode(bytes) : bytes.toString("utf8").replace(/^\uFEFF/, "");
+}
+
+/** The kind of UTF-16 that a byte-order mark announces. */
+export function utf16Of(bytes: Buffer): string | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
+  return bytes[0] === 0xfe && bytes[1] === 0xff ? "utf-16be" : undefined;
 }
 
 /** The lines that hold something, trimmed. */
@@ -47,6 +55,7 @@ export function parseJson(text: string): unknown {
 /** ` Did you mean …?` for the candidate that a typing slip would explain, or nothing. */
 export function suggestion(typed: string, candidates: readonly string[]): string {
   const [best] = candidates
+    .filter((candidate) => typed.length <= 2 * candidate.length + 2)
     .map((candidate) => ({ candidate, edits: editDistance(typed.toLowerCase(), candidate.toLowerCase()) }))
     .filter(({ candidate, edits }) => edits <= Math.max(2, candidate.length / 3) || candidate.startsWith(typed))
     .sort((a, b) => a.edits - b.edits);

@@ -6,6 +6,8 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+export const TIME_EXAMPLE = "2026-03-01T09:30:00Z";
+
 /** The stored form, `YYYY-MM-DDTHH:MM:SSZ`. */
 export function stamp(time: number): string {
   return `${new Date(time).toISOString().slice(0, -5)}Z`;
@@ -18,7 +20,7 @@ export function wholeSeconds(time: number): number {
 
 /** Reads an ISO 8601 time, with any fraction and offset. One without a zone is ambiguous, and is not read. */
 export function parseTime(text: string): number | undefined {
-  const match = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?:Z|([+-]\d\d):?(\d\d)?)$/i.exec(
+  const match = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)$/i.exec(
     text.trim(),
   );
   if (!match) return undefined;

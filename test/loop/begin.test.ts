@@ -44,7 +44,7 @@ test("a failed input is named, and what could be read is still shown", async () 
   expect(text.split("\n").slice(0, 3)).toEqual([
     "degraded · 2 failed · 2 items · 2 inputs",
     "failed: 05-mail · token expired",
-    "failed: 10-chat · line 1 is malformed: it is not a JSON object",
+    "failed: 10-chat · line 1 is malformed: it is not a JSON object; send anything but items to stderr",
   ]);
   expect(text).toMatch(/key mail:1[^]*key chat:1[^]*--records N --degraded$/);
   expect(bot.log()[0].inputs).toEqual({ "05-mail": { ok: false, new: 1 }, "10-chat": { ok: false, new: 1 } });

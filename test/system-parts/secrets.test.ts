@@ -21,3 +21,21 @@ test("the longest value is hidden first, and short ones are left", () => {
   const values = { KEY: "abcdef", URL: "x/abcdef/y", ON: "1" };
   expect(redact("1 x/abcdef/y abcdef", { values, problems: [] })).toBe("1 [URL] [KEY]");
 });
+
+test("old line ends and the byte-order marks of joined files are read", () => {
+  expect(parseSecrets("A=1\r\uFEFFB=2\r")).toEqual({ values: { A: "1", B: "2" }, problems: [] });
+});
+
+test.each([
+  ["curly quotes", "A=“x”"],
+  ["not UTF-8", "A=caf\uFFFD"],
+  ["UTF-16", "A\0=\0x\0"],
+  ["limit of 100 KiB", `A=${"x".repeat(200_000)}`],
+])("a doubtful value is left out, with the cause: %s", (cause, line) => {
+  const problems = [expect.stringMatching(new RegExp(`^line 3 .*${cause}`))];
+  expect(parseSecrets(`B='1\n2'\n${line}`)).toEqual({ values: { B: "1\n2" }, problems });
+});
+
+test("a file that holds something else gives a short list of problems", () => {
+  expect(parseSecrets("oops\n".repeat(1000)).problems.slice(10)).toEqual(["990 more cannot be read"]);
+});

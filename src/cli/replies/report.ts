@@ -16,6 +16,7 @@ import {
   periodOf,
 } from "../../operator/report-words.ts";
 import type { Bot } from "../../state/bot.ts";
+import { logFaults } from "../../state/log-faults.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { duration, SECOND, stamp } from "../../system/time.ts";
@@ -34,7 +35,7 @@ const LOOKS = [
 
 export function report(bot: Bot, days: number, page: string | undefined): Reply {
   const built = buildReport(bot, days);
-  if (page === undefined) return { text: reportText(built), json: reportJson(built) };
+  if (page === undefined) return { text: reportText(built), json: reportJson(built), warnings: logFaults(bot) };
   const path = resolve(page);
   try {
     // Written in place, since the path may be a link into a web root, or /dev/stdout.

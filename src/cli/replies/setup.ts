@@ -8,7 +8,8 @@ import { settingsWarnings } from "../../settings/warnings.ts";
 import { committedSettings } from "../../state/bot.ts";
 import { Fault } from "../../system/fault.ts";
 import { ifPresent, readText } from "../../system/files.ts";
-import { type Repo, readAtHead } from "../../system/repo.ts";
+import { git } from "../../system/git.ts";
+import type { Repo } from "../../system/repo.ts";
 import { count, oneLine, suggestion } from "../../system/text.ts";
 import type { Reply } from "../command.ts";
 import { columns } from "../style.ts";
@@ -66,8 +67,8 @@ function cardSize(repo: Repo, path: string, atHead: boolean): number | undefined
   try {
     const working = atHead ? undefined : ifPresent(() => statSync(join(repo.root, path)));
     if (working?.isFile()) return working.size;
-    const committed = readAtHead(repo, path);
-    return committed === undefined ? undefined : Buffer.byteLength(committed);
+    const [, size] = /^\d+ blob \w+ +(\d+)/.exec(git(repo.root, ["ls-tree", "-l", "HEAD", "--", path]).stdout) ?? [];
+    return size === undefined ? undefined : Number(size);
   } catch {
     return undefined;
   }

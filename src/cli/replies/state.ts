@@ -3,6 +3,7 @@ import { tailOfLog } from "../../state/cycle-log.ts";
 import { poke } from "../../state/flags.ts";
 import { readItems, removeItems, retryItems } from "../../state/items.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock, releaseLock } from "../../state/lock.ts";
+import { logFaults } from "../../state/log-faults.ts";
 import { endOutages, OUTAGE_KINDS, type Outage, readOutages, recordOutage, recordStop } from "../../state/outages.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
@@ -101,12 +102,12 @@ export function outageList(bot: Bot): Reply {
     ended === null ? "open" : duration(ended - started),
     oneLine(note),
   ]);
-  return { text: columns(rows).join("\n") || "no outages", json: outages.map(outageJson) };
+  return { text: columns(rows).join("\n") || "no outages", json: outages.map(outageJson), warnings: logFaults(bot) };
 }
 
 export function logTail(repo: Repo, limit: number): Reply {
   const lines = tailOfLog(repo, limit);
-  return { text: lines.join("\n"), json: lines.map(parseJson) };
+  return { text: lines.join("\n"), json: lines.map(parseJson), warnings: logFaults(repo) };
 }
 
 function outageJson({ kind, started, ended, note }: Outage) {

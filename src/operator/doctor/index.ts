@@ -1,7 +1,8 @@
 import { openBotOrLastGood } from "../../state/bot.ts";
+import { logFaults } from "../../state/log-faults.ts";
 import type { Repo } from "../../system/repo.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
-import { type Check, checking, unsure } from "./check.ts";
+import { type Check, checking, no, unsure } from "./check.ts";
 import { checkoutAnswer, pushAnswer, settingsAnswer } from "./checkout.ts";
 import { hooksAnswers, lingerAnswer, managerAnswer, unitsAnswers } from "./host.ts";
 import { agentAnswer, askRuntime } from "./runtime.ts";
@@ -19,6 +20,7 @@ export async function doctor(given: Repo): Promise<Check[]> {
     ...(await checking("settings", () => settingsAnswer(repo))),
     ...(await checking("git", () => checkoutAnswer(repo))),
     ...(await checking("push", () => pushAnswer(repo))),
+    ...(await checking("logs", () => logFaults(repo).map((fault) => no(fault, "Correct or remove those lines.")))),
     ...(await checking("scripts", () => scriptsAnswers(repo))),
     ...manager,
     ...(await checking("linger", lingerAnswer)),

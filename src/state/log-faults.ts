@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { linesBackwards } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { count, oneLine, parseJson } from "../system/text.ts";
+import { parseTime, TIME_EXAMPLE } from "../system/time.ts";
+import { CYCLE_LOG } from "./log-archive.ts";
+import { OUTAGE_LOG } from "./outages.ts";
+
+const RECENT_LINES = 200;
+
+/** For each log whose recent lines include some that its readers pass over, why. A line torn by a crash is no fault. */
+export function logFaults(repo: Repo): string[] {
+  return [CYCLE_LOG, OUTAGE_LOG].flatMap((name) => {
+    const causes: string[] = [];
+    let read = 0;
+    for (const line of linesBackwards(join(repo.root, name))) {
+      if (read++ >= RECENT_LINES) break;
+      const cause = lineFault(line);
+      if (cause) causes.push(cause);
+    }
+    if (causes.length === 0) return [];
+    return `${name} has ${count(causes.length, "line")} that cannot count; in the last, ${causes[0]}`;
+  });
+}
+
+function lineFault(line: string): string | undefined {
+  const record = parseJson(line);
+  if (record === undefined && line.startsWith("{") && !/\},?$/.test(line)) return undefined;
+  if (typeof record !== "object" || record === null || Array.isArray(record)) {
+    return `${oneLine(line, 60)} is not a whole JSON object on one line`;
+  }
+  const { outcome, at, started, ended } = record as Record<string, unknown>;
+  const times = outcome === "outage" || outcome === "outage-end" ? { started, ended: ended ?? started } : { at };
+  const bad = Object.entries(times).find(([, time]) => typeof time !== "string" || parseTime(time) === undefined);
+  return (
+    bad &&
+    `"${bad[0]}" is ${oneLine(JSON.stringify(bad[1]) ?? "missing", 40)}, not a time with a zone such as ${TIME_EXAMPLE}`
+  );
+}
