@@ -1,40 +1,33 @@
-import { join } from "node:path";
+import { outputLimit } from "../agent/clients/output-limit.ts";
 import type { Bot } from "../state/bot.ts";
 import type { CheckLine } from "../state/cycle-log.ts";
 import type { Item } from "../state/items.ts";
 import { commandLine } from "../system/command-line.ts";
-import { replaceFile } from "../system/files.ts";
 import { count, oneLine, printable } from "../system/text.ts";
+import { setAside, within } from "./overflow.ts";
 import type { Showing } from "./showing.ts";
 
-/** Claude Code cuts a command's output at 30,000 characters. The rest is room for our own lines. */
-const PAGE = 27_000;
+/** The shares of a page that failures may take, and that an item may before it is set aside in a file. */
+const FAILURES = 0.15;
+const ONE_ITEM = 0.75;
 
 /** The text that the agent reads, and the items that it holds. Those that do not fit stay open for the next cycle. */
 export function digest({ bot, checked, inCycle }: Showing): { text: string; shown: Item[] } {
   const { line, items } = checked;
   if (line.outcome === "nothing-new") return { text: quietLine(line), shown: [] };
 
-  const head = [
-    [
-      line.outcome,
-      line.failed.length > 0 && `${line.failed.length} failed`,
-      count(items.length, "item"),
-      inputCount(line),
-    ]
-      .filter(Boolean)
-      .join(" · "),
-    ...line.failed.map(({ input, error }) => `failed: ${oneLine(input)} · ${error}`),
-  ].join("\n");
-  const blocks = page(bot, items, PAGE - head.length);
-  const left = items.length - blocks.length;
-  const foot = [
-    left > 0 && `${count(left, "more item")} did not fit here. The next cycle shows them.`,
-    line.outcome === "degraded" && "This is not nothing new: tell the operator what could not be read.",
-    inCycle &&
-      `When done: ${commandLine(bot, `cycle end --records N${line.outcome === "degraded" ? " --degraded" : ""}`)}`,
-  ];
-  const text = [head, ...blocks, foot.filter(Boolean).join("\n")].filter(Boolean).join("\n\n");
+  const degraded = line.outcome === "degraded";
+  const failures = line.failed.map(({ input, error }) => `failed: ${oneLine(input)} · ${error}`);
+  const counts = [line.outcome, degraded && `${failures.length} failed`, count(items.length, "item"), inputCount(line)];
+  const head = joined([joined(counts, " · "), within(bot, "failures", failures.join("\n"), FAILURES)]);
+  const foot = (left: number) =>
+    joined([
+      left > 0 && `${count(left, "more item")} did not fit here. The next cycle shows them.`,
+      degraded && "This is not nothing new: tell the operator what could not be read.",
+      inCycle && `When done: ${commandLine(bot, `cycle end --records N${degraded ? " --degraded" : ""}`)}`,
+    ]);
+  const blocks = page(bot, items, `${head}\n\n${foot(items.length)}`);
+  const text = joined([head, ...blocks, foot(items.length - blocks.length)], "\n\n");
   return { text, shown: items.slice(0, blocks.length) };
 }
 
@@ -52,18 +45,25 @@ function inputCount(line: CheckLine): string {
   return count(Object.keys(line.inputs).length, "input");
 }
 
-function page(bot: Bot, items: readonly Item[], room: number): string[] {
+function joined(parts: readonly (string | false)[], separator = "\n"): string {
+  return parts.filter(Boolean).join(separator);
+}
+
+/** The first items, as many as fit beside `frame`. */
+function page(bot: Bot, items: readonly Item[], frame: string): string[] {
+  const { room, sizeOf } = outputLimit();
   const blocks: string[] = [];
-  let left = room;
+  let left = room - sizeOf(frame);
   for (const [index, item] of items.entries()) {
     const head = heading(bot, item, `${index + 1}/${items.length}`);
     const body = quoted(item);
-    const path = join(bot.stateDir, "digest", `item-${index + 1}.txt`);
-    const aside = head.length + body.length > PAGE - 2000;
-    const block = [head, aside ? `Too long to print. Read all of it in ${path}` : body].filter(Boolean).join("\n");
-    left -= block.length + 2;
+    let block = joined([head, body]);
+    if (sizeOf(block) > room * ONE_ITEM) {
+      const path = setAside(bot, `item-${index + 1}`, `${head}\n${body.replace(/.{2000}(?=.)/gu, "$&\n  |   ")}`);
+      block = `${head}\nToo long to print. Read all of it in ${path}`;
+    }
+    left -= sizeOf(block) + 2;
     if (left < 0 && blocks.length > 0) break;
-    if (aside) replaceFile(path, `${head}\n${body.replace(/.{2000}(?=.)/gu, "$&\n  |   ")}\n`);
     blocks.push(block);
   }
   return blocks;
@@ -78,13 +78,11 @@ function heading(bot: Bot, item: Item, position: string): string {
     `key ${label(item.key)}`,
     `input ${label(item.input)}`,
   ];
-  return [
-    tags.filter(Boolean).join(" · "),
+  return joined([
+    joined(tags, " · "),
     item.shown && "redelivered: it was shown before and no cycle ended since, so the work may be partly done",
     hasGateWord(bot, item) && "gate_word: present",
-  ]
-    .filter(Boolean)
-    .join("\n");
+  ]);
 }
 
 /** A name on one of our own lines, in quotes unless it is a single plain word. */

@@ -4,6 +4,7 @@ import { digest, hasGateWord, quietLine } from "../../loop/digest.ts";
 import { type Closing, endCycle } from "../../loop/end.ts";
 import { extendCycle } from "../../loop/extend.ts";
 import { nextDelay } from "../../loop/next.ts";
+import { within } from "../../loop/overflow.ts";
 import type { Showing } from "../../loop/showing.ts";
 import type { Wait } from "../../loop/turn.ts";
 import type { Delay } from "../../settings/cadence.ts";
@@ -39,8 +40,9 @@ export async function end(bot: Bot, closing: Closing): Promise<Reply> {
     ...failed.map(({ input, error }) => `${input} failed: ${error}`),
     ...(pushed.outcome === "failed" ? [`push failed: ${pushed.error}`] : pushed.outcome === "pushed" ? ["pushed"] : []),
   ];
+  const lines = [within(bot, "closing", facts.join(" · "), 0.2), within(bot, "end-scripts", output.join("\n"), 0.75)];
   return {
-    text: [facts.join(" · "), ...output, nextLine(next)].join("\n"),
+    text: [...lines.filter(Boolean), nextLine(next)].join("\n"),
     json: { ...line, output, failed, push: pushed, next },
   };
 }
@@ -67,7 +69,11 @@ function show(showing: Showing, json: boolean): Reply {
 
 function wait(bot: Bot, { who }: Wait): Reply {
   const next = nextDelay(bot);
-  return { text: `wait · ${who} · ${nextLine(next)}`, json: { outcome: "wait", who, next }, exit: "wait" };
+  return {
+    text: `wait · ${within(bot, "wait", who, 0.5)} · ${nextLine(next)}`,
+    json: { outcome: "wait", who, next },
+    exit: "wait",
+  };
 }
 
 function nextLine({ seconds, reason }: Delay): string {

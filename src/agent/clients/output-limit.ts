@@ -1,0 +1,12 @@
+export interface OutputLimit {
+  /** How much of a command's output reaches the model, less room for the client's own lines. */
+  room: number;
+  sizeOf: (text: string) => number;
+}
+
+/** Claude Code cuts a command's output at 30,000 characters, and Codex at about 10,000 bytes. */
+export function outputLimit(): OutputLimit {
+  return process.env.CODEX_SESSION_ID
+    ? { room: 9500, sizeOf: (text) => Buffer.byteLength(text) }
+    : { room: 27_000, sizeOf: (text) => text.length };
+}
