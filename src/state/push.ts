@@ -28,12 +28,13 @@ export async function pushHourly(repo: Repo): Promise<Pushed> {
 /** Pushes the current branch. It never forces, pulls or prompts. */
 export async function push(repo: Repo): Promise<Pushed> {
   const { failing } = file.read(repo);
-  const remotes = linesOf(git(repo.root, ["remote"]).stdout);
-  if (remotes.length === 0) {
+  const listed = git(repo.root, ["remote"]);
+  const remotes = linesOf(listed.stdout);
+  if (listed.ok && remotes.length === 0) {
     if (failing) file.write(repo, { tried: 0 });
     return { outcome: "no-remote" };
   }
-  const error = await guardingPush(repo, () => pushBranch(repo, remotes, []));
+  const error = listed.ok ? await guardingPush(repo, () => pushBranch(repo, remotes, [])) : listed.error;
   const tried = repo.now();
   if (error === undefined) file.write(repo, { tried });
   else
@@ -60,6 +61,9 @@ export async function pushBranch(
   const result = await runChild("git", args, { cwd: repo.root, env: gitEnvironment(), timeout: TIME_LIMIT });
   if (result.ok) return undefined;
   if (result.ending.kind === "timeout") return `${remote} gave no answer within ${duration(TIME_LIMIT)}`;
+  if (/could not read (Username|Password)/.test(result.stderr)) {
+    return `${remote} asks for a password; give git a credential helper, or use an SSH key`;
+  }
   const said = linesOf(result.stderr).filter((line) => !/^(hint:|To )/.test(line));
   return (
     oneLine(

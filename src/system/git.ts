@@ -6,7 +6,9 @@ export function git(root: string, args: readonly string[], options: ProgramOptio
 }
 
 export function gitArguments(root: string, args: readonly string[]): string[] {
-  return ["-C", root, "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", ...args];
+  // With safecrlf, a checkout that converts line ends would refuse every line that we append.
+  const overrides = ["core.hooksPath=/dev/null", "core.fsmonitor=false", "core.safecrlf=false"];
+  return ["-C", root, ...overrides.flatMap((setting) => ["-c", setting]), ...args];
 }
 
 export function gitEnvironment(): NodeJS.ProcessEnv {
