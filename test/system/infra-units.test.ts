@@ -108,6 +108,7 @@ systemdTest("any text comes back unchanged from an argument and from the environ
     expect(read("env")).toEqual(expect.arrayContaining(texts.map((value, index) => `V${index}=${value}`)));
   };
   await fc.assert(fc.asyncProperty(fc.array(text, { minLength: 1, maxLength: 200, size: "max" }), roundTrip), {
+    seed: 1,
     numRuns: 10,
     examples: [[["", ";", "$", "\\", "%", "$$", "a\\"]]],
   });
