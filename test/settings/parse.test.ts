@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+// It registers the bundled monitors' options.
+import "../../src/cli/call.ts";
 import { parseSettings } from "../../src/settings/parse.ts";
 import { settingsWarnings } from "../../src/settings/warnings.ts";
 import { BASE_SETTINGS } from "../support/bot.ts";
