@@ -16,6 +16,10 @@ import { WATERMARK } from "./watermark.ts";
 
 const OUR_FILES = [CYCLE_LOG, ARCHIVE, OUTAGE_LOG, SEEN, WATERMARK];
 
+// Git then hashes a large file once and not twice. It goes into a pack, and after 50 of those git's own gc stores them
+// as differences, where loose copies would pile up for thousands of commits.
+const STREAM_LARGE = ["-c", "core.bigFileThreshold=8m", "-c", "pack.compression=1"];
+
 /** Commits `logs/` and nothing else, leaving staged and unstaged work as it was. Gives the cause if it cannot. */
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
   const operation = unfinishedOperation(bot);
@@ -46,7 +50,13 @@ function commit(bot: Bot, message: string, index: string): ProgramResult {
 
   // Many ignore files list logs/. Our own files are committed all the same; the bot's follow the ignore rules.
   if (others.length > 0) run(["add", "--", "logs"]);
-  const added = run(["add", "--force", "--", ...OUR_FILES.filter((path) => existsSync(join(bot.root, path)))]);
+  const added = run([
+    ...STREAM_LARGE,
+    "add",
+    "--force",
+    "--",
+    ...OUR_FILES.filter((path) => existsSync(join(bot.root, path))),
+  ]);
   if (!added.ok) return added;
 
   const args = ["commit", "--quiet", "--only", "--allow-empty", "--no-gpg-sign", "--message", message, "--", "logs"];

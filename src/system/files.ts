@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { draftIn, sweepDrafts } from "./drafts.ts";
 import { codeOf } from "./fault.ts";
-import { decode, linesOf, utf16Of } from "./text.ts";
+import { decode, utf16Of } from "./text.ts";
 
 /** The result of `read`, or undefined when the path is not there. Any other error is thrown. */
 export function ifPresent<T>(read: () => T): T | undefined {
@@ -73,23 +73,33 @@ function isUtf16(fd: number): boolean {
 
 /** A file's lines from last to first, trimmed and without blanks. It reads only as far back as the caller goes. */
 export function* linesBackwards(path: string): Generator<string> {
+  for (const block of blocksBackwards(path)) {
+    for (const line of block.toString().split("\n").reverse()) {
+      const trimmed = line.trim();
+      if (trimmed) yield trimmed;
+    }
+  }
+}
+
+/** A file in blocks of whole lines, from last to first. Each block overwrites the one before. */
+export function* blocksBackwards(path: string): Generator<Buffer> {
   const fd = ifPresent(() => fs.openSync(path, "r"));
   if (fd === undefined) return;
   try {
-    if (isUtf16(fd)) return yield* linesOf(decode(fs.readFileSync(fd))).reverse();
-    let partial = Buffer.alloc(0);
-    for (let end = fs.fstatSync(fd).size, step = 8192; end > 0; step = Math.min(step * 4, 1 << 20)) {
-      const start = Math.max(0, end - step);
-      const fresh = Buffer.alloc(end - start);
-      fs.readSync(fd, fresh, 0, fresh.length, start);
-      const block = Buffer.concat([fresh, partial]);
-      const firstWhole = start === 0 ? 0 : block.indexOf("\n") + 1 || block.length;
-      partial = block.subarray(0, firstWhole);
-      end = start;
-      for (const line of block.toString("utf8", firstWhole).split("\n").reverse()) {
-        const trimmed = line.trim();
-        if (trimmed) yield trimmed;
+    if (isUtf16(fd)) return yield Buffer.from(decode(fs.readFileSync(fd)));
+    let buffer = Buffer.alloc(8192);
+    for (let end = fs.fstatSync(fd).size; end > 0; ) {
+      const start = Math.max(0, end - buffer.length);
+      const block = buffer.subarray(0, fs.readSync(fd, buffer, 0, end - start, start));
+      const cut = start === 0 ? 0 : block.indexOf(10);
+      if (cut >= 0) {
+        yield block.subarray(cut);
+        end = start + cut;
+      } else if (block.length < end - start) {
+        // The file was cut short meanwhile.
+        end = start + block.length;
       }
+      if (end > buffer.length && (cut < 0 || buffer.length < 1 << 18)) buffer = Buffer.alloc(buffer.length * 4);
     }
   } finally {
     fs.closeSync(fd);
