@@ -12,6 +12,10 @@ export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: 
   const folder = resolve(String(flags.directory ?? (process.env.OPSBOT_ROOT || ".")));
   const options = { now, readOnly: flags["dry-run"] === true };
   const repo = async () => (await import("../system/repo.ts")).findRepo(folder, options);
+  const located = async () => {
+    const { SETTINGS_FILE } = await import("../settings/schema.ts");
+    return (await import("../system/repo.ts")).findRepoAndBlob(folder, options, SETTINGS_FILE);
+  };
   return {
     args,
     flags: flags as Call["flags"],
@@ -19,7 +23,7 @@ export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: 
     folder,
     now,
     repo,
-    bot: async () => (await import("../state/bot.ts")).openBot(await repo()),
-    botOrLastGood: async () => (await import("../state/bot.ts")).openBotOrLastGood(await repo()),
+    bot: async () => (await import("../state/bot.ts")).openBot(...(await located())),
+    botOrLastGood: async () => (await import("../state/bot.ts")).openBotOrLastGood(...(await located())),
   };
 }

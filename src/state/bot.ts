@@ -5,6 +5,7 @@ import { SETTINGS_FILE, type Settings } from "../settings/schema.ts";
 import { Fault, messageOf } from "../system/fault.ts";
 import { readText } from "../system/files.ts";
 import { type Repo, readAtHead } from "../system/repo.ts";
+import { parseJson } from "../system/text.ts";
 import { requireKnownFormat, writeState } from "./store.ts";
 
 export interface Bot extends Repo {
@@ -14,15 +15,18 @@ export interface Bot extends Repo {
 }
 
 const COPY = "settings.json";
+/** A blob id on a line, then that blob. It saves most commands a git process. */
+const LAST_BLOB = "settings.blob";
 
 /** The last good settings at HEAD, as a file. Scripts read it as `$OPSBOT_CONFIG`. */
 export function settingsCopyPath(repo: Repo): string {
   return join(repo.stateDir, COPY);
 }
 
-export async function openBot(repo: Repo): Promise<Bot> {
+/** `blob` is the id of the settings at HEAD, from a caller that has just looked it up. */
+export async function openBot(repo: Repo, blob?: string): Promise<Bot> {
   requireKnownFormat(repo);
-  const text = committedSettings(repo);
+  const text = blob ? settingsIn(repo, blob) : committedSettings(repo);
   const { settings, faults } = await parseSettings(text);
   if (!settings) {
     const list = faults.map((fault) => `\n  ${fault}`).join("");
@@ -30,6 +34,7 @@ export async function openBot(repo: Repo): Promise<Bot> {
   }
   try {
     writeState(repo, COPY, text);
+    if (blob) writeState(repo, LAST_BLOB, `${blob}\n${text}`);
   } catch {
     // A full disk must not stop the watchdog from saying so. The previous copy stays in use.
   }
@@ -37,10 +42,10 @@ export async function openBot(repo: Repo): Promise<Bot> {
 }
 
 /** For liveness, which must go on when a commit breaks the settings or git itself fails. */
-export async function openBotOrLastGood(repo: Repo): Promise<Bot> {
+export async function openBotOrLastGood(repo: Repo, blob?: string): Promise<Bot> {
   requireKnownFormat(repo);
   try {
-    return await openBot(repo);
+    return await openBot(repo, blob);
   } catch (error) {
     const copy = readText(settingsCopyPath(repo));
     const last: Parsed | undefined = copy === undefined ? undefined : await parseSettings(copy);
@@ -49,8 +54,8 @@ export async function openBotOrLastGood(repo: Repo): Promise<Bot> {
   }
 }
 
-export function committedSettings(repo: Repo): string {
-  const text = readAtHead(repo, SETTINGS_FILE);
+export function committedSettings(repo: Repo, blob?: string): string {
+  const text = readAtHead(repo, SETTINGS_FILE, blob);
   if (text !== undefined) return text;
   throw new Fault(
     "unusable",
@@ -58,4 +63,10 @@ export function committedSettings(repo: Repo): string {
       ? `${SETTINGS_FILE} is not committed, and only HEAD is read. Run: git add ${SETTINGS_FILE} && git commit`
       : `${repo.root} is not a bot: it has no ${SETTINGS_FILE}. Write one and commit it.`,
   );
+}
+
+function settingsIn(repo: Repo, blob: string): string {
+  const last = readText(join(repo.stateDir, LAST_BLOB));
+  const text = last?.startsWith(`${blob}\n`) ? last.slice(blob.length + 1) : "";
+  return parseJson(text) === undefined ? committedSettings(repo, blob) : text;
 }

@@ -15,24 +15,39 @@ export interface Repo {
   readOnly: boolean;
 }
 
-export function findRepo(folder: string, options: Pick<Repo, "now" | "readOnly">): Repo {
+type RepoOptions = Pick<Repo, "now" | "readOnly">;
+
+const LOCATE = ["rev-parse", "--show-toplevel", "--absolute-git-dir"];
+
+export function findRepo(folder: string, options: RepoOptions): Repo {
   if (!existsSync(folder)) throw new Fault("unusable", `${folder} does not exist. Name the bot's folder with -C DIR.`);
-  const found = git(folder, ["rev-parse", "--show-toplevel", "--absolute-git-dir"]);
+  const found = git(folder, LOCATE);
   const [root, gitDir] = found.stdout.split("\n");
-  if (found.ok && root && gitDir) return { root, gitDir, stateDir: join(gitDir, "opsbot"), ...options };
+  if (found.ok && root && gitDir) return repoAt(root, gitDir, options);
   const cause = found.error.includes("not a git repository") ? "it is not in a git repository" : found.error;
   throw new Fault("unusable", `Cannot use ${folder}: ${cause}. Run this in the bot's checkout, or pass -C DIR.`);
 }
 
 const MAX_COMMITTED = 1 << 20;
 
-/** A file of up to 1 MiB as committed at HEAD, or undefined when HEAD has none. */
-export function readAtHead(repo: Repo, path: string): string | undefined {
-  const result = git(repo.root, ["cat-file", "blob", `HEAD:${path}`], { maxBuffer: MAX_COMMITTED });
+/** Also gives the id of a file at HEAD, if there is one, for no more than the cost of finding the repository. */
+export function findRepoAndBlob(folder: string, options: RepoOptions, path: string): [Repo, string?] {
+  const found = git(folder, [...LOCATE, `HEAD:${path}`]);
+  const [root, gitDir, blob] = found.stdout.split("\n");
+  return found.ok && root && gitDir ? [repoAt(root, gitDir, options), blob] : [findRepo(folder, options)];
+}
+
+/** A file of up to 1 MiB as committed at HEAD, or undefined when HEAD has none. Its id pins a HEAD that may move. */
+export function readAtHead(repo: Repo, path: string, blob = `HEAD:${path}`): string | undefined {
+  const result = git(repo.root, ["cat-file", "blob", blob], { maxBuffer: MAX_COMMITTED });
   if (result.ok) return result.stdout;
   if (result.error.includes("ENOBUFS")) {
     throw new Fault("unusable", `${path} at HEAD is larger than the limit of 1 MiB. Shorten it and commit.`);
   }
   if (/does not exist|exists on disk|invalid object name|not a valid object/i.test(result.error)) return undefined;
   throw new Fault("unusable", `Cannot read ${path} at HEAD: ${result.error}. Check the repository with git status.`);
+}
+
+function repoAt(root: string, gitDir: string, options: RepoOptions): Repo {
+  return { root, gitDir, stateDir: join(gitDir, "opsbot"), ...options };
 }
