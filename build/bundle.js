@@ -1,13 +1,17 @@
-// Bundles the product into dist/. Every dynamic import becomes a chunk, so a command loads only what it uses.
-// esbuild splits only ES modules, and Node starts CommonJS sooner, so each chunk is converted afterwards.
+// Bundles the product into dist/. A module behind a dynamic import runs only when a command asks for it.
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { build, transform } from "esbuild";
+import { build } from "esbuild";
+import { recordBytecode } from "./bytecode.js";
 import { licenceNotices } from "./licences.js";
 import { templateModule } from "./templates.js";
 
 const root = join(import.meta.dirname, "..");
 const outdir = join(root, "dist/lib");
+
+/** Large, and of no use to an idle bot, so each is a bundle of its own that is read only when it is imported. */
+const LIBRARIES = ["execa", "proper-lockfile", "chokidar", "jsonc-parser", "handlebars/runtime.js"];
+const entries = [["cli", "./src/cli/main.ts"], ...LIBRARIES.map((name) => [name, name])];
 
 const templates = {
   name: "templates",
@@ -15,37 +19,53 @@ const templates = {
     bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(readFileSync(path, "utf8")) })),
 };
 
-const { outputFiles, metafile } = await build({
-  absWorkingDir: root,
-  entryPoints: { main: "src/cli/main.ts" },
-  outdir,
-  outExtension: { ".js": ".cjs" },
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  mainFields: ["module", "main"],
-  plugins: [templates],
-  write: false,
-  metafile: true,
-  logLevel: "warning",
-});
+const built = await Promise.all(entries.map(([name, path]) => bundle(name, path)));
+const bundles = Object.fromEntries(built.map(({ name, file }) => [name, file]));
+const sources = new Map(built.map(({ file, code }) => [file, code]));
+const loader = readFileSync(join(root, "build/loader.cjs"), "utf8").replace(
+  'JSON.parse("BUNDLES")',
+  JSON.stringify(bundles),
+);
+const files = new Map([...sources, ...recordBytecode(bundles, sources), ["main.cjs", loader]]);
 
-// Installed units may start at any moment, so the entry point is replaced last and old chunks go after that.
-const isChunk = (file) => /-[A-Z0-9]{8}\.cjs$/.test(file.path);
+// Installed units may start at any moment, so the entry point is replaced last and old bundles go after that.
+// V8 does not check bytecode for damage, so it is synced before it gets its name.
 mkdirSync(outdir, { recursive: true });
-for (const file of outputFiles.toSorted((a, b) => isChunk(b) - isChunk(a))) {
-  const { code } = await transform(file.text, {
+for (const [name, content] of files) {
+  writeFileSync(join(outdir, `${name}.tmp`), content, { flush: true });
+  renameSync(join(outdir, `${name}.tmp`), join(outdir, name));
+}
+for (const name of readdirSync(outdir)) if (!files.has(name)) rmSync(join(outdir, name));
+
+const outputs = Object.assign({}, ...built.map(({ metafile }) => metafile.outputs));
+writeFileSync(join(root, "dist/THIRD-PARTY-NOTICES.txt"), licenceNotices(root, { outputs }));
+
+async function bundle(name, path) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: { [name.split("/")[0]]: path },
+    // V8 takes bytecode for any source of the same length, so the name has to tell one build from another.
+    entryNames: "[name]-[hash]",
+    outdir,
+    bundle: true,
+    external: name === "cli" ? LIBRARIES : [],
     format: "cjs",
+    platform: "node",
     target: "node20.19",
+    mainFields: ["module", "main"],
     supported: { "dynamic-import": false },
     define: { "import.meta.dirname": "__dirname" },
+    banner: { js: '(function (module, require, __dirname) {"use strict";' },
+    footer: { js: "})" },
+    minify: true,
+    lineLimit: 200,
+    plugins: [templates],
+    write: false,
+    metafile: true,
+    logLevel: "warning",
   });
-  writeFileSync(`${file.path}.tmp`, code);
-  renameSync(`${file.path}.tmp`, file.path);
+  // esbuild escapes all but regular expressions. Pure ASCII is quick to decode, and takes half the memory.
+  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const code = outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
+  return { name, file: basename(outputFiles[0].path), code, metafile };
 }
-const current = new Set(outputFiles.map((file) => basename(file.path)));
-for (const name of readdirSync(outdir)) if (!current.has(name)) rmSync(join(outdir, name));
-
-writeFileSync(join(root, "dist/THIRD-PARTY-NOTICES.txt"), licenceNotices(root, metafile));

@@ -10,6 +10,8 @@ import { COMMANDS, GROUPS } from "./table.ts";
 
 void main(process.argv.slice(2)).then((code) => {
   process.exitCode = code;
+  // With nothing left to wait for, this spares a garbage collection and the orderly teardown of the heap.
+  if (process.getActiveResourcesInfo().length === 0) process.exit();
 });
 
 async function main(argv: readonly string[]): Promise<number> {

@@ -1,0 +1,50 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { bytecodePath } from "./loader.cjs";
+
+const COMMANDS = ["cycle begin", "cycle begin", "watchdog", "nudge"];
+const SETTINGS = { name: "build", mark: "[build]", loop: { prompt: "Run a cycle." }, runtime: { agent: "build" } };
+
+// Each run starts from the bytecode of the one before, and adds the functions that it called.
+const RECORDER = `
+  const { start, bytecodePath } = require(${JSON.stringify(join(import.meta.dirname, "loader.cjs"))});
+  const loaded = start(process.env.HOME, JSON.parse(process.argv[1]));
+  process.on("exit", () => {
+    for (const { filename, script } of loaded.values()) fs.writeFileSync(bytecodePath(filename), script.createCachedData());
+  });`;
+
+/**
+ * V8's bytecode for the functions that an idle bot calls, found by running one in a scratch folder. Bytecode for the
+ * whole bundle would take longer to load than it saves. `sources` and the result map file names to their content.
+ */
+export function recordBytecode(bundles, sources) {
+  const scratch = mkdtempSync(join(tmpdir(), "opsbot-build-"));
+  const bot = join(scratch, "bot");
+  const env = {
+    PATH: process.env.PATH,
+    HOME: scratch,
+    XDG_RUNTIME_DIR: scratch,
+    GIT_CONFIG_NOSYSTEM: "1",
+    CLAUDE_CODE_SESSION_ID: "build",
+  };
+  const run = (program, args) => execFileSync(program, args, { cwd: bot, env, stdio: "pipe", timeout: 60_000 });
+  try {
+    for (const [name, code] of sources) writeFileSync(join(scratch, name), code);
+    mkdirSync(join(bot, "opsbot.d/heartbeat.d"), { recursive: true });
+    writeFileSync(join(bot, "opsbot.d/heartbeat.d/quiet"), "#!/bin/sh\n", { mode: 0o755 });
+    writeFileSync(join(bot, "opsbot.json"), JSON.stringify(SETTINGS));
+    writeFileSync(join(scratch, ".gitconfig"), "[user]\nname = build\nemail = build@example.invalid\n");
+    for (const words of ["init", "add .", "commit -m Start"]) run("git", words.split(" "));
+    for (const words of COMMANDS) run(process.execPath, ["-e", RECORDER, JSON.stringify(bundles), ...words.split(" ")]);
+    const recorded = [...sources.keys()].map(bytecodePath).filter((name) => existsSync(join(scratch, name)));
+    return new Map(recorded.map((name) => [name, readFileSync(join(scratch, name))]));
+  } catch (error) {
+    const cause = `${error.stdout ?? ""}${error.stderr ?? ""}`.trim() || error.message;
+    console.error(`Built without bytecode, so commands will start more slowly. The trial run failed: ${cause}`);
+    return new Map();
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
