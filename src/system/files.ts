@@ -82,7 +82,7 @@ export function* linesBackwards(path: string): Generator<string> {
 }
 
 /** A file in blocks of whole lines, from last to first. Each block overwrites the one before. */
-export function* blocksBackwards(path: string): Generator<Buffer> {
+export function* blocksBackwards(path: string): Generator<Buffer, void, undefined> {
   const fd = ifPresent(() => fs.openSync(path, "r"));
   if (fd === undefined) return;
   try {
