@@ -74,7 +74,7 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
 function hasCycledSince({ completed = 0, hostBreak }: Facts, { after = 0 }: Incident): boolean {
   // A time from before the clock went back is later than the cycles that followed it.
   const outrun = hostBreak?.cyclesBefore !== undefined && after > hostBreak.at;
-  return completed > after || (outrun && completed < after && completed >= wholeSeconds(hostBreak.at));
+  return completed > after || (outrun && completed >= wholeSeconds(hostBreak.at));
 }
 
 /** When an open incident is next spoken of, and how. */

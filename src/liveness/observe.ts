@@ -38,12 +38,14 @@ export function storedFacts(bot: Bot): Facts {
   const stepped = hostBreak?.cyclesBefore === serial ? { at: hostBreak.at, due: hostBreak.at } : undefined;
   const logged = stepped ? undefined : findCycle(bot);
   const last = stepped ?? logged;
+  const trustsOlder = logged && hostBreak?.cyclesBefore === undefined;
+  const completed = logged && isComplete(logged) ? logged : trustsOlder ? findCycle(bot, isComplete) : undefined;
   return {
     settings: bot.settings,
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
     last: last && { at: last.at, due: promise && promise.logged === last.due ? promise.due : last.due },
-    completed: logged && (isComplete(logged) ? logged : findCycle(bot, isComplete))?.at,
+    completed: completed?.at,
     watchedSince: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
     cycles: serial,
     agentAlive: agent !== undefined && fateOf(agent) === "alive",

@@ -5,6 +5,7 @@ import { poke } from "../state/flags.ts";
 import { releaseLock } from "../state/lock.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { progress } from "../state/progress.ts";
+import { restarts } from "../state/restarts.ts";
 import { forgetFailure } from "../state/sessions.ts";
 import { allowedAt, readWakes, updateWakes, withDelivery } from "../state/wakes.ts";
 import { MINUTE, SECOND, wholeSeconds } from "../system/time.ts";
@@ -37,6 +38,7 @@ export async function promiseWake(bot: Bot, answered = readWakes(bot).checked): 
 /** The last step of a cycle. The promise counts from now, which is later than the log says if the push was slow. */
 export async function leaveCycle(bot: Bot, promised: Promised): Promise<void> {
   await forgetFailure(bot);
+  if (restarts.read(bot).gaveUp) await restarts.update(bot, (before) => ({ ...before, gaveUp: undefined }));
   const due = bot.now() + promised.next.seconds * SECOND;
   if (due > promised.due + SECOND)
     progress.write(bot, { ...progress.read(bot), promise: { logged: promised.due, due } });

@@ -34,8 +34,10 @@ export function noticeBreak(repo: Repo, reading = readHost()): Break | undefined
   const before = file.read(repo);
   const kind = before ? breakBetween(before, reading) : undefined;
   if (before && !kind) return before.last;
-  const wentBack = before && reading.epoch < before.epoch - MINUTE;
-  const last = kind && { at: repo.now(), kind, cyclesBefore: wentBack ? progress.read(repo).serial : undefined };
+  const { serial } = progress.read(repo);
+  // A step back stays in force through later breaks, until a cycle begins.
+  const wentBack = before && (reading.epoch < before.epoch - MINUTE || before.last?.cyclesBefore === serial);
+  const last = kind && { at: repo.now(), kind, cyclesBefore: wentBack ? serial : undefined };
   try {
     file.write(repo, { ...reading, last });
     return last;

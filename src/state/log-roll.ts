@@ -1,7 +1,9 @@
 import { readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { appendLines, ifPresent, replaceFile, withFile } from "../system/files.ts";
+import { appendLines, ifPresent, readText, replaceFile, withFile } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
+import { isDiskFault } from "../system/spare.ts";
+import { linesOf } from "../system/text.ts";
 import { DAY, parseTime } from "../system/time.ts";
 import { CYCLE_LOG, nextArchive } from "./log-archive.ts";
 import { OUTAGE_LOG } from "./outages.ts";
@@ -23,13 +25,27 @@ export function rollLog(repo: Repo): void {
   const cut = firstRecent(log, now);
   if (cut === 0) return;
   const old = log.subarray(0, cut);
-  // An old bot's outages are looked for in the live log only. A record that is in both counts once.
+  try {
+    carryOutages(repo, old);
+    replaceFile(nextArchive(repo), old);
+    replaceFile(path, log.subarray(cut));
+  } catch (error) {
+    // A disk may have room for the cycle and none for a second copy of the log. The roll can wait.
+    if (!isDiskFault(error)) throw error;
+  }
+}
+
+/** An old bot's outages are looked for in the live log only, so they move to their own file, once. */
+function carryOutages(repo: Repo, old: Buffer): void {
+  if (!old.includes('"outage')) return;
+  const path = join(repo.root, OUTAGE_LOG);
+  const identity = (line: string) => `${line.includes('"outage-end"')} ${/"started"\s*:\s*"([^"]*)"/.exec(line)?.[1]}`;
+  const known = new Set(linesOf(readText(path) ?? "").map(identity));
+  const records = linesOf(old.toString()).filter((line) => /"outcome"\s*:\s*"outage/.test(line));
   appendLines(
-    join(repo.root, OUTAGE_LOG),
-    old.includes('"outage') ? (old.toString().match(/^.*"outcome"\s*:\s*"outage.*$/gm) ?? []) : [],
+    path,
+    records.filter((line) => !known.has(identity(line))),
   );
-  replaceFile(nextArchive(repo), old);
-  replaceFile(path, log.subarray(cut));
 }
 
 /** The offset of the first line of the last 48 hours. A line dated in the future must not hold up every roll. */

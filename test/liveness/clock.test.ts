@@ -38,10 +38,17 @@ test("a step forward brings one nudge and, as the loop answers it, no alert", as
 });
 
 test("after a step back, a dead loop's old lines do not pass for life", async () => {
-  const { step, tick } = await steppedBot();
+  const { bot, step, tick } = await steppedBot();
   step(-200);
   expect(await tick(101, 103, 110)).toEqual([1]);
   expect(await tick(111, 120, 140)).toEqual([1, "alert"]);
+
+  // Neither a further step nor a cycle that does not finish is a recovery.
+  step(-195);
+  await tick(146);
+  bot.feed({ key: "a" });
+  await bot.begin();
+  expect(await tick(147)).toEqual([1, "alert"]);
 });
 
 test("an incident from before a step back ends with the next cycle, and not before", async () => {

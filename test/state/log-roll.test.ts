@@ -43,7 +43,9 @@ test("a roll that was cut short repeats no line, and is finished by the next", a
   const { bot, records, tail } = agedBot();
   bot.write("logs/archive/cycle-000001.jsonl", text([line(-30 * DAY)]));
   bot.write("logs/archive/cycle-000002.jsonl", text(records.slice(0, 2000)));
+  bot.write("logs/outages.jsonl", text([records[5]]));
   expect(await tail()).toHaveLength(records.length + 1);
   await bot.begin();
+  expect(await bot.outages()).toHaveLength(1);
   expect([(await tail()).length, bot.exists("logs/archive/cycle-000003.jsonl")]).toEqual([records.length + 2, false]);
 });
