@@ -100,6 +100,8 @@ async function strike(child, { delay, family }, wrapped) {
   if (victim === undefined) return 0;
   const children = childrenOf(victim).length;
   for (const pid of family ? freeze(victim) : [victim]) signal(pid, "SIGKILL");
+  // nsenter stops itself when its child stops, which it may not have noticed yet.
+  for (; wrapped && child.exitCode === null && child.signalCode === null; await sleep(10)) child.kill("SIGCONT");
   return children;
 }
 

@@ -1,8 +1,7 @@
-import { randomInt } from "node:crypto";
-
 /** `npm run stress` sets the mode. Only there are the full counts run, and times checked. */
 export const FULL = process.env.MODE === "stress";
-export const SEED = Number(process.env.STRESS_SEED ?? (FULL ? randomInt(2 ** 31) : 1));
+/** The runner's pid is new each time, and the same for every test file. */
+export const SEED = Number(process.env.STRESS_SEED ?? (FULL ? process.ppid : 1));
 export const LIMIT = FULL ? 3_600_000 : 240_000;
 
 /** Numbers from 0 up to 1, the same for the same seed. */
