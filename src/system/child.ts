@@ -84,9 +84,10 @@ function collect(stream: Readable, limit: number, onOverflow: () => void) {
     overflowed: () => size > limit,
     /** What the child wrote is already in the pipe, so this reads until the end or the first lull. */
     async drain(): Promise<string> {
+      const ended = new Promise((resolve) => stream.once("end", resolve));
       for (let before = -1, turns = 0; !stream.readableEnded && size > before && turns < 50; turns++) {
         before = size;
-        await sleep(2);
+        await Promise.race([ended, sleep(2)]);
         await new Promise(setImmediate);
       }
       stream.destroy();
