@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { unfinishedOperation } from "../system/checkout.ts";
 import { sweepDrafts } from "../system/drafts.ts";
 import { messageOf } from "../system/fault.ts";
-import { listFolder } from "../system/files.ts";
+import { ifPresent, listFolder } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { withIndex } from "../system/index-lock.ts";
 import type { ProgramResult } from "../system/program.ts";
@@ -15,10 +15,12 @@ import { SEEN } from "./seen.ts";
 import { WATERMARK } from "./watermark.ts";
 
 const OUR_FILES = [CYCLE_LOG, ARCHIVE, OUTAGE_LOG, SEEN, WATERMARK];
+const LARGE = 8 << 20;
 
 // Git then hashes a large file once and not twice. It goes into a pack, and after 50 of those git's own gc stores them
 // as differences, where loose copies would pile up for thousands of commits.
-const STREAM_LARGE = ["-c", "core.bigFileThreshold=8m", "-c", "pack.compression=1"];
+const STREAM_LARGE = ["-c", `core.bigFileThreshold=${LARGE}`, "-c", "pack.compression=1"];
+const NOTHING_ELSE_STAGED = ["diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--", ":!logs"];
 
 /** Commits `logs/` and nothing else, leaving staged and unstaged work as it was. Gives the cause if it cannot. */
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
@@ -59,7 +61,10 @@ function commit(bot: Bot, message: string, index: string): ProgramResult {
   ]);
   if (!added.ok) return added;
 
-  const args = ["commit", "--quiet", "--only", "--allow-empty", "--no-gpg-sign", "--message", message, "--", "logs"];
+  // With nothing else staged the two make the same commit, but --only hashes every changed file a second time.
+  const isLarge = (ifPresent(() => statSync(join(bot.root, SEEN)).size) ?? 0) >= LARGE;
+  const scope = isLarge && run(NOTHING_ELSE_STAGED).ok ? "--include" : "--only";
+  const args = ["commit", "--quiet", scope, "--allow-empty", "--no-gpg-sign", "--message", message, "--", "logs"];
   const result = run(args);
   if (result.ok || !/identity unknown|empty ident|user\.email/.test(result.stderr)) return result;
   const [name, email] = [bot.settings.name, `${bot.settings.name}@${hostname()}`];

@@ -9,7 +9,9 @@ const itemSchema = z.object({
   /** The heartbeat that reported it. */
   input: z.string(),
   /** Everything that the heartbeat printed, the key included. */
-  fields: z.record(z.string(), z.unknown()),
+  fields: z.custom<Record<string, unknown>>(
+    (value) => typeof value === "object" && value !== null && !Array.isArray(value),
+  ),
   opened: z.number(),
   /** Whether the agent has seen it, in a cycle or in a bare check. */
   shown: z.boolean(),
