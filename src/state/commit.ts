@@ -17,9 +17,10 @@ import { WATERMARK } from "./watermark.ts";
 const OUR_FILES = [CYCLE_LOG, ARCHIVE, OUTAGE_LOG, SEEN, WATERMARK];
 const LARGE = 8 << 20;
 
-// Git then hashes a large file once and not twice. It goes into a pack, and after 50 of those git's own gc stores them
-// as differences, where loose copies would pile up for thousands of commits.
-const STREAM_LARGE = ["-c", `core.bigFileThreshold=${LARGE}`, "-c", "pack.compression=1"];
+// Compressing a large seen file would be most of a cycle. It goes into a pack as it is, and after a few of those git's
+// gc stores them as differences. Loose copies would pile up for a thousand commits.
+const UNCOMPRESSED = ["-c", `core.bigFileThreshold=${LARGE - 1}`, "-c", "pack.compression=0"];
+const EARLY_GC = ["-c", "gc.autoPackLimit=16"];
 const NOTHING_ELSE_STAGED = ["diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--", ":!logs"];
 
 /** Commits `logs/` and nothing else, leaving staged and unstaged work as it was. Gives the cause if it cannot. */
@@ -35,7 +36,7 @@ export async function commitLogs(bot: Bot, subject: string): Promise<string | un
       return result.ok;
     });
     // Not left to the commit: its gc would outlive the private index, and prune staged work as unreachable.
-    if (committed) git(bot.root, ["gc", "--auto", "--quiet"]);
+    if (committed) git(bot.root, [...(hasLargeSeen(bot) ? EARLY_GC : []), "gc", "--auto", "--quiet"]);
     return committed ? undefined : error;
   } catch (thrown) {
     return messageOf(thrown);
@@ -50,20 +51,14 @@ function commit(bot: Bot, message: string, index: string): ProgramResult {
   );
   const others = present.filter((path) => !OUR_FILES.includes(path) && path !== "logs/intake");
 
+  if (hasLargeSeen(bot)) run([...UNCOMPRESSED, "add", "--force", "--", SEEN]);
   // Many ignore files list logs/. Our own files are committed all the same; the bot's follow the ignore rules.
   if (others.length > 0) run(["add", "--", "logs"]);
-  const added = run([
-    ...STREAM_LARGE,
-    "add",
-    "--force",
-    "--",
-    ...OUR_FILES.filter((path) => existsSync(join(bot.root, path))),
-  ]);
+  const added = run(["add", "--force", "--", ...OUR_FILES.filter((path) => existsSync(join(bot.root, path)))]);
   if (!added.ok) return added;
 
   // With nothing else staged the two make the same commit, but --only hashes every changed file a second time.
-  const isLarge = (ifPresent(() => statSync(join(bot.root, SEEN)).size) ?? 0) >= LARGE;
-  const scope = isLarge && run(NOTHING_ELSE_STAGED).ok ? "--include" : "--only";
+  const scope = hasLargeSeen(bot) && run(NOTHING_ELSE_STAGED).ok ? "--include" : "--only";
   const args = ["commit", "--quiet", scope, "--allow-empty", "--no-gpg-sign", "--message", message, "--", "logs"];
   const result = run(args);
   if (result.ok || !/identity unknown|empty ident|user\.email/.test(result.stderr)) return result;
@@ -74,4 +69,8 @@ function commit(bot: Bot, message: string, index: string): ProgramResult {
     GIT_COMMITTER_NAME: name,
     GIT_COMMITTER_EMAIL: email,
   });
+}
+
+function hasLargeSeen(bot: Bot): boolean {
+  return (ifPresent(() => statSync(join(bot.root, SEEN)).size) ?? 0) >= LARGE;
 }

@@ -26,7 +26,7 @@ const itemSchema = z.object({
 export type Item = z.output<typeof itemSchema>;
 
 const MAX_ATTEMPTS = 3;
-const file = stateFile("items.json", z.array(itemSchema), []);
+const file = stateFile("items.json", z.array(itemSchema), [], { large: true });
 
 /** Open and parked items, oldest first. */
 export const readItems = (repo: Repo): Item[] => file.read(repo);

@@ -8,7 +8,8 @@ export const SEEN = "logs/intake/seen";
 
 /** Up to this many keys, a native search for each is quicker than one pass of ours. */
 const FEW = 4;
-const HASH_MASK = (1 << 21) - 1;
+const UNHASHED = 1 << 21;
+const GOLDEN = 0x9e3779b1 | 0;
 
 /** A path that a heartbeat can always read. */
 export function readableSeenPath(repo: Repo): string {
@@ -21,16 +22,21 @@ export function unseenKeys(repo: Repo, keys: Iterable<string>): Set<string> {
   const unseen = new Set(keys);
   if (unseen.size === 0) return unseen;
   // Making a string of each of a million lines takes most of a second, so only those with a key's hash become one.
-  const wanted = new Uint8Array(HASH_MASK + 1);
-  for (const key of unseen) {
-    eachLine(Buffer.from(key), (hash) => {
-      wanted[hash] = 1;
-    });
-  }
+  // A bit for each hash, so that the table stays in the processor's cache.
+  const wanted = new Int32Array(UNHASHED / 32 + 1);
+  const want = (hash: number) => {
+    wanted[hash >> 5] = (wanted[hash >> 5] ?? 0) | (1 << (hash & 31));
+  };
+  const listed = [...unseen].join("\n");
+  eachLine(Buffer.from(listed), want);
+  want(UNHASHED);
+  // Bytes that are not UTF-8 read as this character, so only decoding finds a key that has it.
+  const decodeAll = listed.includes("\uFFFD");
+  if (decodeAll) wanted.fill(-1);
   for (const block of blocksBackwards(join(repo.root, SEEN))) {
-    if (unseen.size <= FEW && ![...unseen].some((key) => key.includes("\uFFFD") || block.includes(key))) continue;
+    if (!decodeAll && unseen.size <= FEW && ![...unseen].some((key) => block.includes(key))) continue;
     eachLine(block, (hash, start, end) => {
-      if (wanted[hash]) unseen.delete(block.toString("utf8", start, end).trim());
+      if ((wanted[hash >> 5] ?? 0) & (1 << (hash & 31))) unseen.delete(block.toString("utf8", start, end).trim());
     });
     if (unseen.size === 0) break;
   }
@@ -50,19 +56,22 @@ export function markSeen(repo: Repo, keys: readonly string[]): void {
   }
 }
 
-/** The hash is of a line's visible ASCII alone, which neither trimming nor decoding changes. */
+/** Visits each line with a 21-bit hash of its bytes, or with UNHASHED if it is tiny or may need trimming. */
 function eachLine(bytes: Buffer, visit: (hash: number, start: number, end: number) => void): void {
-  const { length } = bytes;
-  let hash = 0;
-  let start = 0;
-  for (let at = 0; at < length; at++) {
-    const byte = bytes[at] ?? 0;
-    if (byte > 32 && byte < 128) hash = (Math.imul(hash, 131) + byte) | 0;
-    else if (byte === 10) {
-      visit(hash & HASH_MASK, start, at);
-      hash = 0;
-      start = at + 1;
-    }
+  const text = bytes.toString("latin1");
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let start = 0, next = 0; start < text.length; start = next + 1) {
+    next = text.indexOf("\n", start);
+    if (next < 0) next = text.length;
+    const end = next > start && view.getUint8(next - 1) === 13 ? next - 1 : next;
+    visit(hashOf(view, start, end), start, end);
   }
-  visit(hash & HASH_MASK, start, length);
+}
+
+function hashOf(view: DataView, start: number, end: number): number {
+  // As signed bytes, all but visible ASCII are 32 or less.
+  if (end - start < 4 || view.getInt8(start) <= 32 || view.getInt8(end - 1) <= 32) return UNHASHED;
+  let hash = view.getInt32(end - 4);
+  for (let at = start; at < end - 4; at += 4) hash = Math.imul(hash ^ view.getInt32(at), GOLDEN) ^ (hash >>> 15);
+  return Math.imul(hash, GOLDEN) >>> 11;
 }

@@ -21,6 +21,8 @@ export interface StateFile<T> {
 interface StateOptions {
   /** Keep it in memory while the disk takes no writes. For what the alarm needs, where a repeat is the worst loss. */
   spare?: boolean;
+  /** Do not parse again what this process wrote. For a file that can be large, and whose values are never mutated. */
+  large?: boolean;
 }
 
 /** A JSON file of uncommitted state. A missing or damaged one reads as `empty`; a damaged one is kept beside it. */
@@ -28,18 +30,24 @@ export function stateFile<T>(
   name: string,
   schema: z.ZodMiniType<T>,
   empty: NoInfer<T>,
-  { spare = false }: StateOptions = {},
+  { spare = false, large = false }: StateOptions = {},
 ): StateFile<T> {
   const save = spare ? writeStateOrSpare : writeState;
+  let written: { text: string; value: T } | undefined;
   const load = (repo: Repo) => {
     const path = join(repo.stateDir, name);
     const text = readText((spare && existingSpare(path)) || path);
     if (text === undefined) return empty;
+    if (text === written?.text) return written.value;
     const parsed = schema.safeParse(parseJson(text));
     if (!parsed.success) save(repo, `${name}.damaged`, text);
     return parsed.success ? parsed.data : empty;
   };
-  const write = (repo: Repo, value: T) => save(repo, name, `${JSON.stringify(value)}\n`);
+  const write = (repo: Repo, value: T) => {
+    const text = `${JSON.stringify(value)}\n`;
+    save(repo, name, text);
+    if (large) written = { text, value };
+  };
   return {
     read: load,
     write,

@@ -7,7 +7,7 @@ import { linesBackwards } from "../../src/system/files.ts";
 import { linesOf } from "../../src/system/text.ts";
 import { scratchFolder } from "../support/bot.ts";
 
-const word = fc.string({ unit: fc.constantFrom("a", "b", " ", "é", "語", "😀", "\uFFFD"), minLength: 1, maxLength: 4 });
+const word = fc.string({ unit: fc.constantFrom(...Array.from("aaabbbccc é語😀")), minLength: 1, maxLength: 7 });
 const key = word.map((text) => text.trim()).filter(Boolean);
 const margin = fc.constantFrom("", "", "\r", "\t", "\uFEFF", "\u00a0");
 const line = fc.oneof(
@@ -20,12 +20,13 @@ test("the search by bytes and blocks agrees with reading every line", () => {
   const path = join(repo.root, SEEN);
   mkdirSync(dirname(path), { recursive: true });
   fc.assert(
-    fc.property(fc.array(line, { size: "medium" }), fc.array(key), (lines, keys) => {
+    fc.property(fc.array(line, { size: "medium" }), fc.array(key), fc.nat(9), (lines, others, known) => {
       writeFileSync(path, lines.join("\n"));
       const stored = linesOf(lines.join("\n"));
+      const keys = [...others, ...stored.slice(0, known)];
       expect([...linesBackwards(path)].reverse()).toEqual(stored);
       expect(unseenKeys(repo, keys)).toEqual(new Set(keys.filter((each) => !stored.includes(each))));
     }),
-    { seed: 1 },
+    { seed: 1, examples: [[["ab\uFFFDcd"], ["ab\uFFFDcd", "none"], 0]] },
   );
 });
