@@ -1,11 +1,11 @@
-import { accessSync, constants, mkdirSync, rmdirSync, statSync, writeFileSync } from "node:fs";
+import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, Fault } from "./fault.ts";
-import { ifPresent, readText, removeFile } from "./files.ts";
+import { ifPresent, removeFile } from "./files.ts";
 import { alone } from "./flock.ts";
 import { fateOf, ownIdentity } from "./process.ts";
-import { isDiskFault, orSpare } from "./spare.ts";
+import { orSpare } from "./spare.ts";
 import { DAY, SECOND } from "./time.ts";
 
 const PATIENCE = 30 * SECOND;
@@ -13,33 +13,39 @@ const PATIENCE = 30 * SECOND;
 const UNSEEN_LIMIT = 2 * SECOND;
 // The library's own takeover of a stale lock lets several racers win. `update` sets a timer, so it must stay finite.
 const NO_TAKEOVER = { stale: Infinity, update: DAY, onCompromised() {} };
+// The library's lock is a folder, which names nobody. A link is made as atomically, and its target is our name.
+const AS_SIGNED_LINK = {
+  mkdirSync: (path: string) => fs.symlinkSync(ownIdentity(), path),
+  rmdirSync: removeFile,
+  statSync: fs.lstatSync,
+  utimesSync: () => {},
+};
 
 /** Runs a short, synchronous read-modify-write section while no other process runs one for `folder`. */
 export async function withMutex<T>(folder: string, section: () => T): Promise<T> {
   const { lockSync } = (await import("proper-lockfile")).default;
   const take = (place: string) => {
-    const mutex = { lock: join(place, "mutex"), owner: join(place, "mutex.owner") };
-    mkdirSync(place, { recursive: true });
+    const link = join(place, "mutex.holder");
+    fs.mkdirSync(place, { recursive: true });
     try {
-      return { mutex, release: lockSync(place, { lockfilePath: mutex.lock, realpath: false, ...NO_TAKEOVER }) };
+      const options = { lockfilePath: link, realpath: false, fs: AS_SIGNED_LINK, ...NO_TAKEOVER };
+      return { link, release: lockSync(place, options) };
     } catch (error) {
       if (codeOf(error) !== "ELOCKED") throw error;
       // One that was left on a disk that has since turned read-only can never be cleared.
-      accessSync(place, constants.W_OK);
-      return { mutex };
+      fs.accessSync(place, fs.constants.W_OK);
+      return { link };
     }
   };
   for (const started = performance.now(); performance.now() - started < PATIENCE; await sleep(3 + Math.random() * 12)) {
-    const { mutex, release } = orSpare(folder, take);
+    const { link, release } = orSpare(folder, take);
     if (!release) {
-      if (isAbandoned(mutex)) await alone(`${mutex.lock}.takeover`, () => clear(mutex));
+      if (isAbandoned(link)) await alone(`${link}.takeover`, () => isAbandoned(link) && removeFile(link));
       continue;
     }
     try {
-      sign(mutex);
       return section();
     } finally {
-      removeFile(mutex.owner);
       release();
     }
   }
@@ -49,31 +55,13 @@ export async function withMutex<T>(folder: string, section: () => T): Promise<T>
   );
 }
 
-interface Mutex {
-  lock: string;
-  owner: string;
-}
-
-/** A full disk may have room for the lock's folder and none for this. The holder is then judged by age. */
-function sign(mutex: Mutex): void {
-  try {
-    writeFileSync(mutex.owner, ownIdentity());
-  } catch (error) {
-    if (!isDiskFault(error)) throw error;
-  }
-}
-
-function isAbandoned(mutex: Mutex): boolean {
-  const owner = readText(mutex.owner);
-  const fate = owner ? fateOf(owner) : "unknown";
-  // A holder that released and exited while we looked is gone too, but then the file has changed.
-  if (fate !== "unknown") return fate === "gone" && readText(mutex.owner) === owner;
-  const taken = ifPresent(() => statSync(mutex.lock).mtimeMs);
+function isAbandoned(link: string): boolean {
+  const holder = () => ifPresent(() => fs.readlinkSync(link));
+  const owner = holder();
+  if (owner === undefined) return false;
+  const fate = fateOf(owner);
+  // A holder that released and exited while we looked is gone too, but then the link has changed.
+  if (fate !== "unknown") return fate === "gone" && holder() === owner;
+  const taken = ifPresent(() => fs.lstatSync(link).mtimeMs);
   return taken !== undefined && Math.abs(Date.now() - taken) > UNSEEN_LIMIT;
-}
-
-function clear(mutex: Mutex): void {
-  if (!isAbandoned(mutex)) return;
-  removeFile(mutex.owner);
-  ifPresent(() => rmdirSync(mutex.lock));
 }

@@ -15,7 +15,8 @@ export function identify(pid: number): string | undefined {
 }
 
 export function ownIdentity(): string {
-  return identify(process.pid) ?? "";
+  // A sandbox may show us the /proc of another pid namespace. Our fate is then unknown to everyone.
+  return identify(process.pid) ?? `${bootId()}:unseen:${process.pid}:`;
 }
 
 /** Whether an identified process runs. From outside its pid namespace, as from a sandbox, nobody can tell. */

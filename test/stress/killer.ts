@@ -56,7 +56,9 @@ export function makeKiller(bot, quotas: Record<string, number>, start = run) {
     const spans = /^tripwire spans (.*)/m.exec(result.stderr)?.[1];
     const killed = result.signal === "SIGKILL";
     const stderr = result.stderr.replace(/^tripwire .*\n/gm, "");
-    history.push(`${command}: ${killed ? `killed ${JSON.stringify(moment)}` : result.code} ${result.stdout}${stderr}`);
+    history.push(
+      `${command}: ${killed ? `killed ${JSON.stringify(moment)}` : (result.signal ?? result.code)} ${result.stdout}${stderr}`,
+    );
     if (killed) {
       latest = tallies[command];
       latest[moment.family ? "family" : "alone"]++;

@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync } from "node:fs";
+import { readlinkSync, symlinkSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
@@ -49,13 +49,12 @@ test("of eight racers for an abandoned lock or mutex, exactly one wins", { timeo
   const victim = start(8);
   victim.child.send({ name: "die", at: 0 });
   await once(victim.child, "exit");
-  const [state, remains] = [bot.path(".git/opsbot"), join(bot.scratch, "remains")];
-  const left = readdirSync(state).filter((name) => name.startsWith("mutex") && name !== "mutex.takeover");
-  expect(left).toContain("mutex");
-  for (const name of left) cpSync(join(state, name), join(remains, name), { recursive: true });
+  const link = bot.path(".git/opsbot/mutex.holder");
+  const dead = readlinkSync(link);
+  unlinkSync(link);
 
   for (let round = 0; round < ROUNDS; round++) {
-    cpSync(remains, state, { recursive: true });
+    symlinkSync(dead, link);
     bot.write("ticket", "0");
     expect(new Set(await race("mutex")), `round ${round}`).toEqual(new Set(RACERS));
   }

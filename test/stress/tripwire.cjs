@@ -27,7 +27,18 @@ function watch(owner, name, { waits = false, when = (_args) => true } = {}) {
   };
 }
 
-for (const name of ["write", "writeFile", "fsync", "rename", "link", "unlink", "mkdir", "rmdir", "truncate"]) {
+for (const name of [
+  "write",
+  "writeFile",
+  "fsync",
+  "rename",
+  "link",
+  "symlink",
+  "unlink",
+  "mkdir",
+  "rmdir",
+  "truncate",
+]) {
   watch(fs, `${name}Sync`);
 }
 watch(fs, "openSync", { when: ([, flags]) => /[wa]/.test(flags ?? "") });
