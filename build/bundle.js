@@ -11,7 +11,7 @@ const outdir = join(root, "dist/lib");
 
 /** Large, and of no use to an idle bot, so each is a bundle of its own that is read only when it is imported. */
 const LIBRARIES = ["execa", "proper-lockfile", "chokidar", "jsonc-parser", "handlebars/runtime.js"];
-const entries = [["cli", "./src/cli/main.ts"], ...LIBRARIES.map((name) => [name, name])];
+const entries = [["cli", "./src/cli/main.ts"], ["idle", "./src/cli/idle.ts"], ...LIBRARIES.map((name) => [name, name])];
 
 const templates = {
   name: "templates",
@@ -48,7 +48,7 @@ async function bundle(name, path) {
     entryNames: "[name]-[hash]",
     outdir,
     bundle: true,
-    external: name === "cli" ? LIBRARIES : [],
+    external: LIBRARIES.includes(name) ? [] : LIBRARIES,
     format: "cjs",
     platform: "node",
     target: "node20.19",

@@ -6,7 +6,7 @@ const { Script } = require("node:vm");
 if (require.main === module) start(__dirname, JSON.parse("BUNDLES"));
 else module.exports = { start, bytecodePath };
 
-/** `bundles` has the file of `cli` and of each library. The result fills up as they are loaded. */
+/** `bundles` has the file of each entry point and library. The result fills up as they are loaded. */
 function start(folder, bundles) {
   const loaded = new Map();
   const load = (name) => {
@@ -20,7 +20,8 @@ function start(folder, bundles) {
     }
     return loaded.get(name).exports;
   };
-  load("cli");
+  const command = process.argv[process.argv[2] === "-C" ? 4 : 2];
+  load(command === "watchdog" || command === "nudge" ? "idle" : "cli");
   return loaded;
 }
 

@@ -1,0 +1,54 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, Fault, messageOf } from "../system/fault.ts";
+import { packageRoot } from "../system/package.ts";
+import { callFor } from "./call.ts";
+import { type CommandGroup, EXIT, type Reply } from "./command.ts";
+import { print } from "./output.ts";
+import { type Parsed, parseCommandLine } from "./parse.ts";
+
+export async function runCli(groups: CommandGroup[]): Promise<void> {
+  process.exitCode = await main(process.argv.slice(2), groups);
+  // With nothing left to wait for, this spares a garbage collection and the orderly teardown of the heap.
+  if (process.getActiveResourcesInfo().length === 0) process.exit();
+}
+
+async function main(argv: readonly string[], groups: CommandGroup[]): Promise<number> {
+  let exit: number = EXIT.done;
+  try {
+    const parsed = parseCommandLine(
+      argv,
+      groups.flatMap((group) => group.commands),
+    );
+    const reply = await answer(parsed, groups);
+    // Node itself exits 1 when it crashes, and a unit must be able to tell that from a run that gave its answer.
+    const inUnit = parsed.kind === "run" && parsed.flags.unit;
+    exit = inUnit && reply.exit === "refused" ? EXIT.done : EXIT[reply.exit ?? "done"];
+    const output = parsed.kind === "run" && parsed.flags.json ? JSON.stringify(reply.json) : reply.text;
+    for (const warning of reply.warnings ?? []) print(warning, 2);
+    if (output) print(output);
+    await reply.afterwards?.();
+    return exit;
+  } catch (error) {
+    // The reader has what it wanted, as with `| head`.
+    if (codeOf(error) === "EPIPE") return exit;
+    print(`opsbot-core: ${messageOf(error)}`, 2);
+    return EXIT[error instanceof Fault ? error.kind : "unusable"];
+  }
+}
+
+async function answer(parsed: Parsed, groups: CommandGroup[]): Promise<Reply> {
+  const plain = (text: string) => ({ text, json: text });
+  switch (parsed.kind) {
+    case "version": {
+      const manifest = JSON.parse(readFileSync(join(packageRoot, "package.json"), "utf8")) as { version: string };
+      return plain(manifest.version);
+    }
+    case "list":
+      return plain((await import("./help.ts")).listHelp(groups, parsed.prefix));
+    case "help":
+      return plain((await import("./help.ts")).commandHelp(parsed.command));
+    case "run":
+      return parsed.command.run(callFor(parsed, Date.now));
+  }
+}
