@@ -19,16 +19,19 @@ const MONIT_WINDOW = 20 * SECOND;
 /** A working day of quiet cycles, extrapolated from what each kind of run costs and how often systemd starts it. */
 export async function idleCost(host: Host): Promise<Findings> {
   await host.install();
+  await host.cli("cycle begin");
   const sleeps = sleepsOfADay();
   const kinds = [
     { name: "Both jobs, after a cycle", act: () => host.cli("cycle begin") },
-    { name: "Both jobs, after the Stop hook", act: () => stopHook(host) },
+    { name: "Both jobs, after the Stop hook", act: () => stopHook(host, 20 * SECOND) },
     { name: "Watchdog at its timer, with a survey", timer: "watchdog", act: () => tick(host, "watchdog") },
     { name: "Nudge at its timer", timer: "nudge", act: () => tick(host, "nudge") },
   ].map((kind) => ({ ...kind, cpu: [] as number[], runs: [] as number[] }));
   for (let round = 0; round < SAMPLES; round++) {
-    // Deadlines are in whole seconds, and each cycle must move them as it would in a real day.
-    await sleep(SECOND);
+    // In a real day each cycle moves the deadlines by minutes, and so must replace their timers.
+    await stopHook(host, -5 * MINUTE);
+    await host.settle();
+    const armed = deadlineTimers();
     for (const kind of kinds) {
       const [runs, cpu] = [runsOf("nudge", "watchdog"), cpuUsed()];
       await kind.act();
@@ -36,6 +39,7 @@ export async function idleCost(host: Host): Promise<Findings> {
       kind.cpu.push(cpuUsed() - cpu);
       kind.runs.push(runsOf("nudge", "watchdog") - runs);
     }
+    if (deadlineTimers().some((timer) => armed.includes(timer))) throw new Error("A cycle left a deadline unmoved.");
   }
   const resident = runningUnits().filter((name) => name !== "init.scope");
   const monit = await monitAtRest(host);
@@ -81,12 +85,16 @@ function sleepsOfADay(): number[] {
   return sleeps;
 }
 
-/** Claude Code ends a turn with a wake armed a little after the promised one, which moves both deadlines again. */
-function stopHook(host: Host) {
+/** Claude Code ends a turn with a wake armed, which is `lag` later than the promised one. */
+function stopHook(host: Host, lag: number) {
   const due = Date.parse(host.bot.jsonl("logs/cycle.jsonl").at(-1).due);
-  const wake = { prompt: DEFAULTS.loop.prompt, next_fire_at: due + 20 * SECOND };
+  const wake = { prompt: DEFAULTS.loop.prompt, next_fire_at: due + lag };
   const input = { hook_event_name: "Stop", session_id: "the-loop", cwd: host.bot.root, session_crons: [wake] };
   return host.cli("hook event --client claude", 0, { input: JSON.stringify(input) });
+}
+
+function deadlineTimers(): string[] {
+  return readdirSync(`${process.env.XDG_RUNTIME_DIR}/systemd/transient`).filter((name) => name.endsWith(".timer"));
 }
 
 function tick({ bot }: Host, job: string): void {

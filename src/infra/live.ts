@@ -13,6 +13,8 @@ export interface Live {
   ending: string;
   enabled: boolean;
   needsReload: boolean;
+  /** The file that it was loaded from. */
+  path: string;
   /** Only its own: some distributions give every service one. */
   dropIns: string[];
   hasNextRun: boolean;
@@ -32,6 +34,7 @@ const PROPERTIES = [
   "ExecMainStatus",
   "UnitFileState",
   "NeedDaemonReload",
+  "FragmentPath",
   "DropInPaths",
   "NextElapseUSecMonotonic",
   "NextElapseUSecRealtime",
@@ -58,6 +61,7 @@ export function readLive(names: readonly string[]): LiveUnits {
       ending: facts.Result === "exit-code" ? `exit ${facts.ExecMainStatus}` : (facts.Result ?? "success"),
       enabled: facts.UnitFileState === "enabled",
       needsReload: facts.NeedDaemonReload === "yes",
+      path: facts.FragmentPath ?? "",
       dropIns: pathsIn(facts.DropInPaths ?? "").filter((path) => path.includes(`/${name}.d/`)),
       hasNextRun: nextRuns.some((time) => time && !["0", "infinity", "n/a"].includes(time)),
       restarts: Number(facts.NRestarts ?? 0),

@@ -46,11 +46,21 @@ export function infraStatus(bot: Bot): InfraStatus {
   return { ok: problems.length === 0 && units.every((unit) => unit.state === "current"), units, problems };
 }
 
-/** Each unit's state, from two systemctl calls. Throws an `unusable` Fault when systemd cannot be asked. */
+/** Each unit's state, from a fixed number of systemctl calls. Throws an `unusable` Fault when systemd cannot be asked. */
 export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[] } {
   const record = installation.read(bot);
-  const { folder, entries, problems } = compare(bot, managerUnitFolder(), record?.environment ?? {}, record?.launcher);
-  const liveOf = readLive(entries.map((entry) => entry.name));
+  const read = (folder: string) => {
+    const comparison = compare(bot, folder, record?.environment ?? {}, record?.launcher);
+    const liveOf = readLive(comparison.entries.map((entry) => entry.name));
+    return {
+      ...comparison,
+      liveOf,
+      inUse: comparison.entries.some(({ name }) => liveOf(name).path === join(folder, name)),
+    };
+  };
+  // Units that were loaded from the folder of the last install spare us asking the manager which one it reads.
+  const recorded = record?.folder ? read(record.folder) : undefined;
+  const { folder, entries, problems, liveOf } = recorded?.inUse ? recorded : read(managerUnitFolder());
   const unrunnable = unrunnableMonitors(bot);
   const units = entries
     .filter((entry) => entry.wanted || entry.file || !isStopped(liveOf(entry.name)))
