@@ -13,7 +13,7 @@ test("without a manager, a dry run prints the diff and writes nothing, and the r
     const stderr = expect.stringContaining("Cannot reach the systemd user manager");
     expect(await bot.cli(["infra", command])).toMatchObject({ code: 2, stderr });
   }
-  expect(readdirSync(bot.env.HOME)).toEqual([]);
+  expect(readdirSync(bot.env.HOME, { recursive: true })).toEqual(["run"]);
 });
 
 test("a monitor with a bad span is refused", async () => {

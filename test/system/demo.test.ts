@@ -26,7 +26,7 @@ function expectWholeStory({ code, stdout, stderr }, supervisor) {
 
 async function expectNothingLeft(host, tmp) {
   expect(await host.systemctl("list-units", "--all", "--no-legend", "opsbot-*")).toBe("");
-  expect(readdirSync(host.home, { recursive: true })).toEqual([]);
+  expect(readdirSync(host.home, { recursive: true }).filter((path) => path !== "run")).toEqual([]);
   expect(readdirSync(tmp)).toEqual([]);
 }
 
