@@ -1,4 +1,9 @@
 // What the bundled monitors, and any other program, may use of the core.
+
+export type { Answer, Handler, HookEvent } from "./agent/dispatch.ts";
+export type { Client } from "./agent/hook.ts";
+export type { Slot } from "./agent/hook-files/entries.ts";
+export type { Section } from "./agent/pack-budget.ts";
 export { escalate } from "./liveness/escalate.ts";
 export { wake } from "./liveness/nudge.ts";
 export { type EmitOptions, type Emitted, emit } from "./loop/emit.ts";

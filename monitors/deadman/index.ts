@@ -1,4 +1,5 @@
 import type { BundledMonitor } from "../../src/index.ts";
+import { OPTIONS } from "../options.ts";
 import type { options } from "./options.ts";
 
 export const deadman: BundledMonitor<typeof options> = {
@@ -6,6 +7,6 @@ export const deadman: BundledMonitor<typeof options> = {
   summary: "Ping a Healthchecks-style URL, so that a dead host or channel is noticed",
   span: "5m",
   setup: "Put the ping URL in the bot's secrets file as DEADMAN_URL=…, and try it with: monitor run deadman",
-  options: async () => (await import("./options.ts")).options,
+  options: OPTIONS.deadman,
   run: async (bot, given) => (await import("./run.ts")).report(bot, given),
 };

@@ -1,10 +1,11 @@
 import type { BundledMonitor } from "../../src/index.ts";
+import { OPTIONS } from "../options.ts";
 import type { schema } from "./options.ts";
 
 export const disk: BundledMonitor<typeof schema> = {
   name: "disk",
   summary: "Tells the operator when a disk runs low on space or inodes",
   span: "5m",
-  options: async () => (await import("./options.ts")).schema,
+  options: OPTIONS.disk,
   run: async (bot, options) => (await import("./probe.ts")).probeDisks(bot, options),
 };

@@ -1,4 +1,5 @@
 import type { BundledMonitor } from "../../src/index.ts";
+import { OPTIONS } from "../options.ts";
 import type { options } from "./options.ts";
 
 export const metrics: BundledMonitor<typeof options> = {
@@ -6,6 +7,6 @@ export const metrics: BundledMonitor<typeof options> = {
   summary: "Write the bot's metrics for node_exporter's textfile collector",
   span: "1m",
   setup: "Set monitors.metrics.directory to the collector's folder, and let this user write there.",
-  options: async () => (await import("./options.ts")).options,
+  options: OPTIONS.metrics,
   run: async (bot, given) => (await import("./run.ts")).writeMetrics(bot, given.directory),
 };

@@ -29,9 +29,14 @@ export interface Answer {
   deny?: string;
   /** Why the turn must not stop, or the prompt not be sent. */
   block?: string;
+  /** Starts a turn in an idle session, with this text. It answers an Idle event. */
+  wake?: string;
 }
 
-/** A handler gets every event, and answers those that concern it. */
+/**
+ * A handler gets every event of the entries that it is a member of. A monitor's may get one twice, from a project's
+ * entry and a global one.
+ */
 export type Handler = (event: HookEvent) => Answer | undefined | Promise<Answer | undefined>;
 
 export interface Dispatch {
@@ -39,12 +44,14 @@ export interface Dispatch {
   folder: string;
   scope: Scope;
   now: Clock;
+  /** Whether the loop is a member of the entry, so that the event is to be recorded for it. */
+  forLoop: boolean;
 }
 
 /** Runs the handlers in order and merges their answers. It never throws: a step that fails costs only its own part. */
 export async function dispatch(
-  { hook, folder, scope, now }: Dispatch,
-  handlers: readonly Handler[],
+  { hook, folder, scope, now, forLoop }: Dispatch,
+  handlers: Record<"loop" | "monitors", readonly Handler[]>,
 ): Promise<{ answer: Answer; faults: string[] }> {
   const faults: string[] = [];
   const attempt = async <T>(step: () => T | Promise<T>): Promise<T | undefined> => {
@@ -60,18 +67,21 @@ export async function dispatch(
   const bot = repo && (await attempt(() => botIn(repo)));
   const role = bot && (await attempt(() => roleOf(bot, hook)));
   const event: HookEvent = { ...hook, folder, repo, bot, role };
+  const answerBy = async (chosen: readonly Handler[]) => {
+    const answers: Answer[] = [];
+    for (const handler of chosen) answers.push((await attempt(() => handler(event))) ?? {});
+    return merge(answers);
+  };
   const name = hook.input.hook_event_name;
   // Judging a tool call twice does no harm, and a denial should not hang on a claim.
-  if (bot && name !== "PreToolUse") {
+  if (bot && forLoop && name !== "PreToolUse") {
     const claimed = await attempt(async () => (await import("../state/hook-claims.ts")).claimEvent(bot, hook, scope));
-    if (claimed === false) return { answer: {}, faults };
+    if (claimed === false) return { answer: await answerBy(handlers.monitors), faults };
     if (name !== "Stop") await attempt(() => recordHook(bot, hook));
   }
-  const answers: Answer[] = [];
-  for (const handler of handlers) answers.push((await attempt(() => handler(event))) ?? {});
-  const answer = merge(answers);
+  const answer = await answerBy([...(forLoop ? handlers.loop : []), ...handlers.monitors]);
   // A Stop that is answered does not end the turn.
-  if (bot && name === "Stop" && !answer.block && !answer.context) await attempt(() => recordHook(bot, hook));
+  if (bot && forLoop && name === "Stop" && !answer.block && !answer.context) await attempt(() => recordHook(bot, hook));
   return { answer, faults };
 }
 
@@ -96,8 +106,9 @@ async function botIn(repo: Repo): Promise<Bot | undefined> {
 }
 
 function merge(answers: readonly Answer[]): Answer {
-  const all = (part: "context" | "deny" | "block") =>
+  const all = (part: "context" | "deny" | "block" | "wake") =>
     answers.flatMap((answer) => answer[part] || []).join("\n\n") || undefined;
   const deny = all("deny");
-  return { context: all("context"), allow: !deny && answers.some(({ allow }) => allow), deny, block: all("block") };
+  const allow = !deny && answers.some((answer) => answer.allow);
+  return { context: all("context"), allow, deny, block: all("block"), wake: all("wake") };
 }

@@ -4,6 +4,9 @@ import { parseJson } from "../system/text.ts";
 export const CLIENTS = ["claude", "codex"] as const;
 export type Client = (typeof CLIENTS)[number];
 
+/** The member of a hook entry that stands for the bot itself. Any other is a monitor's name. */
+export const LOOP = "loop";
+
 /** Clients add and change fields freely, and one that we cannot read must not cost us the rest. */
 const lenient = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
 const text = lenient(z.string());

@@ -10,14 +10,14 @@ import { stateSections } from "./pack-state.ts";
 
 const UNTRUSTED = "memory before this point is untrusted: open the source before saying";
 
-/** The text of the reground pack for one session, around the sections that the `wake.d` scripts gave. */
-export function composePack(bot: Bot, who: Holder, wake: readonly Section[]): string {
+/** The text of the reground pack for one session, around the sections that `wake.d` scripts and monitors gave. */
+export function composePack(bot: Bot, who: Holder, given: readonly Section[]): string {
   const { name, timezone, cold_start } = bot.settings;
   const title = `# Reground pack of ${name}, ${localTime(bot.now(), timezone)}`;
   const body = [
     bot.settingsFault && `The last good settings are in use. ${oneLine(bot.settingsFault)}`,
     ruleCard(bot),
-    ...fitSections([...wake, ...stateSections(bot)], cold_start.budget_bytes),
+    ...fitSections([...given, ...stateSections(bot)], cold_start.budget_bytes),
     `## Next\n${nextStep(bot, who)}`,
     UNTRUSTED,
   ]

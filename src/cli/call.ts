@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import { MONITORS } from "../../monitors/index.ts";
+import { OPTIONS } from "../../monitors/options.ts";
+import type { Call } from "../command.ts";
 import { registerOptionSchemas } from "../settings/monitor-options.ts";
 import type { Clock } from "../system/time.ts";
-import type { Call } from "./command.ts";
 import type { Parsed } from "./parse.ts";
 
-registerOptionSchemas(Object.fromEntries(MONITORS.map(({ name, options }) => [name, options])));
+registerOptionSchemas(OPTIONS);
 
 /** What a command is given. The repository and its settings are read only if it asks for them. */
 export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: Clock): Call {

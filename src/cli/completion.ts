@@ -1,5 +1,5 @@
+import { type Command, type Flag, GLOBAL_FLAGS } from "../command.ts";
 import { shellQuote } from "../system/text.ts";
-import { type Command, type Flag, GLOBAL_FLAGS } from "./command.ts";
 import { COMMANDS } from "./table.ts";
 
 /** The command table as a completion script, which starts no process when it completes. */

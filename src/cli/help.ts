@@ -1,4 +1,4 @@
-import { type Command, type CommandGroup, type Flag, GLOBAL_FLAGS } from "./command.ts";
+import { type Command, type CommandGroup, type Flag, GLOBAL_FLAGS } from "../command.ts";
 import { columns, paint } from "./style.ts";
 
 export function listHelp(groups: readonly CommandGroup[], prefix: string): string {

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
+import { type Command, type Flag, GLOBAL_FLAGS } from "../command.ts";
 import { Fault } from "../system/fault.ts";
 import { oneLine, suggestion } from "../system/text.ts";
-import { type Command, type Flag, GLOBAL_FLAGS } from "./command.ts";
 
 export type Parsed =
   | { kind: "version" }

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { type CommandGroup, EXIT, type Reply } from "../command.ts";
 import { codeOf, Fault, messageOf } from "../system/fault.ts";
 import { packageRoot } from "../system/package.ts";
 import { callFor } from "./call.ts";
-import { type CommandGroup, EXIT, type Reply } from "./command.ts";
 import { print } from "./output.ts";
 import { type Parsed, parseCommandLine } from "./parse.ts";
 

@@ -1,4 +1,5 @@
-import type { CommandGroup } from "./command.ts";
+import { MONITORS } from "../../monitors/index.ts";
+import type { CommandGroup } from "../command.ts";
 import { agentCommands } from "./commands/agent.ts";
 import { channelCommands } from "./commands/channel.ts";
 import { cycleCommands } from "./commands/cycle.ts";
@@ -17,7 +18,7 @@ export const GROUPS: CommandGroup[] = [
   { title: "Staying alive", commands: [...statusCommands, ...infraCommands, ...livenessCommands, logsCommand] },
   { title: "The cycle", commands: cycleCommands },
   { title: "Cold start", commands: agentCommands },
-  { title: "Monitors", commands: monitorCommands },
+  { title: "Monitors", commands: [...monitorCommands, ...MONITORS.flatMap(({ commands }) => commands ?? [])] },
   { title: "State", commands: [reportCommand, ...stateCommands] },
   {
     title: "Setup",

@@ -18,7 +18,7 @@ import {
 } from "../state/lock.ts";
 import { recordStop } from "../state/outages.ts";
 import { describePause, latestPause, pauseEnd } from "../state/pause.ts";
-import { type Pushed, pushHourly } from "../state/push.ts";
+import { type Pushed, type PushHold, pushHourly } from "../state/push.ts";
 import { claimLoop } from "../state/sessions.ts";
 import { readWatermark } from "../state/watermark.ts";
 import { otherWriter } from "../system/checkout.ts";
@@ -32,7 +32,7 @@ import { inTurn, type Wait } from "./turn.ts";
 
 export type Begun = Wait | Showing | { result: "quiet"; checked: Checked; pushed: Pushed; next: Delay };
 
-export function beginCycle(bot: Bot): Promise<Begun> {
+export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
   return inTurn(bot, async (): Promise<Begun> => {
     const pause = latestPause.read(bot);
     if (pause && bot.now() < pauseEnd(pause)) return { result: "wait", who: describePause(pause, bot.settings) };
@@ -56,7 +56,7 @@ export function beginCycle(bot: Bot): Promise<Begun> {
     const open = await parkExhausted(bot);
     const checked = await runCheck(prepared.bot, { read: gather, open, cycle: "whole", commit: true });
     if (!checked.promised) return showing(prepared.bot, checked, cycle);
-    const pushed = await pushHourly(bot);
+    const pushed = await pushHourly(bot, hold);
     await leaveCycle(bot, checked.promised);
     return { result: "quiet", checked, pushed, next: checked.promised.next };
   });

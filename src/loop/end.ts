@@ -7,7 +7,7 @@ import { appendCycle, type Failure, type FinishLine, findCycle } from "../state/
 import { closeShown } from "../state/items.ts";
 import { caller, describeLock, isOpenTo, judgeLock, type Lock, readLock } from "../state/lock.ts";
 import { endOutages } from "../state/outages.ts";
-import { type Pushed, push } from "../state/push.ts";
+import { type Pushed, type PushHold, push } from "../state/push.ts";
 import { readWatermark, writeWatermark } from "../state/watermark.ts";
 import { commandLine } from "../system/command-line.ts";
 import { Fault } from "../system/fault.ts";
@@ -29,13 +29,13 @@ export interface Ended {
   next: Delay;
 }
 
-export async function endCycle(bot: Bot, closing: Closing): Promise<Ended> {
-  const ended = await inTurn(bot, () => finish(bot, closing), 10 * SECOND);
+export async function endCycle(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ended> {
+  const ended = await inTurn(bot, () => finish(bot, closing, hold), 10 * SECOND);
   if (ended.result === "wait") throw new Fault("refused", `Cannot end the cycle yet: ${ended.who} is busy. Try again.`);
   return ended;
 }
 
-async function finish(bot: Bot, closing: Closing): Promise<Ended> {
+async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ended> {
   const lock = lockToEnd(bot, "end");
   const check = checkOf(bot, lock);
   const before = readWatermark(bot);
@@ -56,7 +56,7 @@ async function finish(bot: Bot, closing: Closing): Promise<Ended> {
 
   const error = await commitLogs(bot, "cycle finished");
   if (error) failed.push({ input: "commit", error });
-  const pushed = await push(bot);
+  const pushed = await push(bot, hold);
   await leaveCycle(bot, promised);
   return { result: "ended", line, output, failed, pushed, next: promised.next };
 }

@@ -1,5 +1,8 @@
 import { join, relative } from "node:path";
 import type * as z from "zod/mini";
+import type { Handler } from "../agent/dispatch.ts";
+import type { Section } from "../agent/pack-budget.ts";
+import type { Command } from "../command.ts";
 import { entriesAt, pointFolder, type Script } from "../lifecycle/scripts.ts";
 import type { Bot } from "../state/bot.ts";
 import { Fault } from "../system/fault.ts";
@@ -20,6 +23,17 @@ export interface BundledMonitor<Schema extends z.ZodMiniObject = z.ZodMiniObject
   options: () => Promise<Schema>;
   /** A probe gives a line about its run, and throws a Fault if it could not do its job. A watcher does not return. */
   run(bot: Bot, options: z.output<Schema>): Promise<string>;
+  /** Rows for the command table. Each name starts with the monitor's. */
+  commands?: Command[];
+  /** What else `monitor add` and `monitor remove` do. Each gives lines that say so. */
+  added?(repo: Repo): Promise<string[]>;
+  removed?(repo: Repo): Promise<string[]>;
+  /** Answers the events of the hook entries that it has joined with `setSlots`. */
+  hook?: Handler;
+  /** Its sections of the reground pack. Like `holdsPush`, it is asked in every bot, whether it was added or not. */
+  pack?(bot: Bot): Promise<Section[]>;
+  /** Why the loop's own push must wait, if it must. */
+  holdsPush?(bot: Bot): Promise<string | undefined>;
 }
 
 /** Writes the script that makes a bundled monitor part of the bot. `wanted` is `NAME` or `NAME@span`. */
@@ -47,14 +61,17 @@ export function addMonitor(
   return { monitor, file: relative(repo.root, path) };
 }
 
-/** Gives the files that were removed. */
-export function removeMonitor(repo: Repo, monitors: readonly BundledMonitor[], wanted: string): string[] {
+export function removeMonitor(
+  repo: Repo,
+  monitors: readonly BundledMonitor[],
+  wanted: string,
+): { monitor: BundledMonitor; files: string[] } {
   const monitor = findMonitor(monitors, wanted.replace(/@.*/s, ""));
   const scripts = scriptsOf(repo, monitor.name);
   if (scripts.length === 0) throw new Fault("refused", `The monitor ${monitor.name} is not added. See "monitor list".`);
   refuseEdited(repo, monitor, scripts);
   for (const { path } of scripts) removeFile(path);
-  return scripts.map(({ path }) => relative(repo.root, path));
+  return { monitor, files: scripts.map(({ path }) => relative(repo.root, path)) };
 }
 
 export function findMonitor(monitors: readonly BundledMonitor[], name: string): BundledMonitor {

@@ -38,11 +38,6 @@ export function forgetSession(repo: Repo, session: string): void {
   if (session) removeFile(flagPath(repo, session));
 }
 
-/** While a file is at this path, every tool call of every session reaches the hook handlers. */
-export function everyCallMarker(repo: Repo, owner: string): string {
-  return join(repo.stateDir, FOLDER, `always-${owner}`);
-}
-
 function flagPath(repo: Repo, session: string): string {
   const name = session ? `session-${encodeURIComponent(session).slice(0, 200)}` : "bot";
   return join(repo.stateDir, FOLDER, name);
@@ -51,7 +46,7 @@ function flagPath(repo: Repo, session: string): string {
 /** A killed session fires no hook, so its flag stays. */
 function forgetOldFlags(repo: Repo): void {
   const folder = join(repo.stateDir, FOLDER);
-  for (const name of listFolder(folder).filter((each) => !each.startsWith("always-"))) {
+  for (const name of listFolder(folder)) {
     const written = ifPresent(() => statSync(join(folder, name)).mtimeMs) ?? Infinity;
     if (written < repo.now() - FORGOTTEN_AFTER) removeFile(join(folder, name));
   }

@@ -14,19 +14,25 @@ const schema = z.object({
 
 export type PushRecord = z.output<typeof schema>;
 
-export type Pushed = { outcome: "pushed" | "no-remote" | "not-due" } | { outcome: "failed"; error: string };
+export type Pushed =
+  | { outcome: "pushed" | "no-remote" | "not-due" }
+  | { outcome: "failed"; error: string }
+  | { outcome: "held"; reason: string };
+
+/** Gives the reason why a push must wait, if it must. It is asked only when there is one to make. */
+export type PushHold = () => Promise<string | undefined>;
 
 const TIME_LIMIT = 20 * SECOND;
 const file = stateFile("push.json", schema, { tried: 0 });
 
 export const readPushRecord = (repo: Repo): PushRecord => file.read(repo);
 
-export async function pushHourly(repo: Repo): Promise<Pushed> {
-  return Math.abs(repo.now() - file.read(repo).tried) < HOUR ? { outcome: "not-due" } : push(repo);
+export async function pushHourly(repo: Repo, hold?: PushHold): Promise<Pushed> {
+  return Math.abs(repo.now() - file.read(repo).tried) < HOUR ? { outcome: "not-due" } : push(repo, hold);
 }
 
 /** Pushes the current branch. It never forces, pulls or prompts. */
-export async function push(repo: Repo): Promise<Pushed> {
+export async function push(repo: Repo, hold?: PushHold): Promise<Pushed> {
   const { failing } = file.read(repo);
   const listed = git(repo.root, ["remote"]);
   const remotes = linesOf(listed.stdout);
@@ -34,6 +40,8 @@ export async function push(repo: Repo): Promise<Pushed> {
     if (failing) file.write(repo, { tried: 0 });
     return { outcome: "no-remote" };
   }
+  const reason = await hold?.();
+  if (reason) return { outcome: "held", reason };
   const error = listed.ok ? await guardingPush(repo, () => pushBranch(repo, remotes, [])) : listed.error;
   const tried = repo.now();
   if (error === undefined) file.write(repo, { tried });

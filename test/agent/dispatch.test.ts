@@ -5,7 +5,10 @@ import { scratchFolder } from "../support/bot.ts";
 
 const hookFor = (hook_event_name) => ({ client: "claude" as const, pid: "", input: { hook_event_name } });
 const run = (hook, ...handlers) =>
-  dispatch({ hook, folder: scratchFolder(), scope: "project", now: Date.now }, handlers);
+  dispatch(
+    { hook, folder: scratchFolder(), scope: "project", now: Date.now, forLoop: false },
+    { loop: [], monitors: handlers },
+  );
 
 test("handlers run outside a bot, a denial beats an allow, and a failure costs only its own answer", async () => {
   const broken = () => Promise.reject(new Error("disk full"));

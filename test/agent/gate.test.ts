@@ -107,7 +107,7 @@ test("no fault of ours denies a call", async () => {
   expect(await bot.call("a")).toMatchObject(PASSED);
 });
 
-test("the launcher starts Node only for a session with a flag, or for a marker, in a worktree too", async () => {
+test("the launcher starts Node only for a session with a flag, or for the bot's, in a worktree too", async () => {
   const bot = hookedBot();
   const tree = join(bot.scratch, "other tree");
   bot.git("worktree", "add", "-q", "--detach", tree);
@@ -124,7 +124,7 @@ test("the launcher starts Node only for a session with a flag, or for a marker, 
   expect(await startsNode("dead", { CLAUDE_PROJECT_DIR: bot.root })).toBe(false);
   expect(await startsNode("dead")).toBe(true);
   expect(await startsNode("dead", {}, "/")).toBe(true);
-  bot.write(".git/opsbot/gate/always-tests", "");
+  bot.write(".git/opsbot/gate/bot", "");
   expect(await startsNode("live", { OPSBOT_ROOT: bot.root })).toBe(true);
 });
 

@@ -1,8 +1,8 @@
 import { onTestFinished, vi } from "vitest";
 import { callFor } from "../../src/cli/call.ts";
-import { EXIT } from "../../src/cli/command.ts";
 import { parseCommandLine } from "../../src/cli/parse.ts";
 import { COMMANDS } from "../../src/cli/table.ts";
+import { EXIT } from "../../src/command.ts";
 import { Fault } from "../../src/system/fault.ts";
 import { MINUTE, stamp } from "../../src/system/time.ts";
 import { makeBot } from "./bot.ts";

@@ -16,7 +16,10 @@ systemdTest("a bot is healthy under real units, and not once a timer stops", asy
   await until("the watchdog has run", () => bot.exists(".git/opsbot/watchdog.ran"));
   await until("the probe has run", () => existsSync(join(host.home, "opsbot-ops.prom")));
   const healthy = await bot.cli("status");
-  expect(healthy).toMatchObject({ code: 0, stdout: expect.stringMatching(/^healthy .*Monitors +metrics@1h installed/s) });
+  expect(healthy).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^healthy .*Monitors +metrics@1h installed/s),
+  });
 
   await host.systemctl("stop", "opsbot-ops-watchdog.timer");
   const { code, stdout } = await bot.cli("status --all --json", { cwd: host.home });

@@ -10,7 +10,7 @@ interface HookSetup {
   /** Moves the one in the home folder. */
   variable: string;
   file: string;
-  /** Events that the client never fires. */
+  /** The slots that the client never runs. */
   lacks: readonly string[];
   /** The longest timeout, by event, that it takes without a warning at every start. */
   timeoutCaps: Record<string, number>;
@@ -41,7 +41,7 @@ export const HOOK_SETUP: Record<Client, HookSetup> = {
     folder: ".codex",
     variable: "CODEX_HOME",
     file: "hooks.json",
-    lacks: ["StopFailure"],
+    lacks: ["StopFailure", "PostToolUseFailure", "Idle"],
     timeoutCaps: { SessionEnd: 3 },
     // Without this, Codex cuts the middle out of a long pack.
     extras: { PreToolUse: { additionalContextLimit: 25_000 } },
@@ -55,6 +55,11 @@ export const HOOK_SETUP: Record<Client, HookSetup> = {
     },
   },
 };
+
+export const CODEX_TRUST = [
+  "Codex skips a hook until you trust it, and again after it changes. Start codex in the project, trust the folder,",
+  'and choose "Trust all and continue", or review them with /hooks.',
+];
 
 export function globalFolder(client: Client): string {
   const { variable, folder } = HOOK_SETUP[client];

@@ -41,7 +41,7 @@ function isCurrent({ event, group, handler }: Found, wanted: Wanted): boolean {
   return event === wanted.event && matchesAll(group) && isDeepStrictEqual(handler, wanted.handler);
 }
 
-function oursIn(text: string): Found[] {
+export function oursIn(text: string): Found[] {
   return Object.entries(contentOf(text).hooks ?? {}).flatMap(([event, groups]) =>
     groups.flatMap((group, position) =>
       (group.hooks ?? [])

@@ -1,50 +1,85 @@
 import { launcher } from "../../system/package.ts";
 import { shellQuote } from "../../system/text.ts";
 import { execIfPresent, HOOK_SETUP } from "../clients/hook-setup.ts";
+import { LOOP } from "../hook.ts";
 import { launcherInProject, type Target } from "./target.ts";
 
-/** The commands that a hook file may hold of ours. A monitor joins one of them, so that an event costs one process. */
+/** The commands that a hook file may hold of ours. */
 export const HOOK_COMMANDS = ["cold-start --write", "gate check", "hook event"] as const;
 
-export interface Entry {
-  event: string;
-  /** One of `HOOK_COMMANDS`, with any further flags. */
+interface Place {
   words: `${(typeof HOOK_COMMANDS)[number]}${string}`;
   /** In seconds. */
   timeout: number;
-  asyncRewake?: true;
+  /** The timeout once a monitor is a member, where one may have to wait for its work. */
+  shared?: number;
+  /** For a hook that runs in the background after this event, and may wake the session. */
+  after?: string;
 }
 
-export const BOT_ENTRIES: readonly Entry[] = [
-  { event: "SessionStart", words: "cold-start --write", timeout: 60 },
-  { event: "PreToolUse", words: "gate check", timeout: 10 },
-  { event: "UserPromptSubmit", words: "hook event", timeout: 10 },
-  { event: "Stop", words: "hook event", timeout: 10 },
-  { event: "StopFailure", words: "hook event", timeout: 10 },
-  { event: "SessionEnd", words: "hook event", timeout: 10 },
+/** Each is one entry in a client's file. The loop and the monitors share it, so that an event costs one process. */
+const PLACES = {
+  SessionStart: { words: "cold-start --write", timeout: 60 },
+  PreToolUse: { words: "gate check", timeout: 10, shared: 900 },
+  PostToolUse: { words: "hook event", timeout: 10 },
+  PostToolUseFailure: { words: "hook event", timeout: 10 },
+  UserPromptSubmit: { words: "hook event", timeout: 10, shared: 900 },
+  Stop: { words: "hook event", timeout: 10, shared: 900 },
+  Idle: { words: "hook event --idle", timeout: 86_400, after: "Stop" },
+  StopFailure: { words: "hook event", timeout: 10 },
+  SessionEnd: { words: "hook event", timeout: 10 },
+} satisfies Record<string, Place>;
+
+export type Slot = keyof typeof PLACES;
+export const SLOTS = Object.keys(PLACES) as Slot[];
+
+export const LOOP_SLOTS: readonly Slot[] = [
+  "SessionStart",
+  "PreToolUse",
+  "UserPromptSubmit",
+  "Stop",
+  "StopFailure",
+  "SessionEnd",
 ];
 
+export interface Entry {
+  slot: Slot;
+  members: readonly string[];
+}
+
 /** An entry as it is written in one client's file. */
-export interface Wanted extends Pick<Entry, "event" | "words"> {
-  handler: { type: "command"; command: string } & Omit<Entry, "event" | "words">;
+export interface Wanted {
+  event: string;
+  words: string;
+  handler: { type: "command"; command: string; timeout: number };
 }
 
 export function wantedIn(target: Target, entries: readonly Entry[]): Wanted[] {
   const setup = HOOK_SETUP[target.client];
-  const inside = launcherInProject(target);
-  const exec = inside ? setup.execInProject(inside) : execIfPresent(shellQuote(launcher));
   const flags = `--client ${target.client}${target.scope === "global" ? " --global" : ""}`;
   return entries
-    .filter(({ event }) => !setup.lacks.includes(event))
-    .map(({ event, words, timeout, ...options }) => ({
-      event,
-      words,
-      handler: {
-        type: "command",
-        command: `${exec} ${words} ${flags}`,
-        timeout: Math.min(timeout, setup.timeoutCaps[event] ?? timeout),
-        ...setup.extras[event],
-        ...options,
-      },
-    }));
+    .filter(({ slot }) => !setup.lacks.includes(slot))
+    .map(({ slot, members }) => {
+      const place: Place = PLACES[slot];
+      const joined = members.some((member) => member !== LOOP);
+      const words = joined ? `${place.words} --with=${members.join(",")}` : place.words;
+      const timeout = (joined && place.shared) || place.timeout;
+      return {
+        event: place.after ?? slot,
+        words,
+        handler: {
+          type: "command",
+          command: `${execLauncher(target)} ${words} ${flags}`,
+          timeout: Math.min(timeout, setup.timeoutCaps[slot] ?? timeout),
+          ...setup.extras[slot],
+          ...(place.after && { asyncRewake: true }),
+        },
+      };
+    });
+}
+
+/** Shell code that becomes our launcher, with the words that follow it, or exits 0 where it is gone. */
+export function execLauncher(target: Target): string {
+  const inside = launcherInProject(target);
+  return inside ? HOOK_SETUP[target.client].execInProject(inside) : execIfPresent(shellQuote(launcher));
 }

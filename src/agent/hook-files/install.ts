@@ -1,7 +1,9 @@
 import { HOOK_SETUP } from "../clients/hook-setup.ts";
+import { LOOP } from "../hook.ts";
 import { compare } from "./compare.ts";
-import { BOT_ENTRIES, type Entry, wantedIn } from "./entries.ts";
+import { LOOP_SLOTS, type Slot, wantedIn } from "./entries.ts";
 import { readHookFile, rewrite } from "./file.ts";
+import { entriesWith } from "./members.ts";
 import { reconcile } from "./reconcile.ts";
 import { installSkill, removeSkill, type SkillStatus, skillStatus } from "./skill.ts";
 import { type EntryStatus, entryStatus, problemsIn } from "./status.ts";
@@ -20,31 +22,29 @@ export interface HookOutcome extends EntriesOutcome {
 }
 
 interface Options {
-  /** Every entry of ours that the file is to hold afterwards, whoever needs it. */
-  wanted?: readonly Entry[];
   dryRun?: boolean;
 }
 
 /** Gives a bot its entries and the loop's skill. */
-export function installHooks(target: Target, { wanted = BOT_ENTRIES, dryRun }: Options = {}): HookOutcome {
+export function installHooks(target: Target, { dryRun }: Options = {}): HookOutcome {
   const skill = skillStatus(target);
-  const outcome = setEntries(target, wanted, dryRun);
+  const outcome = setSlots(target, LOOP, LOOP_SLOTS, dryRun);
   if (!dryRun) installSkill(target, skill);
   return { ...outcome, skill };
 }
 
-export function uninstallHooks(target: Target, { wanted = [], dryRun }: Options = {}): HookOutcome {
+export function uninstallHooks(target: Target, { dryRun }: Options = {}): HookOutcome {
   const skill = skillStatus(target);
-  const outcome = setEntries(target, wanted, dryRun);
+  const outcome = setSlots(target, LOOP, [], dryRun);
   if (!dryRun) removeSkill(skill);
   return { ...outcome, skill };
 }
 
-/** Makes our entries in the client's file exactly these. A file that has them already is not written. */
-export function setEntries(target: Target, entries: readonly Entry[], dryRun = false): EntriesOutcome {
+/** Puts the loop or a monitor in exactly these slots, and leaves the other members in theirs. It writes only a change. */
+export function setSlots(target: Target, member: string, slots: readonly Slot[], dryRun = false): EntriesOutcome {
   const file = hookFilePath(target);
   const { bom, text } = readHookFile(file);
-  const wanted = wantedIn(target, entries);
+  const wanted = wantedIn(target, entriesWith(text, member, slots));
   const changes = compare(text, wanted)
     .filter(({ state }) => state !== "current")
     .map(entryStatus);

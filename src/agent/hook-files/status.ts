@@ -1,9 +1,11 @@
 import { Fault } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
 import { HOOK_SETUP } from "../clients/hook-setup.ts";
+import { LOOP } from "../hook.ts";
 import { compare, type Difference, type Found, matchesAll } from "./compare.ts";
-import { BOT_ENTRIES, type Entry, type Wanted, wantedIn } from "./entries.ts";
+import { LOOP_SLOTS, type Wanted, wantedIn } from "./entries.ts";
 import { contentOf, type HookFile, readHookFile } from "./file.ts";
+import { entriesWith } from "./members.ts";
 import { type SkillStatus, skillStatus } from "./skill.ts";
 import { hookFilePath, type Target } from "./target.ts";
 
@@ -23,12 +25,13 @@ export interface HookStatus {
   skill: SkillStatus;
 }
 
-export function hookStatus(target: Target, wanted: readonly Entry[] = BOT_ENTRIES): HookStatus {
+export function hookStatus(target: Target): HookStatus {
   const file = hookFilePath(target);
   const skill = skillStatus(target);
   try {
     const read = readHookFile(file);
-    const entries = compare(read.text, wantedIn(target, wanted)).map(entryStatus);
+    const wanted = wantedIn(target, entriesWith(read.text, LOOP, LOOP_SLOTS));
+    const entries = compare(read.text, wanted).map(entryStatus);
     const problems = problemsIn(target, read);
     const ok = problems.length === 0 && entries.every(({ state }) => state === "current");
     return { ok, file, entries, problems, skill };

@@ -1,12 +1,27 @@
-import { realpathSync } from "node:fs";
-import { join, relative } from "node:path";
+import { realpathSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { Fault } from "../../system/fault.ts";
 import { ifPresent } from "../../system/files.ts";
 import { launcher } from "../../system/package.ts";
+import { shellQuote } from "../../system/text.ts";
 import { globalFolder, HOOK_SETUP } from "../clients/hook-setup.ts";
 import type { Client } from "../hook.ts";
 
 /** Whose hooks: one client's, in a project or for every project of this user. */
 export type Target = { client: Client } & ({ scope: "project"; root: string } | { scope: "global" });
+
+/** The target that `--scope` and `--dir` name. `top` gives the project where neither does. */
+export async function targetFor(
+  client: Client,
+  { scope = "project", dir }: { scope?: Target["scope"]; dir?: string },
+  top: () => string | Promise<string>,
+): Promise<Target> {
+  if (dir !== undefined && !ifPresent(() => statSync(dir))?.isDirectory()) {
+    throw new Fault("unusable", `--dir ${shellQuote(dir)} is not a folder. Name the project's folder.`);
+  }
+  if (scope === "global") return { client, scope };
+  return { client, scope, root: dir === undefined ? await top() : resolve(dir) };
+}
 
 export function clientFolder(target: Target): string {
   return target.scope === "global" ? globalFolder(target.client) : join(target.root, HOOK_SETUP[target.client].folder);

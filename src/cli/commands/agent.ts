@@ -1,10 +1,11 @@
-import { command } from "../command.ts";
+import { command } from "../../command.ts";
 
 const replies = () => import("../replies/agent.ts");
 
 const HOOK_FLAGS = {
   client: { value: "CLIENT", choices: ["claude", "codex"], help: "the client that runs this as a hook" },
   global: { help: "this hook is in the user's settings, not the project's" },
+  with: { value: "NAMES", help: "whom this hook serves: loop (the default) and monitors, joined by commas" },
 } as const;
 
 export const agentCommands = [
@@ -26,7 +27,7 @@ export const agentCommands = [
   command({
     name: "hook event",
     summary: "Record the client's event on stdin",
-    flags: HOOK_FLAGS,
+    flags: { ...HOOK_FLAGS, idle: { help: "this is the background hook that may wake an idle session" } },
     example: "hook event --client claude",
     exits: "0 done · 1 bad usage, or cannot run · 2 denied",
     internal: true,

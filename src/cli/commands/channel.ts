@@ -1,5 +1,5 @@
+import { command, DRY_RUN } from "../../command.ts";
 import { CHANNELS } from "../../operator/channels/kinds.ts";
-import { command, DRY_RUN } from "../command.ts";
 
 const replies = () => import("../replies/channel.ts");
 

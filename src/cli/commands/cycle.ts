@@ -1,4 +1,4 @@
-import { command } from "../command.ts";
+import { command } from "../../command.ts";
 import { asCount, asSpan } from "../values.ts";
 
 const replies = () => import("../replies/cycle.ts");

@@ -1,15 +1,10 @@
-import { type Call, command, DRY_RUN } from "../command.ts";
+import { type Call, command, DRY_RUN, HOOK_PLACE } from "../../command.ts";
 
 const replies = () => import("../replies/hook.ts");
 
 const WHERE = {
   client: { value: "CLIENT", choices: ["claude", "codex"], help: "claude (the default) or codex" },
-  scope: {
-    value: "SCOPE",
-    choices: ["project", "global"],
-    help: "project (the default), or global for every bot of yours",
-  },
-  dir: { value: "PATH", help: "the project's folder (default: the top of the checkout)" },
+  ...HOOK_PLACE,
 } as const;
 
 export type HookCall = Call<typeof WHERE & typeof DRY_RUN>;

@@ -1,3 +1,4 @@
+import { type Command, command, DRY_RUN, type Reply } from "../../command.ts";
 import type { Outcome } from "../../infra/install.ts";
 import type { InfraStatus } from "../../infra/status.ts";
 import { commandLine } from "../../system/command-line.ts";
@@ -5,7 +6,6 @@ import { Fault } from "../../system/fault.ts";
 import { journalCommand } from "../../system/journal.ts";
 import type { Repo } from "../../system/repo.ts";
 import { count, printable } from "../../system/text.ts";
-import { type Command, command, DRY_RUN, type Reply } from "../command.ts";
 import { columns, paint } from "../style.ts";
 
 export const infraCommands: Command[] = [

@@ -1,5 +1,5 @@
+import { command, DRY_RUN } from "../../command.ts";
 import { Fault } from "../../system/fault.ts";
-import { command, DRY_RUN } from "../command.ts";
 import { asSpan } from "../values.ts";
 
 const UNIT = { unit: { help: "passed by the command's own systemd unit, which then arms its next deadline" } };

@@ -1,5 +1,5 @@
+import { command } from "../../command.ts";
 import { CHANNELS } from "../../operator/channels/kinds.ts";
-import { command } from "../command.ts";
 
 const replies = () => import("../replies/doctor.ts");
 

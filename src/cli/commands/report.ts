@@ -1,6 +1,6 @@
+import { command } from "../../command.ts";
 import { Fault } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
-import { command } from "../command.ts";
 
 const MAX_DAYS = 1000;
 

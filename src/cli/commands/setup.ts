@@ -1,4 +1,4 @@
-import { command } from "../command.ts";
+import { command } from "../../command.ts";
 
 const replies = () => import("../replies/setup.ts");
 

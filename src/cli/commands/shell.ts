@@ -1,6 +1,6 @@
+import { command } from "../../command.ts";
 import { Fault } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
-import { command } from "../command.ts";
 import { asCount } from "../values.ts";
 
 export const logsCommand = command({

@@ -1,4 +1,4 @@
-import { type Command, command } from "../command.ts";
+import { type Command, command } from "../../command.ts";
 import { asCount, asTime } from "../values.ts";
 
 const replies = () => import("../replies/state.ts");

@@ -1,5 +1,5 @@
+import { type Command, command } from "../../command.ts";
 import { Fault } from "../../system/fault.ts";
-import { type Command, command } from "../command.ts";
 
 export const statusCommands: Command[] = [
   command({

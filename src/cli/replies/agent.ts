@@ -2,13 +2,16 @@ import { resolve } from "node:path";
 import { dispatch, type Handler } from "../../agent/dispatch.ts";
 import { hookOutput } from "../../agent/dispatch-output.ts";
 import { gateHandler, howToRead } from "../../agent/gate.ts";
-import { type Client, type Hook, type HookInput, parseHookInput } from "../../agent/hook.ts";
+import { type Client, type Hook, type HookInput, LOOP, parseHookInput } from "../../agent/hook.ts";
+import type { Call, Reply } from "../../command.ts";
 import { caller } from "../../state/lock.ts";
 import { SECOND } from "../../system/time.ts";
-import type { Call, Reply } from "../command.ts";
+import { monitorHandlers, monitorSections } from "../monitor-parts.ts";
 import { readOfferedInput } from "../offered-input.ts";
 
-type HookCall = Omit<Call, "flags"> & { flags: { client?: Client; global?: boolean; directory?: string } };
+type HookCall = Omit<Call, "flags"> & {
+  flags: { client?: Client; global?: boolean; with?: string; idle?: boolean; directory?: string };
+};
 
 const MAX_INPUT = 16 << 20;
 
@@ -20,12 +23,15 @@ export async function coldStart(call: HookCall, write: boolean): Promise<Reply> 
   const bot = await call.botOrLastGood();
   const who = { session: hook.input.session_id ?? "", pid: hook.pid };
   if (write) {
-    const { path, text } = await (await import("../../agent/cold-start.ts")).writePack(bot, who);
+    const { path, text } = await (await import("../../agent/cold-start.ts")).writePack(bot, who, monitorSections);
     const notice = `The agent's tools are refused until it has read the pack. ${howToRead(hook.client, path)}`;
     return { text: text.trimEnd(), json: { path, text }, warnings: [notice] };
   }
   const sections = await (await import("../../agent/pack-scripts.ts")).wakeSections(bot);
-  const text = (await import("../../agent/pack.ts")).composePack(bot, who, sections);
+  const text = (await import("../../agent/pack.ts")).composePack(bot, who, [
+    ...sections,
+    ...(await monitorSections(bot)),
+  ]);
   return { text: text.trimEnd(), json: { text } };
 }
 
@@ -44,12 +50,18 @@ async function runHandlers(call: HookCall, hook: Hook): Promise<Reply> {
   // With no client named, this is the command as people know it, which prints the pack.
   const plain = starting && !client;
   const startHandler: Handler = async (event) =>
-    starting ? (await import("../../agent/cold-start.ts")).startSession(event, plain) : undefined;
+    starting ? (await import("../../agent/cold-start.ts")).startSession(event, plain, monitorSections) : undefined;
 
   const scope = global ? "global" : "project";
-  const { answer, faults } = await dispatch({ hook, folder, scope, now: Date.now }, [gateHandler, startHandler]);
+  const members = call.flags.with?.split(",") ?? [LOOP];
+  const { answer, faults } = await dispatch(
+    { hook, folder, scope, now: Date.now, forLoop: members.includes(LOOP) },
+    { loop: [gateHandler, startHandler], monitors: monitorHandlers(members) },
+  );
   const warnings = faults.map((fault) => `opsbot-core: ${fault}`);
-  if (answer.deny) return { text: "", json: answer, warnings: [answer.deny, ...warnings], exit: "denied" };
+  // A client takes both from the stderr of a hook that exits 2.
+  const urgent = answer.deny ?? answer.wake;
+  if (urgent) return { text: "", json: answer, warnings: [urgent, ...warnings], exit: "denied" };
   // No client shows the stderr of a hook that exits 0, and an agent without its pack should know why.
   const context = starting ? [answer.context, ...warnings].filter(Boolean).join("\n") || undefined : answer.context;
   const output = hookOutput(hook, { ...answer, context });
@@ -65,7 +77,11 @@ function hookOf({ flags }: HookCall, input: HookInput, event: string | undefined
   const client = flags.client ?? (process.env.CODEX_SESSION_ID ? "codex" : "claude");
   return {
     client,
-    input: { ...input, hook_event_name: input.hook_event_name ?? event, session_id: input.session_id || session },
+    input: {
+      ...input,
+      hook_event_name: flags.idle ? "Idle" : (input.hook_event_name ?? event),
+      session_id: input.session_id || session,
+    },
     // A Codex that Claude Code started has inherited its pid.
     pid: client === "claude" ? pid : "",
   };

@@ -1,4 +1,5 @@
 import { hostname } from "node:os";
+import type { Call, Reply } from "../../command.ts";
 import { sendUnlessHeld } from "../../operator/channels/hold.ts";
 import { addChannel, CHANNELS, type Channel } from "../../operator/channels/index.ts";
 import { sendNotice } from "../../operator/channels/send.ts";
@@ -6,7 +7,6 @@ import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
 import { oneLine, suggestion } from "../../system/text.ts";
-import type { Call, Reply } from "../command.ts";
 import { readInput } from "../input.ts";
 import { columns } from "../style.ts";
 

@@ -1,3 +1,4 @@
+import type { Reply } from "../../command.ts";
 import { bareCheck, peek } from "../../loop/bare-check.ts";
 import { beginCycle } from "../../loop/begin.ts";
 import { digest, hasGateWord, quietLine } from "../../loop/digest.ts";
@@ -9,20 +10,21 @@ import type { Showing } from "../../loop/showing.ts";
 import type { Wait } from "../../loop/turn.ts";
 import type { Delay } from "../../settings/cadence.ts";
 import type { Bot } from "../../state/bot.ts";
+import type { Pushed } from "../../state/push.ts";
 import { count } from "../../system/text.ts";
 import { stamp } from "../../system/time.ts";
 import { localTime } from "../../system/zone.ts";
-import type { Reply } from "../command.ts";
+import { monitorsHoldPush } from "../monitor-parts.ts";
 
 export async function begin(bot: Bot, json: boolean): Promise<Reply> {
-  const begun = await beginCycle(bot);
+  const begun = await beginCycle(bot, () => monitorsHoldPush(bot));
   if (begun.result === "wait") return wait(bot, begun);
   if (begun.result === "checked") return show(begun, json);
   const { checked, pushed, next } = begun;
   return {
     text: `${quietLine(checked.line)} · ${nextLine(next)}`,
     json: { ...checked.line, items: [], push: pushed, next },
-    warnings: pushed.outcome === "failed" ? [`push failed: ${pushed.error}`] : [],
+    warnings: pushTrouble(pushed),
   };
 }
 
@@ -32,13 +34,13 @@ export async function check(bot: Bot, options: { json: boolean; peek?: boolean; 
 }
 
 export async function end(bot: Bot, closing: Closing): Promise<Reply> {
-  const { line, output, failed, pushed, next } = await endCycle(bot, closing);
+  const { line, output, failed, pushed, next } = await endCycle(bot, closing, () => monitorsHoldPush(bot));
   const facts = [
     line.degraded ? "finished, degraded" : "finished",
     count(line.records, "record"),
     `watermark ${line.degraded ? "held at " : ""}${line.watermark ?? "none"}`,
     ...failed.map(({ input, error }) => `${input} failed: ${error}`),
-    ...(pushed.outcome === "failed" ? [`push failed: ${pushed.error}`] : pushed.outcome === "pushed" ? ["pushed"] : []),
+    ...(pushed.outcome === "pushed" ? ["pushed"] : pushTrouble(pushed)),
   ];
   const lines = [within(bot, "closing", facts.join(" · "), 0.2), within(bot, "end-scripts", output.join("\n"), 0.75)];
   return {
@@ -74,6 +76,11 @@ function wait(bot: Bot, { who }: Wait): Reply {
     json: { outcome: "wait", who, next },
     exit: "wait",
   };
+}
+
+function pushTrouble(pushed: Pushed): string[] {
+  if (pushed.outcome === "held") return [`push waits: ${pushed.reason}`];
+  return pushed.outcome === "failed" ? [`push failed: ${pushed.error}`] : [];
 }
 
 function nextLine({ seconds, reason }: Delay): string {

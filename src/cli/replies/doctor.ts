@@ -1,7 +1,7 @@
+import type { Reply } from "../../command.ts";
 import type { Check } from "../../operator/doctor/check.ts";
 import type { Drilled } from "../../operator/drill/index.ts";
 import { count, printable } from "../../system/text.ts";
-import type { Reply } from "../command.ts";
 import { columns, paint } from "../style.ts";
 
 const COLOURS = { yes: "green", no: "red", "could-not-tell": "yellow" } as const;

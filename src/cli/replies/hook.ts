@@ -1,18 +1,16 @@
-import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { sandboxConfig } from "../../agent/clients/codex-sandbox.ts";
-import { globalFolder } from "../../agent/clients/hook-setup.ts";
+import { CODEX_TRUST, globalFolder } from "../../agent/clients/hook-setup.ts";
 import { type HookOutcome, installHooks, uninstallHooks } from "../../agent/hook-files/install.ts";
 import { hookStatus } from "../../agent/hook-files/status.ts";
-import type { Target } from "../../agent/hook-files/target.ts";
+import { type Target, targetFor } from "../../agent/hook-files/target.ts";
+import type { Reply } from "../../command.ts";
 import { type Bot, openBot } from "../../state/bot.ts";
 import { commandLine } from "../../system/command-line.ts";
-import { Fault, messageOf } from "../../system/fault.ts";
-import { ifPresent } from "../../system/files.ts";
+import { messageOf } from "../../system/fault.ts";
 import { launcher } from "../../system/package.ts";
 import { findRepo } from "../../system/repo.ts";
 import { count, shellQuote } from "../../system/text.ts";
-import type { Reply } from "../command.ts";
 import type { HookCall } from "../commands/hook.ts";
 import { columns, paint } from "../style.ts";
 
@@ -71,8 +69,7 @@ export function codexAdvice(bot: Bot | undefined): string[] {
   const sandbox = "Codex's sandbox must let the loop write the git folder and the bot's cache folder, and use sockets.";
   return [
     "",
-    "Codex skips a hook until you trust it, and again after it changes. Start codex in the project, trust the folder,",
-    'and choose "Trust all and continue", or review them with /hooks.',
+    ...CODEX_TRUST,
     "",
     sandbox,
     ...(bot
@@ -85,12 +82,7 @@ export function codexAdvice(bot: Bot | undefined): string[] {
 }
 
 async function targetOf({ flags, repo }: HookCall): Promise<Target> {
-  const { client = "claude", scope = "project", dir } = flags;
-  if (dir !== undefined && !ifPresent(() => statSync(dir))?.isDirectory()) {
-    throw new Fault("unusable", `--dir ${shellQuote(dir)} is not a folder. Name the project's folder.`);
-  }
-  if (scope === "global") return { client, scope };
-  return { client, scope, root: dir === undefined ? (await repo()).root : resolve(dir) };
+  return targetFor(flags.client ?? "claude", flags, async () => (await repo()).root);
 }
 
 async function botAt(folder: string): Promise<{ bot?: Bot; fault?: string }> {

@@ -1,4 +1,5 @@
 import { isatty } from "node:tty";
+import type { Reply } from "../../command.ts";
 import { scriptsAt } from "../../lifecycle/scripts.ts";
 import { CHANNELS, type Channel } from "../../operator/channels/index.ts";
 import { editLine } from "../../operator/doctor/check.ts";
@@ -11,7 +12,6 @@ import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/repo.ts";
 import { oneLine } from "../../system/text.ts";
 import { type Ask, converse } from "../ask.ts";
-import type { Reply } from "../command.ts";
 import { columns, paint } from "../style.ts";
 import { codexAdvice } from "./hook.ts";
 

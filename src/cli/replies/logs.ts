@@ -1,8 +1,8 @@
+import type { Reply } from "../../command.ts";
 import { type Entry, journalOf, type Wanted } from "../../operator/logs.ts";
 import type { Bot } from "../../state/bot.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { stamp } from "../../system/time.ts";
-import type { Reply } from "../command.ts";
 import { print } from "../output.ts";
 
 export async function logsReply(bot: Bot, wanted: Wanted, json: boolean): Promise<Reply> {

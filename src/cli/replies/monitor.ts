@@ -1,4 +1,5 @@
 import { MONITORS } from "../../../monitors/index.ts";
+import type { Reply } from "../../command.ts";
 import { scriptsAt } from "../../lifecycle/scripts.ts";
 import { emitLines } from "../../loop/emit.ts";
 import { addMonitor, findMonitor, removeMonitor, scriptsOf } from "../../operator/monitors.ts";
@@ -10,7 +11,6 @@ import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/repo.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { stamp } from "../../system/time.ts";
-import type { Reply } from "../command.ts";
 import { readInput } from "../input.ts";
 import { columns } from "../style.ts";
 import { described } from "./nudge.ts";
@@ -63,18 +63,22 @@ export function listMonitors(repo: Repo): Reply {
   return { text: columns(rows).join("\n"), json: all };
 }
 
-export function addReply(repo: Repo, wanted: string): Reply {
+export async function addReply(repo: Repo, wanted: string): Promise<Reply> {
   const { monitor, file } = addMonitor(repo, MONITORS, wanted);
-  const lines = [`added ${file}`, monitor.setup, `Commit it, then run: ${commandLine(repo, "infra install")}`];
+  const more = (await monitor.added?.(repo)) ?? [];
+  const lines = [`added ${file}`, ...more, monitor.setup, `Commit it, then run: ${commandLine(repo, "infra install")}`];
   return { text: lines.filter(Boolean).join("\n"), json: { name: monitor.name, file } };
 }
 
-export function removeReply(repo: Repo, wanted: string): Reply {
-  const files = removeMonitor(repo, MONITORS, wanted);
-  return {
-    text: `removed ${files.join(", ")}\nCommit that, then run: ${commandLine(repo, "infra install")}`,
-    json: { files },
-  };
+export async function removeReply(repo: Repo, wanted: string): Promise<Reply> {
+  const { monitor, files } = removeMonitor(repo, MONITORS, wanted);
+  const more = (await monitor.removed?.(repo)) ?? [];
+  const lines = [
+    `removed ${files.join(", ")}`,
+    ...more,
+    `Commit that, then run: ${commandLine(repo, "infra install")}`,
+  ];
+  return { text: lines.join("\n"), json: { files } };
 }
 
 export async function runReply(bot: Bot, name: string): Promise<Reply> {

@@ -1,7 +1,7 @@
+import type { Reply } from "../../command.ts";
 import { type Nudged, nudge, wake } from "../../liveness/nudge.ts";
 import type { Bot } from "../../state/bot.ts";
 import { stamp } from "../../system/time.ts";
-import type { Reply } from "../command.ts";
 
 const asUnit = () => import("../../liveness/nudge-unit.ts");
 

@@ -1,5 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Reply } from "../../command.ts";
 import { clip, type Span } from "../../operator/history-spans.ts";
 import { buildReport, type Day, type Report, type Tally } from "../../operator/report.ts";
 import { reportPage } from "../../operator/report-page.ts";
@@ -20,7 +21,6 @@ import { logFaults } from "../../state/log-faults.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { duration, SECOND, stamp } from "../../system/time.ts";
-import type { Reply } from "../command.ts";
 import { columns, paint } from "../style.ts";
 
 const CELLS = 48;

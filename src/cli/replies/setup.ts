@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { FRAME, WHOLE_READ } from "../../agent/pack-budget.ts";
+import type { Reply } from "../../command.ts";
 import { entriesAt, POINTS, type Point } from "../../lifecycle/scripts.ts";
 import { MAX_SETTINGS, parseSettings, TOO_LARGE } from "../../settings/parse.ts";
 import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
@@ -11,7 +12,6 @@ import { ifPresent, readText } from "../../system/files.ts";
 import { git } from "../../system/git.ts";
 import type { Repo } from "../../system/repo.ts";
 import { count, oneLine, suggestion } from "../../system/text.ts";
-import type { Reply } from "../command.ts";
 import { columns } from "../style.ts";
 
 export async function validate(repo: Repo, atHead: boolean): Promise<Reply> {

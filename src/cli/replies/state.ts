@@ -1,3 +1,4 @@
+import type { Reply } from "../../command.ts";
 import type { Bot } from "../../state/bot.ts";
 import { tailOfLog } from "../../state/cycle-log.ts";
 import { poke } from "../../state/flags.ts";
@@ -11,7 +12,6 @@ import type { Repo } from "../../system/repo.ts";
 import { count, oneLine, parseJson, printable, suggestion } from "../../system/text.ts";
 import { duration, MINUTE, stamp } from "../../system/time.ts";
 import { localTime } from "../../system/zone.ts";
-import type { Reply } from "../command.ts";
 import { columns } from "../style.ts";
 
 export function lockStatus(bot: Bot): Reply {

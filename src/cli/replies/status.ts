@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Call, Reply } from "../../command.ts";
 import { readHistory } from "../../operator/history.ts";
 import { renderMetrics } from "../../operator/metrics.ts";
 import { isWell, readAllStatuses, readStatus, type Status, unreadableStatus } from "../../operator/status.ts";
@@ -11,7 +12,6 @@ import { launcher } from "../../system/package.ts";
 import type { Repo } from "../../system/repo.ts";
 import { shellQuote } from "../../system/text.ts";
 import { HOUR } from "../../system/time.ts";
-import type { Call, Reply } from "../command.ts";
 import { columns } from "../style.ts";
 import { listText, statusText } from "./status-text.ts";
 

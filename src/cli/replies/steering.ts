@@ -1,4 +1,5 @@
 import type { Client } from "../../agent/hook.ts";
+import type { Reply } from "../../command.ts";
 import { escalate } from "../../liveness/escalate.ts";
 import { pause, resume } from "../../liveness/pausing.ts";
 import { start } from "../../liveness/start.ts";
@@ -6,7 +7,6 @@ import type { Bot } from "../../state/bot.ts";
 import { describePause } from "../../state/pause.ts";
 import { Fault } from "../../system/fault.ts";
 import { stamp } from "../../system/time.ts";
-import type { Reply } from "../command.ts";
 import { readInput } from "../input.ts";
 import { described } from "./nudge.ts";
 import { attemptLine, NOBODY } from "./watchdog.ts";

@@ -1,3 +1,4 @@
+import type { Reply } from "../../command.ts";
 import { scriptsAt } from "../../lifecycle/scripts.ts";
 import { type Attempt, hasReachedAnyone, sendable } from "../../liveness/outbox.ts";
 import { timelineOf } from "../../liveness/timeline.ts";
@@ -8,7 +9,6 @@ import { poke } from "../../state/flags.ts";
 import { describePause } from "../../state/pause.ts";
 import { oneLine } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
-import type { Reply } from "../command.ts";
 
 const delivery = () => import("../../liveness/deliver.ts");
 

@@ -1,12 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { HOOK_SETUP } from "../../../src/agent/clients/hook-setup.ts";
-import { BOT_ENTRIES, wantedIn } from "../../../src/agent/hook-files/entries.ts";
+import { LOOP_SLOTS, wantedIn } from "../../../src/agent/hook-files/entries.ts";
 import { isOurs } from "../../../src/agent/hook-files/ownership.ts";
 import { reconcile } from "../../../src/agent/hook-files/reconcile.ts";
 
-const wanting = (entries) => wantedIn({ client: "claude", scope: "global" }, entries);
-const WANTED = wanting(BOT_ENTRIES);
+const WANTED = wantedIn(
+  { client: "claude", scope: "global" },
+  LOOP_SLOTS.map((slot) => ({ slot, members: ["loop"] })),
+);
 const gate = WANTED.filter(({ event }) => event === "PreToolUse");
 const ours = gate[0].handler;
 const old = { type: "command", command: '"/old/skills/opsbot-core/scripts/opsbot-core" gate check' };
@@ -48,14 +50,6 @@ test("where trust goes by position, the groups after ours keep theirs", () => {
   const groups = [{ hooks: [ours] }, { hooks: [theirs] }, { hooks: [old] }, { hooks: [old] }];
   expect(groupsAfter(groups, [], true)).toEqual([{ hooks: [] }, { hooks: [theirs] }]);
   expect(groupsAfter(groups, [], false)).toEqual([{ hooks: [theirs] }]);
-});
-
-test("a monitor's entries join and leave without disturbing the rest", () => {
-  const rewake = { event: "Stop", words: "hook event --rewake", timeout: 600, asyncRewake: true };
-  const alone = reconcile("{}", WANTED, false);
-  const joined = reconcile(alone, wanting([rewake, ...BOT_ENTRIES]), false);
-  expect(JSON.parse(joined).hooks.Stop.map(({ hooks }) => hooks[0].asyncRewake)).toEqual([undefined, true]);
-  expect(reconcile(joined, WANTED, false)).toBe(alone);
 });
 
 test.each([

@@ -1,6 +1,7 @@
-import type { Bot } from "../state/bot.ts";
-import type { Repo } from "../system/repo.ts";
-import type { Clock } from "../system/time.ts";
+// What a command is. It loads nothing, so a monitor can declare its commands without slowing any other.
+import type { Bot } from "./state/bot.ts";
+import type { Repo } from "./system/repo.ts";
+import type { Clock } from "./system/time.ts";
 
 /** The launcher turns `denied` into the 2 that stops a client, and the 2 of a hook that failed into 1. */
 export const EXIT = {
@@ -87,5 +88,15 @@ export const GLOBAL_FLAGS = {
   json: { help: "print the result as one JSON value" },
   help: { short: "h", help: "show this help" },
 } satisfies Flags;
+
+/** Where a command installs hooks, besides its client. */
+export const HOOK_PLACE = {
+  scope: {
+    value: "SCOPE",
+    choices: ["project", "global"],
+    help: "project (the default), or global for all your projects",
+  },
+  dir: { value: "PATH", help: "the project's folder (default: the top of the checkout)" },
+} as const;
 
 export const DRY_RUN = { "dry-run": { help: "say what would happen, and change nothing" } } satisfies Flags;

@@ -1,0 +1,8 @@
+// Apart from the monitors themselves, so that the watchdog can judge the settings without carrying their code.
+export const OPTIONS = {
+  files: async () => (await import("./files/options.ts")).schema,
+  http: async () => (await import("./http/options.ts")).schema,
+  disk: async () => (await import("./disk/options.ts")).schema,
+  deadman: async () => (await import("./deadman/options.ts")).options,
+  metrics: async () => (await import("./metrics/options.ts")).options,
+};

@@ -1,0 +1,28 @@
+import { LOOP } from "../hook.ts";
+import { type Found, oursIn } from "./compare.ts";
+import { type Entry, SLOTS, type Slot } from "./entries.ts";
+
+/** The entries that a hook file is to hold once `member` is in exactly these slots. The file names the other members. */
+export function entriesWith(text: string, member: string, slots: readonly Slot[]): Entry[] {
+  const found = oursIn(text);
+  return SLOTS.map((slot) => {
+    const others = found
+      .filter((each) => slotOf(each) === slot)
+      .flatMap(membersOf)
+      .filter((each) => each !== member);
+    return { slot, members: [...new Set(slots.includes(slot) ? [member, ...others] : others)].sort() };
+  }).filter(({ members }) => members.length > 0);
+}
+
+/** Everyone who is a member of some entry in a hook file. */
+export function membersIn(text: string): string[] {
+  return oursIn(text).flatMap(membersOf);
+}
+
+function slotOf({ event, handler }: Found): string {
+  return handler.asyncRewake === true ? "Idle" : event;
+}
+
+function membersOf({ handler }: Found): string[] {
+  return / --with=([a-z,]+) --client \w+( --global)?$/.exec(String(handler.command))?.[1]?.split(",") ?? [LOOP];
+}

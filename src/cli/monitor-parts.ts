@@ -1,0 +1,27 @@
+// What the bundled monitors add to the core's own work. The core names none of them, so it is handed these.
+import { MONITORS } from "../../monitors/index.ts";
+import type { Handler } from "../agent/dispatch.ts";
+import type { Section } from "../agent/pack-budget.ts";
+import type { Bot } from "../state/bot.ts";
+import { messageOf } from "../system/fault.ts";
+import { oneLine } from "../system/text.ts";
+
+export function monitorHandlers(members: readonly string[]): Handler[] {
+  return MONITORS.flatMap(({ name, hook }) => (hook && members.includes(name) ? [hook] : []));
+}
+
+export async function monitorSections(bot: Bot): Promise<Section[]> {
+  const sections = MONITORS.map(
+    async (monitor) =>
+      (await monitor
+        .pack?.(bot)
+        .catch((error) => [{ title: monitor.name, lines: [`could not be read: ${oneLine(messageOf(error))}`] }])) ?? [],
+  );
+  return (await Promise.all(sections)).flat();
+}
+
+/** A monitor that cannot tell holds nothing: a fault of ours must not keep the loop's records off the remote. */
+export async function monitorsHoldPush(bot: Bot): Promise<string | undefined> {
+  const reasons = await Promise.all(MONITORS.map(async (monitor) => monitor.holdsPush?.(bot).catch(() => undefined)));
+  return reasons.filter(Boolean).join("; ") || undefined;
+}

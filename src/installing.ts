@@ -1,0 +1,6 @@
+// What a monitor's installer may use of the core. It is apart from index.ts, so that no hook has to load it.
+export { CODEX_TRUST } from "./agent/clients/hook-setup.ts";
+export { execLauncher } from "./agent/hook-files/entries.ts";
+export { setSlots } from "./agent/hook-files/install.ts";
+export { joinBot, leaveBot } from "./agent/hook-files/joining.ts";
+export { type Target, targetFor } from "./agent/hook-files/target.ts";
