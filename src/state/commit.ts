@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { SETTINGS_FILE } from "../settings/schema.ts";
 import { unfinishedOperation } from "../system/checkout.ts";
 import { sweepDrafts } from "../system/drafts.ts";
 import { messageOf } from "../system/fault.ts";
@@ -8,6 +9,7 @@ import { ifPresent, listFolder } from "../system/files.ts";
 import { git } from "../system/git.ts";
 import { withIndex } from "../system/index-lock.ts";
 import type { ProgramResult } from "../system/program.ts";
+import { findRepoAndBlob } from "../system/repo.ts";
 import type { Bot } from "./bot.ts";
 import { ARCHIVE, CYCLE_LOG } from "./log-archive.ts";
 import { OUTAGE_LOG } from "./outages.ts";
@@ -16,6 +18,8 @@ import { WATERMARK } from "./watermark.ts";
 
 const OUR_FILES = [CYCLE_LOG, ARCHIVE, OUTAGE_LOG, SEEN, WATERMARK];
 const LARGE = 8 << 20;
+/** On average. Git has nothing to collect until about a thousand commits have gone by. */
+const COMMITS_PER_GC = 20;
 
 // Compressing a large seen file would be most of a cycle. It goes into a pack as it is, and after a few of those git's
 // gc stores them as differences. Loose copies would pile up for a thousand commits.
@@ -35,12 +39,20 @@ export async function commitLogs(bot: Bot, subject: string): Promise<string | un
       error = result.error;
       return result.ok;
     });
-    // Not left to the commit: its gc would outlive the private index, and prune staged work as unreachable.
-    if (committed) git(bot.root, [...(hasLargeSeen(bot) ? EARLY_GC : []), "gc", "--auto", "--quiet"]);
-    return committed ? undefined : error;
+    if (!committed) return error;
+    collectGarbage(bot);
+    // This notes the new HEAD, so that no run before the next commit has to ask git.
+    findRepoAndBlob(bot.root, bot, SETTINGS_FILE);
+    return undefined;
   } catch (thrown) {
     return messageOf(thrown);
   }
+}
+
+/** Not left to the commit: its gc would outlive the private index, and prune staged work as unreachable. */
+function collectGarbage(bot: Bot): void {
+  if (hasLargeSeen(bot)) git(bot.root, [...EARLY_GC, "gc", "--auto", "--quiet"]);
+  else if (Math.random() < 1 / COMMITS_PER_GC) git(bot.root, ["gc", "--auto", "--quiet"]);
 }
 
 function commit(bot: Bot, message: string, index: string): ProgramResult {

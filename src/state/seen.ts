@@ -58,14 +58,21 @@ export function markSeen(repo: Repo, keys: readonly string[]): void {
 
 /** Visits each line with a 21-bit hash of its bytes, or with UNHASHED if it is tiny or may need trimming. */
 function eachLine(bytes: Buffer, visit: (hash: number, start: number, end: number) => void): void {
-  const text = bytes.toString("latin1");
+  const { length } = bytes;
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let start = 0, next = 0; start < text.length; start = next + 1) {
-    next = text.indexOf("\n", start);
-    if (next < 0) next = text.length;
+  for (let start = 0, next = 0; start < length; start = next + 1) {
+    next = start;
+    while (next + 4 <= length && !hasNewline(view.getInt32(next, true))) next += 4;
+    while (next < length && bytes[next] !== 10) next++;
     const end = next > start && view.getUint8(next - 1) === 13 ? next - 1 : next;
     visit(hashOf(view, start, end), start, end);
   }
+}
+
+/** Looks at four bytes at once: only a zero byte borrows into its own clear top bit. */
+function hasNewline(word: number): boolean {
+  const zeroed = word ^ 0x0a0a0a0a;
+  return ((zeroed - 0x01010101) & ~zeroed & 0x80808080) !== 0;
 }
 
 function hashOf(view: DataView, start: number, end: number): number {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Fault } from "./fault.ts";
 import { git } from "./git.ts";
+import { currentNote, keepNote } from "./head-note.ts";
 import type { Clock } from "./time.ts";
 
 export interface Repo {
@@ -30,11 +31,17 @@ export function findRepo(folder: string, options: RepoOptions): Repo {
 
 const MAX_COMMITTED = 1 << 20;
 
-/** Also gives the id of a file at HEAD, if there is one, for no more than the cost of finding the repository. */
+/** Also gives the id of the settings file at HEAD, if there is one, for no more than the cost of finding the repository. */
 export function findRepoAndBlob(folder: string, options: RepoOptions, path: string): [Repo, string?] {
-  const found = git(folder, [...LOCATE, `HEAD:${path}`]);
-  const [root, gitDir, blob] = found.stdout.split("\n");
-  return found.ok && root && gitDir ? [repoAt(root, gitDir, options), blob] : [findRepo(folder, options)];
+  const note = currentNote(folder);
+  if (note) return [repoAt(note.root, join(note.root, ".git"), options), note.blob];
+  const found = git(folder, [...LOCATE, "HEAD", `HEAD:${path}`, "HEAD"]);
+  const [root, gitDir, commit, blob, after] = found.stdout.split("\n");
+  if (!found.ok || !root || !gitDir || !commit || !blob) return [findRepo(folder, options)];
+  const repo = repoAt(root, gitDir, options);
+  if (!options.readOnly && commit === after && gitDir === join(root, ".git"))
+    keepNote(repo.stateDir, { root, commit, blob });
+  return [repo, blob];
 }
 
 /** A file of up to 1 MiB as committed at HEAD, or undefined when HEAD has none. Its id pins a HEAD that may move. */
@@ -48,6 +55,6 @@ export function readAtHead(repo: Repo, path: string, blob = `HEAD:${path}`): str
   throw new Fault("unusable", `Cannot read ${path} at HEAD: ${result.error}. Check the repository with git status.`);
 }
 
-function repoAt(root: string, gitDir: string, options: RepoOptions): Repo {
-  return { root, gitDir, stateDir: join(gitDir, "opsbot"), ...options };
+function repoAt(root: string, gitDir: string, { now, readOnly }: RepoOptions): Repo {
+  return { root, gitDir, stateDir: join(gitDir, "opsbot"), now, readOnly };
 }
