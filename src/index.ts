@@ -20,4 +20,5 @@ export { pathFrom } from "./system/folders.ts";
 export { findRepo, type Repo } from "./system/repo.ts";
 export { readSecrets, redact, secretsPath } from "./system/secrets.ts";
 export { count } from "./system/text.ts";
+export type { Clock } from "./system/time.ts";
 export { DAY, duration, MINUTE, SECOND, stamp } from "./system/time.ts";

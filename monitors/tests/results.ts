@@ -1,0 +1,68 @@
+import type { Bot, Clock } from "../../src/index.ts";
+
+/** A folder whose checks are run. It need not be a bot, nor in git. */
+export interface Project {
+  root: string;
+  /** Holds the results and the logs, outside the project's own files. */
+  stateDir: string;
+  now: Clock;
+  bot?: Bot;
+}
+
+export interface Failure {
+  /** Tells it from the check's other tests, and is the same in every run. */
+  name: string;
+  message: string;
+  /** Relative to the project's root. */
+  file?: string;
+  line?: number;
+}
+
+/** One run of one check. */
+export type Run =
+  | {
+      outcome: "green" | "red";
+      passed: number;
+      /** It can exceed the named failures, and is at least 1 in a red run. */
+      failed: number;
+      failures: Failure[];
+      /** The names of the other tests, where the runner gives them and got as far as running them all. */
+      others?: { passed: string[]; skipped: string[] };
+      /** For a reader: failures first, no colour codes, cut to size, and the path of the full log. */
+      report: string;
+    }
+  | { outcome: "unrun"; reason: string };
+
+/** How a check stands after its latest run. */
+export interface Standing {
+  name: string;
+  outcome: Run["outcome"];
+  passed: number;
+  failed: number;
+  /** What fails and is not in the backlog. A higher count of unnamed failures is one entry. Empty when unrun. */
+  regressions: Failure[];
+  /** How many of the failures were inherited. */
+  inherited: number;
+  /** The run's report, or why it could not run. */
+  report: string;
+  log: string;
+}
+
+/** Something that an agent is told once. */
+export interface Notice {
+  /** Rises by one with each notice. */
+  serial: number;
+  check: string;
+  kind: "backlog" | "regression" | "recovered" | "flaky" | "removed" | "unrun";
+  text: string;
+}
+
+export interface Board {
+  enabled: boolean;
+  watcher: "up" | "down" | "off";
+  /** Whether the results cover every edit that is known. */
+  current: boolean;
+  checks: Standing[];
+  /** The latest ones, oldest first. */
+  notices: Notice[];
+}
