@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cadenceDelay } from "../../src/settings/cadence.ts";
 import { settingsSchema } from "../../src/settings/schema.ts";
-import { DAY, MINUTE, SECOND } from "../../src/system/time.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../src/system/time.ts";
 import { BASE_SETTINGS } from "../../test/support/bot.ts";
 import { table } from "../report.ts";
 import { cpuOf, type Findings, type Host, MANAGER, median, runningUnits, systemctl } from "./host.ts";
@@ -25,6 +25,7 @@ export async function idleCost(host: Host): Promise<Findings> {
     { name: "Both jobs, after a cycle", act: () => host.cli("cycle begin") },
     { name: "Both jobs, after the Stop hook", act: () => stopHook(host, 20 * SECOND) },
     { name: "Watchdog at its timer, with a survey", timer: "watchdog", act: () => tick(host, "watchdog") },
+    { name: "Watchdog at its timer, with the hour's full survey", timer: "hourly", act: () => fullSurvey(host) },
     { name: "Nudge at its timer", timer: "nudge", act: () => tick(host, "nudge") },
   ].map((kind) => ({ ...kind, cpu: [] as number[], runs: [] as number[] }));
   for (let round = 0; round < SAMPLES; round++) {
@@ -103,6 +104,11 @@ function tick({ bot }: Host, job: string): void {
   systemctl("start", `opsbot-ops-${job}.service`);
 }
 
+function fullSurvey(host: Host): void {
+  rmSync(host.bot.path(".git/opsbot/clean-units.json"));
+  tick(host, "watchdog");
+}
+
 /** How often each job is started between a day's cycles. Each length of sleep is sat through once, sped up. */
 async function timerRuns(host: Host, sleeps: number[]): Promise<Record<string, number>> {
   await host.install({ liveness: { interval_minutes: DEFAULTS.liveness.interval_minutes / SPEED } });
@@ -117,7 +123,8 @@ async function timerRuns(host: Host, sleeps: number[]): Promise<Record<string, n
     const times = sleeps.filter((each) => each === seconds).length;
     for (const job of ["nudge", "watchdog"] as const) runs[job] += times * (runsOf(job) - before[job]);
   }
-  return runs;
+  const hourly = DAY / HOUR;
+  return { nudge: runs.nudge, watchdog: runs.watchdog - hourly, hourly };
 }
 
 async function monitAtRest({ bot }: Host) {

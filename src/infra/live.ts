@@ -46,9 +46,9 @@ const PROPERTIES = [
 /** A watcher is in a loop when it has been restarted this often and has not yet stayed up this long. */
 export const LOOP = { restarts: 3, uptime: MINUTE };
 
-/** Asks about any number of units in one call. */
-export function readLive(names: readonly string[]): LiveUnits {
-  const shown = showUnits(names, PROPERTIES);
+/** Asks about any number of units in a fixed number of calls. */
+export function readLive(names: readonly string[], show = showUnits): LiveUnits {
+  const shown = show(names, PROPERTIES);
   // Node and systemd read the same monotonic clock.
   const now = Number(process.hrtime.bigint()) / 1e6;
   return (name) => {

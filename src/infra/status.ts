@@ -3,11 +3,12 @@ import { join } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
 import { listFolder } from "../system/files.ts";
-import { managerUnitFolder } from "../system/systemctl.ts";
+import { managerUnitFolder, showUnits } from "../system/systemctl.ts";
 import { compare, differs, type Entry } from "./compare.ts";
 import { diffLines } from "./diff.ts";
 import { faultOf, isStopped, type Live, readLive } from "./live.ts";
 import { staysActive, type Unit, unrunnableMonitors } from "./plan.ts";
+import { showInHalves } from "./show.ts";
 
 export type State = "current" | "stale" | "missing" | "orphaned" | "overridden" | "disabled" | "failed";
 
@@ -37,7 +38,7 @@ export interface Inspected extends Pick<UnitStatus, "state" | "reason"> {
 }
 
 export function infraStatus(bot: Bot): InfraStatus {
-  const { units: inspected, problems } = inspectUnits(bot);
+  const { units: inspected, problems } = inspectUnits(bot, showInHalves);
   const units = inspected.map(({ entry, state, reason }): UnitStatus => {
     const { name, wanted, file, conflict } = entry;
     const diff = wanted && file && !conflict && differs(entry) ? diffLines(file.text, wanted.text) : [];
@@ -47,11 +48,14 @@ export function infraStatus(bot: Bot): InfraStatus {
 }
 
 /** Each unit's state, from a fixed number of systemctl calls. Throws an `unusable` Fault when systemd cannot be asked. */
-export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[] } {
+export function inspectUnits(bot: Bot, show = showUnits): { units: Inspected[]; problems: string[] } {
   const record = installation.read(bot);
   const read = (folder: string) => {
     const comparison = compare(bot, folder, record?.environment ?? {}, record?.launcher);
-    const liveOf = readLive(comparison.entries.map((entry) => entry.name));
+    const liveOf = readLive(
+      comparison.entries.map((entry) => entry.name),
+      show,
+    );
     return {
       ...comparison,
       liveOf,
@@ -66,7 +70,8 @@ export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[]
     .filter((entry) => entry.wanted || entry.file || !isStopped(liveOf(entry.name)))
     .map((entry): Inspected => {
       const { name, wanted, file } = entry;
-      const live = { ...liveOf(name), dropIns: dropInsOf(folder, name, liveOf(name)) };
+      const shown = liveOf(name);
+      const live = { ...shown, dropIns: dropInsOf(folder, name, shown) };
       const broken = unrunnable.find(({ stem }) => name === `${stem}.service`);
       const [state, reason]: [State, string] =
         broken && file
@@ -80,7 +85,7 @@ export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[]
 /** A unit's own drop-ins, with those that systemd has yet to load. */
 export function dropInsOf(folder: string, name: string, live: Live): string[] {
   const own = join(folder, `${name}.d`);
-  const written = listFolder(own).filter((file) => file.endsWith(".conf"));
+  const written = existsSync(own) ? listFolder(own).filter((file) => file.endsWith(".conf")) : [];
   return [...new Set([...live.dropIns.filter(existsSync), ...written.map((file) => join(own, file))])];
 }
 

@@ -1,4 +1,3 @@
-import { createHash, randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Bot } from "../state/bot.ts";
@@ -36,7 +35,7 @@ export function createTransient(bot: Bot, purpose: string, options: string[], co
   if (!installation.read(bot)) return NOT_INSTALLED;
   const stem = `opsbot-${bot.settings.name}-${purpose}`;
   const result = systemdRun([
-    `--unit=${stem}-${randomBytes(4).toString("hex")}`,
+    `--unit=${stem}-${Math.random().toString(16).slice(2, 10)}`,
     `--description=opsbot ${bot.settings.name}: ${purpose} ${markerFor(bot.root)}`,
     `--property=SyslogIdentifier=${stem}`,
     "--collect",
@@ -83,7 +82,12 @@ export function stopTransients(roots: readonly string[]): void {
   }
 }
 
-/** A transient unit can hold no comment, so its description says whose it is. */
+/**
+ * A transient unit can hold no comment, so its description says whose it is. The hash is FNV-1a, since loading
+ * node:crypto would add a twentieth to each idle run.
+ */
 function markerFor(root: string): string {
-  return `(checkout ${createHash("sha256").update(root).digest("hex").slice(0, 12)})`;
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return `(checkout ${hash.toString(16)})`;
 }

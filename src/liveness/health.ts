@@ -58,7 +58,7 @@ async function unitTroubles(bot: Bot): Promise<Health["units"]> {
   const before = lastSurvey.read(bot);
   const fresh = Math.abs(bot.now() - before.at) < (bot.settings.liveness.failing_minutes * MINUTE) / 4;
   if (fresh && before.troubles.length === 0) return [];
-  const troubles = (await import("../infra/survey.ts")).surveyUnits(bot);
+  const troubles = await (await import("../infra/unchanged.ts")).surveyIfChanged(bot);
   if (troubles) lastSurvey.write(bot, { at: bot.now(), troubles });
   return troubles ?? before.troubles;
 }

@@ -75,7 +75,7 @@ export async function callInfra(host, bot, expression) {
   const file = join(bot.scratch, "library.cjs");
   if (!fs.existsSync(file)) writeFile(file, await library);
   const code = `Object.assign(globalThis, require(${JSON.stringify(file)}));
-    openBot(findRepo(".", { now: Date.now, readOnly: false })).then((bot) => console.log(JSON.stringify((${expression}) ?? null)))`;
+    openBot(findRepo(".", { now: Date.now, readOnly: false })).then(async (bot) => console.log(JSON.stringify((await (${expression})) ?? null)))`;
   const { stdout, stderr } = await host.run(process.execPath, ["-e", code], { cwd: bot.root, env: bot.env });
   expect(stderr).toBe("");
   return JSON.parse(stdout);
@@ -86,6 +86,7 @@ async function bundleLibrary() {
     "infra/deadline",
     "infra/transient",
     "infra/survey",
+    "infra/unchanged",
     "state/watchdog-down",
     "state/bot",
     "system/repo",

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { callInfra, install, STAY, writeFile } from "../support/infra.ts";
+import { callInfra, install, installFromCopy, interceptSystemctl, STAY, writeFile } from "../support/infra.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";
 
@@ -55,4 +55,53 @@ systemdTest("a watcher stays listed until it has stayed up, and drift is one tro
   bot.configure({ liveness: { failing_minutes: 0.1 } });
   await until("it has settled", async () => (await survey(host, bot)).length === 1);
   expect(await survey(host, { ...bot, env: { ...bot.env, XDG_RUNTIME_DIR: bot.scratch } })).toBeNull();
+});
+
+systemdTest("a clean survey stands until anything is touched, and for an hour at most", async ({ host, makeBot }) => {
+  const bot = makeBot();
+  bot.script("monitor.d/tail", STAY);
+  bot.script("monitor.d/disk@1h", "[ ! -e broken ]");
+  interceptSystemctl(bot, `[ "$3" != show ] || : >${bot.scratch}/asked`);
+  await installFromCopy(host, bot);
+  await host.systemctl("start", "opsbot-ops-watchdog.timer", "opsbot-ops-nudge.timer");
+  // From here only the test surveys.
+  writeFile(
+    `${bot.scratch}/package/scripts/opsbot-core`,
+    'case $3 in monitor) cd "$2" && exec "opsbot.d/monitor.d/$5" ;; esac\n',
+  );
+  const look = async (who = "bot") => {
+    fs.rmSync(`${bot.scratch}/asked`, { force: true });
+    const troubles = await callInfra(host, bot, `surveyIfChanged(${who})`);
+    return fs.existsSync(`${bot.scratch}/asked`) ? troubles.map(({ key }) => key) : "not asked";
+  };
+  expect([await look(), await look()]).toEqual([[], "not asked"]);
+  expect(await look("{ ...bot, now: () => Date.now() + 3_600_000 }")).toEqual([]);
+
+  const systemctl = (verb, unit) => () => host.systemctl(verb, `opsbot-ops-${unit}`);
+  const runProbe = systemctl("start", "probe-disk.service");
+  const [watcher, unit] = [bot.path("opsbot.d/monitor.d/tail"), join(host.unitFolder, "opsbot-ops-nudge.service")];
+  const edit = (path): [() => void, () => void] => {
+    const text = fs.readFileSync(path);
+    return [() => fs.appendFileSync(path, "# edited\n"), () => fs.writeFileSync(path, text)];
+  };
+  const faults: [string, () => unknown, () => unknown][] = [
+    ["drift", systemctl("stop", "nudge.timer"), systemctl("start", "nudge.timer")],
+    ["drift", systemctl("disable", "nudge.path"), systemctl("enable", "nudge.path")],
+    ["drift", ...edit(watcher)],
+    ["drift", ...edit(unit)],
+    [
+      "probe:disk",
+      () => Promise.resolve(bot.write("broken", "")).then(runProbe).then(runProbe),
+      () => Promise.resolve(fs.rmSync(bot.path("broken"))).then(runProbe),
+    ],
+  ];
+  for (const [key, cause, undo] of faults) {
+    await look();
+    await cause();
+    expect(await look()).toEqual([key]);
+    await undo();
+  }
+  expect(await look()).toEqual([]);
+  await host.systemctl("kill", "--signal=KILL", "opsbot-ops-monitor-tail.service");
+  await until("the watcher is listed", async () => (await look())[0] === "watcher:tail");
 });
