@@ -7,6 +7,7 @@ import { ifPresent, listFolder, readText } from "../system/files.ts";
 import { runtimeFolder } from "../system/folders.ts";
 import { launcher } from "../system/package.ts";
 import { systemctl, systemdRun } from "../system/systemctl.ts";
+import { shortHash } from "../system/text.ts";
 import { MINUTE } from "../system/time.ts";
 import { timeSpan, transientArgument } from "./escape.ts";
 
@@ -82,12 +83,7 @@ export function stopTransients(roots: readonly string[]): void {
   }
 }
 
-/**
- * A transient unit can hold no comment, so its description says whose it is. The hash is FNV-1a, since loading
- * node:crypto would add a twentieth to each idle run.
- */
+/** A transient unit can hold no comment, so its description says whose it is. */
 function markerFor(root: string): string {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(root)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return `(checkout ${hash.toString(16)})`;
+  return `(checkout ${shortHash(root)})`;
 }

@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, readText, removeFile } from "../system/files.ts";
 import { runtimeFolder } from "../system/folders.ts";
 import type { Repo } from "../system/repo.ts";
+import { shortHash } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
 
 /**
@@ -11,7 +11,7 @@ import { SECOND } from "../system/time.ts";
  * path; `fallback`, for when that cannot be written, and `untold` are names in the user's runtime folder.
  */
 export function watchdogDownFiles({ stateDir }: Repo): { told: string; fallback: string; untold: string } {
-  const stem = `opsbot-${createHash("sha256").update(stateDir).digest("hex").slice(0, 12)}`;
+  const stem = `opsbot-${shortHash(stateDir)}`;
   return { told: join(stateDir, "watchdog-down"), fallback: `${stem}.watchdog-down`, untold: `${stem}.untold` };
 }
 

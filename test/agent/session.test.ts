@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { recordHook } from "../../src/agent/session.ts";
 import { openBot } from "../../src/state/bot.ts";
@@ -146,6 +147,21 @@ test("overdue counts from the armed wake, and a second one is an incident", asyn
   await hook(4, "Stop", armed(20));
   expect(await heard(4)).toEqual(["alert extra-wakes", "recovery extra-wakes"]);
   expect([await nudge(21.9), await nudge(22)]).toEqual(["active", "prompted"]);
+});
+
+test.each([
+  ["a wake a little after the promise", 0, [0.5], false],
+  ["a wake before the promise", 0, [-1], true],
+  ["no wake", 0, [], true],
+  ["two wakes", 0, [0.5, 1], true],
+  ["a promise that has passed", 90, [95], true],
+])("a Stop with %s starts the jobs only if that is news", async (_, at, wakes, starts) => {
+  const { bot, hook } = await inTurn();
+  const due = (Date.parse(bot.log()[0].due) - START) / 60_000;
+  const flags = ["nudge", "watchdog"].map((job) => `.git/opsbot/${job}.flag`);
+  for (const flag of flags) rmSync(bot.path(flag), { force: true });
+  await hook(at, "Stop", armed(...wakes.map((each) => due + each)));
+  expect(flags.map(bot.exists)).toEqual([starts, starts]);
 });
 
 test("only the loop's session counts, and it is followed across /clear", async () => {
