@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -86,6 +87,8 @@ function floodRows(large: BenchBot, folder: string): Row[] {
       cpSync(large.root, bot.root, { recursive: true, preserveTimestamps: true });
       git(bot, "update-index", "--refresh");
       report(bot, SEEN_KEYS, amount);
+      // Otherwise the cycle's first fsync would also pay for writing out this copy.
+      execFileSync("sync", ["--file-system", bot.root]);
     },
   });
   const subject = flood(10_000);

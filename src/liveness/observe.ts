@@ -9,7 +9,7 @@ import { installation } from "../state/installation.ts";
 import { readLock } from "../state/lock.ts";
 import { nudges } from "../state/nudges.ts";
 import { latestPause } from "../state/pause.ts";
-import { progress } from "../state/progress.ts";
+import { progress, realDue } from "../state/progress.ts";
 import { restarts } from "../state/restarts.ts";
 import { loopSession } from "../state/sessions.ts";
 import { readWakes } from "../state/wakes.ts";
@@ -32,7 +32,8 @@ export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, l
 export function storedFacts(bot: Bot): Facts {
   // A cycle writes its log line and then releases the lock, so this order never sees it with neither.
   const lock = readLock(bot);
-  const { serial, agent, promise } = progress.read(bot);
+  const latest = progress.read(bot);
+  const { serial, agent } = latest;
   const hostBreak = noticeBreak(bot);
   // After a step back, the clock passes the old lines again, and each would look like a new cycle.
   const stepped = hostBreak?.cyclesBefore === serial ? { at: hostBreak.at, due: hostBreak.at } : undefined;
@@ -44,7 +45,7 @@ export function storedFacts(bot: Bot): Facts {
     settings: bot.settings,
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
-    last: last && { at: last.at, due: promise && promise.logged === last.due ? promise.due : last.due },
+    last: last && { at: last.at, due: realDue(latest, last.due) },
     completed: completed?.at,
     watchedSince: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
     cycles: serial,

@@ -25,3 +25,8 @@ export type Progress = z.output<typeof schema>;
 
 /** What we know of the latest cycle beyond the lock, whose format is fixed. */
 export const progress = stateFile("cycle.json", schema, { serial: 0, lock: "" });
+
+/** When the wake that a log line promised really is. */
+export function realDue({ promise }: Progress, logged: number | undefined): number | undefined {
+  return promise && promise.logged === logged ? promise.due : logged;
+}

@@ -152,7 +152,7 @@ test("overdue counts from the armed wake, and a second one is an incident", asyn
 test.each([
   ["a wake a little after the promise", 0, [0.5], false],
   ["a wake before the promise", 0, [-1], true],
-  ["no wake", 0, [], true],
+  ["no wake, which leaves the promise as the deadline", 0, [], false],
   ["two wakes", 0, [0.5, 1], true],
   ["a promise that has passed", 90, [95], true],
 ])("a Stop with %s starts the jobs only if that is news", async (_, at, wakes, starts) => {

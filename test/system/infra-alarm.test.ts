@@ -103,6 +103,8 @@ systemdTest("a watchdog that is stopped in mid-run raises no alarm", async ({ ho
   await installFromCopy(host, bot, { PATH: `${bot.scratch}/bin:${bot.env.PATH}` });
   bot.script("escalate.d/chat", NOTE);
   const hang = async () => {
+    // Only a HEAD that has moved makes the watchdog ask git.
+    bot.git("commit", "-q", "--allow-empty", "-m", "Move");
     writeFile(`${bot.scratch}/hang`, "");
     await host.systemctl("start", "--no-block", WATCHDOG);
     await until("it is in mid-run", () => !fs.existsSync(`${bot.scratch}/hang`));
