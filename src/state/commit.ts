@@ -18,8 +18,6 @@ import { WATERMARK } from "./watermark.ts";
 
 const OUR_FILES = [CYCLE_LOG, ARCHIVE, OUTAGE_LOG, SEEN, WATERMARK];
 const LARGE = 8 << 20;
-/** On average. Git has nothing to collect until about a thousand commits have gone by. */
-const COMMITS_PER_GC = 20;
 
 // Compressing a large seen file would be most of a cycle. It goes into a pack as it is, and after a few of those git's
 // gc stores them as differences. Loose copies would pile up for a thousand commits.
@@ -51,8 +49,9 @@ export async function commitLogs(bot: Bot, subject: string): Promise<string | un
 
 /** Not left to the commit: its gc would outlive the private index, and prune staged work as unreachable. */
 function collectGarbage(bot: Bot): void {
-  if (hasLargeSeen(bot)) git(bot.root, [...EARLY_GC, "gc", "--auto", "--quiet"]);
-  else if (Math.random() < 1 / COMMITS_PER_GC) git(bot.root, ["gc", "--auto", "--quiet"]);
+  // Git has nothing to collect until a thousand commits have gone by, or 16 that each hold a large seen file.
+  const [commits, options] = hasLargeSeen(bot) ? [4, EARLY_GC] : [20, []];
+  if (Math.random() < 1 / commits) git(bot.root, [...options, "gc", "--auto", "--quiet"]);
 }
 
 function commit(bot: Bot, message: string, index: string): ProgramResult {
