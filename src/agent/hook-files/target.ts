@@ -7,8 +7,11 @@ import { shellQuote } from "../../system/text.ts";
 import { globalFolder, HOOK_SETUP } from "../clients/hook-setup.ts";
 import type { Client } from "../hook.ts";
 
-/** Whose hooks: one client's, in a project or for every project of this user. */
-export type Target = { client: Client } & ({ scope: "project"; root: string } | { scope: "global" });
+/** One project, or every project of this user. */
+export type Place = { scope: "project"; root: string } | { scope: "global" };
+
+/** Whose hooks, and where. */
+export type Target = { client: Client } & Place;
 
 /** The target that `--scope` and `--dir` name. `top` gives the project where neither does. */
 export async function targetFor(
@@ -32,7 +35,7 @@ export function hookFilePath(target: Target): string {
 }
 
 /** The launcher's path from the project's root, if it lies inside. That path holds in every clone. */
-export function launcherInProject(target: Target): string | undefined {
+export function launcherInProject(target: Place): string | undefined {
   if (target.scope === "global") return undefined;
   // pnpm and `npm link` put a link here, which outlasts the folder behind it.
   const linked = "node_modules/opsbot-core/scripts/opsbot-core";
