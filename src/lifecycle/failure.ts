@@ -12,6 +12,8 @@ export function explainFailure(path: string, ending: Ending, stderr: string): st
       return (ending.code >= 126 && startFault(path)) || said || `exit ${ending.code}`;
     case "signal":
       return `killed by ${ending.signal}${said && `: ${said}`}`;
+    case "aborted":
+      return "was stopped";
     case "timeout":
       return `timed out after ${duration(ending.limit)}${said && `: ${said}`}`;
     case "flood":

@@ -1,6 +1,7 @@
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "./fault.ts";
+import { groupsUnder } from "./process.ts";
 import { decode } from "./text.ts";
 import { SECOND } from "./time.ts";
 
@@ -11,12 +12,17 @@ export interface ChildOptions {
   input?: string;
   /** Bytes of stdout past which the child is ended. */
   maxOutput?: number;
+  /** Ends the child. With this, descendants that have left its group are ended too, also at the time limit. */
+  signal?: AbortSignal;
+  /** Gets stdout as it comes. */
+  onOutput?: (chunk: Buffer) => void;
 }
 
 export type Ending =
   | { kind: "exit"; code: number }
   | { kind: "signal"; signal: string }
   | { kind: "timeout"; limit: number }
+  | { kind: "aborted" }
   | { kind: "flood"; limit: number }
   | { kind: "unstartable"; code: string };
 
@@ -37,7 +43,7 @@ const KILL_GRACE = SECOND;
  */
 export async function runChild(program: string, args: readonly string[], options: ChildOptions): Promise<ChildResult> {
   const { execa } = await import("execa");
-  const { cwd, env, input, timeout, maxOutput = MAX_OUTPUT } = options;
+  const { cwd, env, input, timeout, signal: stop, onOutput, maxOutput = MAX_OUTPUT } = options;
   const stdin = input === undefined ? { stdin: "ignore" as const } : { input };
   const child = execa(program, args, {
     cwd,
@@ -62,10 +68,16 @@ export async function runChild(program: string, args: readonly string[], options
   const timer = setTimeout(() => finish({ kind: "timeout", limit: timeout }), timeout);
   const stdout = collect(child.stdout, maxOutput, () => finish({ kind: "flood", limit: maxOutput }));
   const stderr = collect(child.stderr, MAX_STDERR, () => {});
+  if (onOutput) child.stdout.on("data", onOutput);
+  const abort = () => finish({ kind: "aborted" });
+  stop?.addEventListener("abort", abort);
+  if (stop?.aborted) abort();
 
   const ending = await whileGuarding(pid, ended);
   clearTimeout(timer);
-  if (ending.kind === "timeout" || ending.kind === "flood") await endGroup(pid);
+  stop?.removeEventListener("abort", abort);
+  if (ending.kind !== "exit" && ending.kind !== "signal")
+    await Promise.all((stop ? groupsUnder(pid) : [pid]).map(endGroup));
   child.stdin?.destroy();
   const [out, err] = await Promise.all([stdout.drain(), stderr.drain()]);
   const final: Ending = stdout.overflowed() ? { kind: "flood", limit: maxOutput } : ending;

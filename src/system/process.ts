@@ -43,10 +43,24 @@ export function ancestorNamed(name: string): string | undefined {
 
 /** The processes of a program that have a variable whose `NAME=value` starts so. */
 export function processesWith(program: string, variable: string): number[] {
-  const pids = existsSync("/proc/self") ? readdirSync("/proc").map(Number).filter(Boolean) : [];
-  return pids.filter(
+  return allPids().filter(
     (pid) => proc(`${pid}/comm`) === `${program}\n` && `\0${proc(`${pid}/environ`)}`.includes(`\0${variable}`),
   );
+}
+
+/** The group that a process leads, and those of everything that descends from a member of it. */
+export function groupsUnder(leader: number): number[] {
+  const all = allPids().map((pid) => {
+    const [, parent, group] = statFields(pid) ?? [];
+    return { pid, parent: Number(parent), group: Number(group) };
+  });
+  const family = new Set(all.filter(({ group }) => group === leader));
+  for (const { pid } of family) for (const each of all) if (each.parent === pid) family.add(each);
+  return [...new Set([leader, ...[...family].map(({ group }) => group)])];
+}
+
+function allPids(): number[] {
+  return existsSync("/proc/self") ? readdirSync("/proc").map(Number).filter(Boolean) : [];
 }
 
 function startTicks(pid: number): number | undefined {

@@ -1,0 +1,71 @@
+import { closeSync, openSync, writeSync } from "node:fs";
+import { StringDecoder } from "node:string_decoder";
+import { type Ending, printable, runChild, withoutRepository } from "../../../src/index.ts";
+import type { Check } from "./check.ts";
+import { searchPath } from "./folder.ts";
+import { DEFAULT_SUMMARY } from "./readers/text.ts";
+
+export interface RunOptions {
+  log: string;
+  timeout: number;
+  signal?: AbortSignal;
+}
+
+/** Runs a check's command to its end or, if it watches, to its first summary line. The output is plain text. */
+export async function execute(
+  check: Check,
+  argv: string[],
+  { log, timeout, signal }: RunOptions,
+): Promise<{ ending: Ending; output: string }> {
+  const stop = new AbortController();
+  const abort = () => stop.abort();
+  const untilSummary = check.watches ? summarySeeker(check.summary ?? DEFAULT_SUMMARY) : undefined;
+  let firstRun: string | undefined;
+  const fd = openSync(log, "w");
+  signal?.addEventListener("abort", abort);
+  try {
+    // One pipe for both streams keeps their order, by which cargo's tests are told apart.
+    const { ending, stdout } = await runChild("/bin/sh", ["-c", 'exec "$@" 2>&1', "sh", ...argv], {
+      cwd: check.folder,
+      env: environment(check),
+      timeout,
+      signal: stop.signal,
+      onOutput(chunk) {
+        firstRun ??= untilSummary?.(chunk);
+        if (firstRun !== undefined) abort();
+        try {
+          writeSync(fd, chunk);
+        } catch {
+          // A full disk costs the log, and not the result.
+        }
+      },
+    });
+    return { ending, output: firstRun ?? printable(stdout) };
+  } finally {
+    signal?.removeEventListener("abort", abort);
+    closeSync(fd);
+  }
+}
+
+/** Takes output piece by piece, and gives all of it up to the summary line once that has come. */
+function summarySeeker(summary: RegExp): (chunk: Buffer) => string | undefined {
+  const decoder = new StringDecoder();
+  const seen: string[] = [];
+  let partial = "";
+  return (chunk) => {
+    const lines = (partial + decoder.write(chunk)).split("\n");
+    partial = lines.pop() ?? "";
+    for (const line of lines.map((each) => printable(each).trimEnd())) {
+      seen.push(line);
+      if (summary.test(line)) return seen.join("\n");
+    }
+    return undefined;
+  };
+}
+
+function environment({ folder, env, watches }: Check): NodeJS.ProcessEnv {
+  // With the first, `node --test` would report to a parent that is not there.
+  const { NODE_TEST_CONTEXT: _context, FORCE_COLOR: _colour, ...inherited } = withoutRepository(process.env);
+  // CI keeps runners from watching, and from writing snapshots into the project.
+  return { ...inherited, ...(watches ? {} : { CI: "true" }), NO_COLOR: "1", PATH: searchPath(folder), ...env };
+}

@@ -1,0 +1,64 @@
+import { accessSync, constants, readdirSync, statSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+import * as z from "zod/mini";
+import { parseJson, readText } from "../../../src/index.ts";
+
+/** What a folder shows of the runner that it uses. */
+export interface Folder {
+  path: string;
+  has: (name: RegExp, inside?: string) => boolean;
+  /** Whether package.json depends on this package, configures it, or names it in the test script. */
+  uses: (name: string) => boolean;
+  testScript: string;
+}
+
+const names = z.catch(z.record(z.string(), z.unknown()), {});
+const manifestSchema = z.looseObject({
+  dependencies: names,
+  devDependencies: names,
+  scripts: z.catch(z.object({ test: z.string() }), { test: "" }),
+});
+
+export function lookAt(path: string): Folder {
+  const files = entriesOf(path).map(({ name }) => name);
+  const text = files.includes("package.json") ? readText(join(path, "package.json")) : undefined;
+  const manifest = z.safeParse(manifestSchema, parseJson(text ?? "")).data;
+  const testScript = manifest?.scripts.test ?? "";
+  const named = { ...manifest, ...manifest?.dependencies, ...manifest?.devDependencies };
+  return {
+    path,
+    testScript,
+    has: (name, inside) =>
+      (inside ? entriesOf(join(path, inside)).map((entry) => entry.name) : files).some((file) => name.test(file)),
+    uses: (name) => name in named || testScript.split(/\s+/).includes(name),
+  };
+}
+
+/** A folder that is gone or closed to us holds no checks. */
+export function entriesOf(path: string) {
+  try {
+    return readdirSync(path, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** The project's own programs come first. A workspace keeps them in a folder above. */
+export function searchPath(folder: string): string {
+  const own = [];
+  for (let at = folder; at !== dirname(at); at = dirname(at)) own.push(join(at, "node_modules/.bin"));
+  const venvs = [".venv/bin", "venv/bin"].map((bin) => join(folder, bin));
+  return [...venvs, ...own, process.env.PATH ?? "/usr/bin:/bin"].join(delimiter);
+}
+
+export function isInstalled(program: string, folder: string): boolean {
+  const places = program.includes("/") ? [folder] : searchPath(folder).split(delimiter);
+  return places.some((place) => {
+    try {
+      accessSync(resolve(place, program), constants.X_OK);
+      return statSync(resolve(place, program)).isFile();
+    } catch {
+      return false;
+    }
+  });
+}

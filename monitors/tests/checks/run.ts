@@ -1,0 +1,47 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { duration, listFolder, oneLine, readText } from "../../../src/index.ts";
+import type { Run } from "../results.ts";
+import type { Check } from "./check.ts";
+import { execute, type RunOptions } from "./execute.ts";
+import { isInstalled } from "./folder.ts";
+import { judgeRun } from "./verdict.ts";
+
+const NOT_FOUND = 127;
+
+/** Runs a check once, with its output in `log`. Undefined once aborted, with the whole process tree ended. */
+export async function runCheck(check: Check, options: RunOptions): Promise<Run | undefined> {
+  const [program = ""] = check.argv;
+  const unrun = (reason: string): Run => ({ outcome: "unrun", reason });
+  if (options.signal?.aborted) return undefined;
+  if (!existsSync(check.folder)) return unrun(`${check.folder} does not exist`);
+  if (!isInstalled(program, check.folder)) return unrun(`${program} is not installed in the project, or on PATH`);
+
+  mkdirSync(dirname(options.log), { recursive: true });
+  const scratch = mkdtempSync(join(tmpdir(), "opsbot-check-"));
+  try {
+    const argv = check.argv.map((word) =>
+      word.replace(/\{report\}|\{cache\}/g, (slot) => (slot === "{cache}" ? check.cache : join(scratch, "report.xml"))),
+    );
+    const { ending, output } = await execute(check, argv, options);
+    if (options.signal?.aborted) return undefined;
+    if (ending.kind === "unstartable") return unrun(`${program} could not be started: ${ending.code}`);
+    if (ending.kind === "flood") return unrun(`it printed more than ${ending.limit >> 20} MiB. See ${options.log}`);
+    if (ending.kind === "timeout") {
+      const awaited = check.watches ? "line that matches `summary`" : "result";
+      return unrun(`it gave no ${awaited} within ${duration(ending.limit)}. See ${options.log}`);
+    }
+    // Only a watching command is aborted here: by its own summary line.
+    const code = ending.kind === "exit" ? ending.code : ending.kind === "aborted" ? 0 : ending.signal;
+    // Swift writes a second report beside the one that it was asked for.
+    const reports = listFolder(scratch).flatMap((name) => readText(join(scratch, name)) || []);
+    const run = judgeRun(check, { code, output, reports }, options.log);
+    if (run.outcome === "unrun" || code === 0 || run.passed > 0 || run.failures.length > 0) return run;
+    const excuse = code === NOT_FOUND ? /^.*(not found|No such file).*/m : check.unable;
+    const said = excuse?.exec(output)?.[0];
+    return said ? unrun(oneLine(said)) : run;
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
