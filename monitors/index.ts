@@ -4,5 +4,6 @@ import { disk } from "./disk/index.ts";
 import { files } from "./files/index.ts";
 import { http } from "./http/index.ts";
 import { metrics } from "./metrics/index.ts";
+import { tests } from "./tests/index.ts";
 
-export const MONITORS: BundledMonitor[] = [files, http, disk, deadman, metrics];
+export const MONITORS: BundledMonitor[] = [files, http, disk, deadman, metrics, tests];

@@ -5,4 +5,5 @@ export const OPTIONS = {
   disk: async () => (await import("./disk/options.ts")).schema,
   deadman: async () => (await import("./deadman/options.ts")).options,
   metrics: async () => (await import("./metrics/options.ts")).options,
+  tests: async () => (await import("./tests/options.ts")).schema,
 };

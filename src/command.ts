@@ -53,6 +53,8 @@ export interface Reply {
   exit?: keyof typeof EXIT;
   /** Printed to stderr. */
   warnings?: readonly string[];
+  /** For a command that goes on: each of these is printed as it comes, in place of `text` and `json`. */
+  stream?: AsyncIterable<Pick<Reply, "text" | "json">>;
   /** Runs once the reply has been written, to record that it was. */
   afterwards?: () => Promise<void>;
 }

@@ -41,6 +41,8 @@ export interface Standing {
   failed: number;
   /** What fails and is not in the backlog. A higher count of unnamed failures is one entry. Empty when unrun. */
   regressions: Failure[];
+  /** New failures that are being run again, to tell whether they are flaky. They hold nothing yet. */
+  suspects?: Failure[];
   /** How many of the failures were inherited. */
   inherited: number;
   /** The run's report, or why it could not run. */

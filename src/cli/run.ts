@@ -24,9 +24,11 @@ async function main(argv: readonly string[], groups: CommandGroup[]): Promise<nu
     // Node itself exits 1 when it crashes, and a unit must be able to tell that from a run that gave its answer.
     const inUnit = parsed.kind === "run" && parsed.flags.unit;
     exit = inUnit && reply.exit === "refused" ? EXIT.done : EXIT[reply.exit ?? "done"];
-    const output = parsed.kind === "run" && parsed.flags.json ? JSON.stringify(reply.json) : reply.text;
     for (const warning of reply.warnings ?? []) print(warning, 2);
-    if (output) print(output);
+    for await (const { text, json } of reply.stream ?? [reply]) {
+      const output = parsed.kind === "run" && parsed.flags.json ? JSON.stringify(json) : text;
+      if (output) print(output);
+    }
     await reply.afterwards?.();
     return exit;
   } catch (error) {

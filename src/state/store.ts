@@ -11,11 +11,14 @@ import { parseJson } from "../system/text.ts";
 /** The version of everything under `<git dir>/opsbot/`. Raise it only together with a migration. */
 export const FORMAT = 1;
 
+/** A repository, or anything else that has a folder for its state. */
+type Store = Pick<Repo, "stateDir"> & { readOnly?: boolean };
+
 export interface StateFile<T> {
-  read(repo: Repo): T;
+  read(repo: Store): T;
   /** For a file with one writer, or inside `withState`. */
-  write(repo: Repo, value: T): void;
-  update(repo: Repo, change: (value: T) => T): Promise<T>;
+  write(repo: Store, value: T): void;
+  update(repo: Store, change: (value: T) => T): Promise<T>;
 }
 
 interface StateOptions {
@@ -34,7 +37,7 @@ export function stateFile<T>(
 ): StateFile<T> {
   const save = spare ? writeStateOrSpare : writeState;
   let written: { text: string; value: T } | undefined;
-  const load = (repo: Repo) => {
+  const load = (repo: Store) => {
     const path = join(repo.stateDir, name);
     const text = readText((spare && existingSpare(path)) || path);
     if (text === undefined) return empty;
@@ -43,7 +46,7 @@ export function stateFile<T>(
     if (!parsed.success) save(repo, `${name}.damaged`, text);
     return parsed.success ? parsed.data : empty;
   };
-  const write = (repo: Repo, value: T) => {
+  const write = (repo: Store, value: T) => {
     const text = `${JSON.stringify(value)}\n`;
     save(repo, name, text);
     if (large) written = { text, value };
@@ -61,11 +64,11 @@ export function stateFile<T>(
 }
 
 /** Runs a read-modify-write section over any of a bot's stored files. */
-export async function withState<T>(repo: Repo, section: () => T): Promise<T> {
+export async function withState<T>(repo: Store, section: () => T): Promise<T> {
   return repo.readOnly ? section() : withMutex(repo.stateDir, section);
 }
 
-export function writeState(repo: Repo, name: string, text: string): void {
+export function writeState(repo: Store, name: string, text: string): void {
   const path = join(repo.stateDir, name);
   if (repo.readOnly || readText(path) === text) return;
   const format = join(repo.stateDir, "format");
@@ -73,7 +76,7 @@ export function writeState(repo: Repo, name: string, text: string): void {
   replaceFile(path, text);
 }
 
-function writeStateOrSpare(repo: Repo, name: string, text: string): void {
+function writeStateOrSpare(repo: Store, name: string, text: string): void {
   if (repo.readOnly) return;
   const path = join(repo.stateDir, name);
   orSpare(path, (target) => {
@@ -84,7 +87,7 @@ function writeStateOrSpare(repo: Repo, name: string, text: string): void {
   });
 }
 
-export function requireKnownFormat(repo: Repo): void {
+export function requireKnownFormat(repo: Store): void {
   const format = Number(readText(join(repo.stateDir, "format")));
   if (format > FORMAT) {
     throw new Fault("unusable", `${repo.stateDir} has format ${format}, from a newer opsbot-core. Upgrade this one.`);

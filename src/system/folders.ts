@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 
 export const configHome = (): string => xdg("XDG_CONFIG_HOME", ".config");
+export const stateHome = (): string => xdg("XDG_STATE_HOME", ".local/state");
 export const cacheHome = (): string => xdg("XDG_CACHE_HOME", ".cache");
 
 /** A path from the settings: absolute, under `~/`, or relative to `root`. */

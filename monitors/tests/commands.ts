@@ -1,0 +1,59 @@
+import { type Command, command } from "../../src/command.ts";
+
+const replies = () => import("./replies.ts");
+const CHECK = { value: "NAME", help: "only this check" } as const;
+
+export const COMMANDS: Command[] = [
+  command({
+    name: "tests run",
+    summary: "Run the project's checks once",
+    example: "tests run",
+    exits: "0 no regression · 1 regression",
+    run: async (call) => (await replies()).runReply(call),
+  }),
+  command({
+    name: "tests watch",
+    summary: "Run the checks after each edit, and print each result",
+    example: "tests watch",
+    run: async (call) => (await replies()).watchReply(call),
+  }),
+  command({
+    name: "tests status",
+    summary: "Show the latest results on one line",
+    example: "tests status",
+    run: async (call) => (await replies()).statusReply(call),
+  }),
+  command({
+    name: "tests triage",
+    summary: "Page through the inherited failures, without running anything",
+    flags: {
+      check: CHECK,
+      match: { value: "TEXT", help: "only failures with this in their name, file or message, in any case" },
+      limit: { value: "N", help: "how many to show (default: 20)" },
+      offset: { value: "N", help: "how many to pass over" },
+    },
+    example: "tests triage --match refund",
+    run: async (call) => (await replies()).triageReply(call, call.flags),
+  }),
+  command({
+    name: "tests accept",
+    summary: "Move the open regressions to the backlog",
+    flags: { check: CHECK },
+    example: "tests accept --check js",
+    run: async (call) => (await replies()).acceptReply(call, call.flags.check),
+  }),
+  command({
+    name: "tests supervise",
+    summary: "Keep the watcher running while a session is open",
+    example: "tests supervise",
+    internal: true,
+    run: async (call) => (await replies()).superviseReply(call),
+  }),
+  command({
+    name: "tests serve",
+    summary: "Be the watcher until the input ends",
+    example: "tests serve",
+    internal: true,
+    run: async (call) => (await replies()).serveReply(call),
+  }),
+];

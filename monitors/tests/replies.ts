@@ -1,0 +1,100 @@
+import type { Call, Reply } from "../../src/command.ts";
+import { count, Fault, oneLine } from "../../src/index.ts";
+import { acceptRegressions, type Inherited, readBacklog } from "./board/backlog.ts";
+import { readBoard } from "./board/read.ts";
+import { namesOf, statusLine } from "./board/words.ts";
+import { openProject } from "./project.ts";
+import type { Board, Project } from "./results.ts";
+
+type Aim = Pick<Call, "folder" | "now" | "json">;
+
+const PAGE = 20;
+const NOTHING: Reply = { text: "", json: null };
+
+export async function statusReply({ folder, now }: Aim): Promise<Reply> {
+  const project = await openProject(folder, now);
+  return shown(project, readBoard(project));
+}
+
+export async function runReply({ folder, now }: Aim): Promise<Reply> {
+  const project = await openProject(folder, now);
+  const told = readBoard(project).notices.at(-1)?.serial ?? 0;
+  const board = await (await import("./watch/fresh.ts")).rerun(project);
+  const red = board.checks.filter(({ regressions }) => regressions.length > 0);
+  const unrun = board.checks.length === 0 || board.checks.some(({ outcome }) => outcome === "unrun");
+  const news = board.notices.filter(({ serial, kind }) => serial > told && kind !== "regression" && kind !== "unrun");
+  const { text, json } = shown(project, board);
+  return {
+    text: [...red.map(({ report }) => `${report}\n`), ...news.map((notice) => notice.text), text].join("\n"),
+    json,
+    exit: red.length > 0 ? "refused" : unrun ? "unusable" : "done",
+    warnings: board.checks.flatMap(({ name, outcome, report }) => (outcome === "unrun" ? `${name}: ${report}` : [])),
+  };
+}
+
+export async function watchReply({ folder, now, json }: Aim): Promise<Reply> {
+  const project = await openProject(folder, now);
+  const { boardsOf } = await import("./watch/follow.ts");
+  async function* results() {
+    for await (const board of boardsOf(project))
+      if (json || (board.current && board.watcher === "up")) yield shown(project, board);
+  }
+  return { ...NOTHING, stream: results() };
+}
+
+export async function triageReply(
+  { folder, now }: Aim,
+  flags: { check?: string; match?: string; limit?: string; offset?: string },
+): Promise<Reply> {
+  const limit = wholeNumber("limit", flags.limit, 1) ?? PAGE;
+  const offset = wholeNumber("offset", flags.offset, 0) ?? 0;
+  const match = flags.match?.toLowerCase() ?? "";
+  const all = readBacklog(await openProject(folder, now), flags.check).filter(({ name, file = "", message }) =>
+    [name, file, message].some((text) => text.toLowerCase().includes(match)),
+  );
+  const failures = all.slice(offset, offset + limit);
+  const end = offset + failures.length;
+  const total = count(all.length, `${match ? "matching " : ""}inherited failure`);
+  const footer =
+    failures.length > 0
+      ? `${offset + 1}-${end} of ${total}${end < all.length ? `. Next: --offset ${end}` : ""}`
+      : `${total}${all.length > 0 ? `, none past --offset ${offset}` : ""}`;
+  return {
+    text: [...failures.map(described), footer].join("\n"),
+    json: { total: all.length, offset, limit, failures },
+  };
+}
+
+export async function acceptReply({ folder, now }: Aim, check?: string): Promise<Reply> {
+  const accepted = await acceptRegressions(await openProject(folder, now), check);
+  const text = `${count(accepted.length, "regression")} moved to the backlog: ${namesOf(accepted, 10)}`;
+  return { text: accepted.length > 0 ? text : "no regression is open", json: { accepted } };
+}
+
+export async function superviseReply({ folder, now }: Aim): Promise<Reply> {
+  await (await import("./watch/supervise.ts")).supervise(await openProject(folder, now));
+  return NOTHING;
+}
+
+export async function serveReply({ folder, now }: Aim): Promise<Reply> {
+  const ending = new AbortController();
+  process.stdin.on("close", () => ending.abort()).resume();
+  const { watchProject } = await import("./watch/watcher.ts");
+  await watchProject(await openProject(folder, now), ending.signal).finally(() => process.stdin.destroy());
+  return NOTHING;
+}
+
+function shown({ root }: Project, board: Board): Reply {
+  return { text: statusLine(board), json: { ...board, root, status: statusLine(board) } };
+}
+
+function described({ check, name, file, line, message }: Inherited): string {
+  const place = file ? ` (${oneLine(file)}${line ? `:${line}` : ""})` : "";
+  return `${oneLine(check)}: ${oneLine(name)}${place}${message ? `\n  ${oneLine(message)}` : ""}`;
+}
+
+function wholeNumber(flag: string, given: string | undefined, least: number): number | undefined {
+  if (given === undefined) return undefined;
+  if (/^\d{1,9}$/.test(given) && Number(given) >= least) return Number(given);
+  throw new Fault("unusable", `--${flag} must be a whole number from ${least}, not "${oneLine(given)}".`);
+}

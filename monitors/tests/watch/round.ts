@@ -1,0 +1,97 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { alone, SECOND } from "../../../src/index.ts";
+import { judgeTwice } from "../board/flaky.ts";
+import { blankLedger, type Judged, judge, newFailures } from "../board/judge.ts";
+import { logPath } from "../board/read.ts";
+import { boardFile, type Ledger, ledgerOf, type Stored, withLedger } from "../board/store.ts";
+import { namesOf } from "../board/words.ts";
+import type { Check } from "../checks/find.ts";
+import { runCheck } from "../checks/run.ts";
+import { optionsFor } from "../options.ts";
+import type { Project, Run } from "../results.ts";
+import { changesBetween, onlyOwnWrites, withStrikes } from "./own-writes.ts";
+import { type Survey, survey } from "./survey.ts";
+
+/** Stands in for the checks while `.overwatch.json` cannot be used. */
+const CONFIG = "config";
+const RETRY = 100;
+
+/** Runs `job` once no other process runs the project's checks. Undefined if aborted before that. */
+export async function inTurn<T>(project: Project, signal: AbortSignal, job: () => Promise<T>): Promise<T | undefined> {
+  while (!signal.aborted) {
+    const done = await alone(join(project.stateDir, "round.running"), async () => ({ result: await job() }));
+    if (done) return done.result;
+    await sleep(RETRY);
+  }
+  return undefined;
+}
+
+/** Runs every check once, side by side. It gives the fingerprint of the project for which no further run is due. */
+export async function runRound(project: Project, start: Survey, signal: AbortSignal): Promise<string | undefined> {
+  mkdirSync(join(project.stateDir, "logs"), { recursive: true });
+  await boardFile.update(project, (stored) => begin(stored, start));
+  const runs = await Promise.allSettled(start.checks.map((check) => runAndJudge(project, check, signal)));
+  for (const run of runs) if (run.status === "rejected") throw run.reason;
+
+  const finished = !signal.aborted;
+  const end = start.checks.length > 0 ? survey(project) : start;
+  const changes = changesBetween(start, end);
+  const settled = onlyOwnWrites(start, end, boardFile.read(project).strikes);
+  // The gates never take a change to code for the tests' own.
+  const prints = settled && !changes.some(({ authored }) => authored) ? [start.print, end.print] : [start.print];
+  await boardFile.update(project, (stored) => ({
+    ...stored,
+    strikes: withStrikes(stored.strikes, changes, finished),
+    covers: finished ? { began: start.began, prints } : undefined,
+  }));
+  return finished ? (settled ? end : start).print : undefined;
+}
+
+function begin(before: Stored, { enabled, checks, fault }: Survey): Stored {
+  let stored: Stored = { ...before, enabled, covers: undefined };
+  if (!enabled) return stored;
+  if (fault) {
+    // The earlier results stay, so that a broken file opens no gate.
+    const known = (stored.checks.includes(CONFIG) && ledgerOf(stored, CONFIG)) || blankLedger(true);
+    const { ledger, news } = judge(CONFIG, known, { outcome: "unrun", reason: fault });
+    return withLedger({ ...stored, checks: [...new Set([...stored.checks, CONFIG])] }, CONFIG, ledger, news);
+  }
+  const names = checks.map(({ name }) => name);
+  for (const name of before.checks) {
+    const ledger = ledgerOf(before, name);
+    if (names.includes(name) || !ledger?.open.length) continue;
+    const text = `${name} is no longer a check. Removed, not fixed: ${namesOf(ledger.open, 10)}`;
+    stored = withLedger(stored, name, { ...ledger, open: [] }, [{ kind: "removed", text }]);
+  }
+  return { ...stored, checks: names };
+}
+
+async function runAndJudge(project: Project, check: Check, signal: AbortSignal): Promise<void> {
+  const { name } = check;
+  const ledgerIn = (stored: Stored) => ledgerOf(stored, name) ?? blankLedger(check.inherits);
+  const run = () =>
+    runCheck(check, { log: logPath(project, name), timeout: optionsFor(project).timeout_seconds * SECOND, signal });
+  const record = (verdict: (before: Ledger) => Judged) =>
+    boardFile.update(project, (stored) => {
+      const { ledger, news } = verdict(ledgerIn(stored));
+      return withLedger(stored, name, ledger, news);
+    });
+
+  const first = await run();
+  if (!first || signal.aborted) return;
+  if (newFailures(ledgerIn(boardFile.read(project)), first).length === 0) {
+    await record((before) => judge(name, before, first));
+    return;
+  }
+  await record((before) => suspect(name, before, first));
+  const second = await run();
+  if (second && !signal.aborted) await record((before) => judgeTwice(name, before, first, second));
+}
+
+/** Shows new failures at once, while nothing is decided about them. */
+function suspect(name: string, before: Ledger, run: Run): Judged {
+  const { ledger } = judge(name, before, run);
+  return { ledger: { ...before, latest: ledger.latest, suspects: newFailures(before, run) }, news: [] };
+}

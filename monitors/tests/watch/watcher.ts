@@ -1,0 +1,95 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { watch } from "chokidar";
+import { alone, Fault, MINUTE, openBotOrLastGood, ownIdentity, SECOND } from "../../../src/index.ts";
+import { isWatched } from "../board/read.ts";
+import { boardFile, watcherFile } from "../board/store.ts";
+import { optionsFor } from "../options.ts";
+import type { Project } from "../results.ts";
+import { makeBell } from "./bell.ts";
+import { onStored, untilStored } from "./changes.ts";
+import { watchFolders } from "./folders.ts";
+import { askedFile, isCovered } from "./fresh.ts";
+import { onlyOwnWrites } from "./own-writes.ts";
+import { inTurn, runRound } from "./round.ts";
+import { type Survey, survey } from "./survey.ts";
+
+/** For what gives no event: network file systems, a host that is out of watches, a HEAD without a reflog. */
+const POLL = MINUTE;
+
+/** Watches until aborted. While another process is the project's watcher, it waits to take over. */
+export async function watchProject(project: Project, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    await alone(join(project.stateDir, "watcher.running"), () => watchAlone({ ...project }, signal), SECOND / 10);
+    await untilStored(project, signal, () => !isWatched(project));
+  }
+}
+
+async function watchAlone(project: Project, signal: AbortSignal): Promise<void> {
+  const bell = makeBell();
+  const folders = await watchFolders(project, survey(project), bell.ring);
+  let headMoved = false;
+  const reflog =
+    project.bot &&
+    watch(join(project.bot.gitDir, "logs/HEAD"), { ignoreInitial: true })
+      .on("all", () => {
+        headMoved = true;
+        bell.ring();
+      })
+      .on("error", () => {});
+  const stopListening = onStored(project, (file) => file === "asked.json" && bell.ring());
+  try {
+    watcherFile.write(project, ownIdentity());
+    let settled: string | undefined;
+    for (bell.ring(); !signal.aborted; await bell.next(POLL, signal)) {
+      await bell.quiet(optionsFor(project).quiet_ms);
+      if (!existsSync(project.root)) throw new Fault("unusable", `${project.root} is gone.`);
+      if (project.bot && headMoved) {
+        headMoved = false;
+        project.bot = await openBotOrLastGood(project.bot);
+      }
+      await inTurn(project, signal, async () => {
+        const start = survey(project);
+        if (isDue(project, start, settled)) {
+          settled = await runUnlessEdited(project, start, bell, signal);
+          bell.ring();
+        } else folders.adjust(start);
+      });
+    }
+  } finally {
+    stopListening();
+    await Promise.all([folders.close(), reflog?.close()]);
+    if (existsSync(project.stateDir)) watcherFile.write(project, null);
+  }
+}
+
+/** A new watcher always runs the checks, since tools and dependencies may have changed unseen. */
+function isDue(project: Project, now: Survey, settled?: string): boolean {
+  if (settled === undefined) return true;
+  if (isCovered(project, now)) return false;
+  const { covers } = boardFile.read(project);
+  return now.print !== settled || !covers || askedFile.read(project) >= covers.began;
+}
+
+async function runUnlessEdited(
+  project: Project,
+  start: Survey,
+  bell: ReturnType<typeof makeBell>,
+  signal: AbortSignal,
+) {
+  const over = new AbortController();
+  const end = () => over.abort();
+  signal.addEventListener("abort", end);
+  const round = runRound(project, start, over.signal).finally(end);
+  const listen = async () => {
+    while (!over.signal.aborted) {
+      await bell.next(POLL, over.signal);
+      await bell.quiet(optionsFor(project).quiet_ms / 3, over.signal);
+      if (!over.signal.aborted && !onlyOwnWrites(start, survey(project), boardFile.read(project).strikes)) return;
+    }
+  };
+  const [settled] = await Promise.all([round, listen().finally(end)]).finally(() =>
+    signal.removeEventListener("abort", end),
+  );
+  return settled;
+}
