@@ -4,8 +4,11 @@ import { templateModule } from "./build/templates.js";
 export default defineConfig(({ mode }) => ({
   plugins: [{ name: "templates", transform: (source, id) => (id.endsWith(".hbs") ? templateModule(source) : null) }],
   test: {
-    // Installing the package needs npm's registry, so it has a run of its own.
-    include: mode === "package" ? ["test/package/*.test.ts"] : ["test/**/*.test.ts", "!test/package/**"],
+    // Installing the package or the toolchains needs the network, so each has a run of its own.
+    include: ["package", "toolchains"].includes(mode)
+      ? [`test/${mode}/*.test.ts`]
+      : ["test/**/*.test.ts", "!test/package/**", "!test/toolchains/**"],
+    globalSetup: mode === "toolchains" ? ["test/toolchains/support/install.js"] : [],
     // The real agent clients run only under test/clients/support/offline.js, which sets this.
     exclude: process.env.CLIENTS_PATH ? [] : ["test/clients/**"],
     testTimeout: 90_000,

@@ -24,6 +24,6 @@ export { launcher } from "./system/package.ts";
 export { fateOf, identify, ownIdentity } from "./system/process.ts";
 export { findRepo, type Repo, readAtHead } from "./system/repo.ts";
 export { readSecrets, redact, secretsPath } from "./system/secrets.ts";
-export { count, oneLine, parseJson, printable, shortHash } from "./system/text.ts";
+export { count, linesOf, oneLine, parseJson, printable, shortHash } from "./system/text.ts";
 export type { Clock } from "./system/time.ts";
 export { DAY, duration, MINUTE, SECOND, stamp } from "./system/time.ts";

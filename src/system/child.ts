@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "./fault.ts";
-import { groupsUnder } from "./process.ts";
+import { groupsUnder, isGroupSpent } from "./process.ts";
 import { decode } from "./text.ts";
 import { SECOND } from "./time.ts";
 
@@ -110,7 +110,7 @@ function collect(stream: Readable, limit: number, onOverflow: () => void) {
 
 async function endGroup(pid: number): Promise<void> {
   signalGroup(pid, "SIGTERM");
-  for (let waited = 0; waited < KILL_GRACE && signalGroup(pid, 0); waited += 20) await sleep(20);
+  for (let waited = 0; waited < KILL_GRACE && signalGroup(pid, 0) && !isGroupSpent(pid); waited += 20) await sleep(20);
   signalGroup(pid, "SIGKILL");
 }
 

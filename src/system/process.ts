@@ -59,6 +59,14 @@ export function groupsUnder(leader: number): number[] {
   return [...new Set([leader, ...[...family].map(({ group }) => group)])];
 }
 
+/** Whether all that is left of a group has ended and waits to be reaped, which a container's init may never do. */
+export function isGroupSpent(group: number): boolean {
+  const members = allPids()
+    .map(statFields)
+    .filter((fields) => Number(fields?.[2]) === group);
+  return members.length > 0 && members.every((fields) => fields?.[0] === "Z");
+}
+
 function allPids(): number[] {
   return existsSync("/proc/self") ? readdirSync("/proc").map(Number).filter(Boolean) : [];
 }

@@ -16,7 +16,7 @@ export async function execute(
   check: Check,
   argv: string[],
   { log, timeout, signal }: RunOptions,
-): Promise<{ ending: Ending; output: string }> {
+): Promise<{ ending: Ending; output: string; summarised: boolean }> {
   const stop = new AbortController();
   const abort = () => stop.abort();
   const untilSummary = check.watches ? summarySeeker(check.summary ?? DEFAULT_SUMMARY) : undefined;
@@ -40,7 +40,7 @@ export async function execute(
         }
       },
     });
-    return { ending, output: firstRun ?? printable(stdout) };
+    return { ending, output: firstRun ?? printable(stdout), summarised: firstRun !== undefined };
   } finally {
     signal?.removeEventListener("abort", abort);
     closeSync(fd);

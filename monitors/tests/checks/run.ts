@@ -24,13 +24,16 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Run |
     const argv = check.argv.map((word) =>
       word.replace(/\{report\}|\{cache\}/g, (slot) => (slot === "{cache}" ? check.cache : join(scratch, "report.xml"))),
     );
-    const { ending, output } = await execute(check, argv, options);
+    const { ending, output, summarised } = await execute(check, argv, options);
     if (options.signal?.aborted) return undefined;
     if (ending.kind === "unstartable") return unrun(`${program} could not be started: ${ending.code}`);
     if (ending.kind === "flood") return unrun(`it printed more than ${ending.limit >> 20} MiB. See ${options.log}`);
     if (ending.kind === "timeout") {
       const awaited = check.watches ? "line that matches `summary`" : "result";
       return unrun(`it gave no ${awaited} within ${duration(ending.limit)}. See ${options.log}`);
+    }
+    if (check.watches && ending.kind === "exit" && ending.code === 0 && !summarised) {
+      return unrun(`it ended with no line that matches \`summary\`. See ${options.log}`);
     }
     // Only a watching command is aborted here: by its own summary line.
     const code = ending.kind === "exit" ? ending.code : ending.kind === "aborted" ? 0 : ending.signal;

@@ -1,17 +1,24 @@
 import type { Check, Format } from "../check.ts";
+import { readCargo } from "./cargo.ts";
+import { readGo } from "./go.ts";
+import { readJest } from "./jest.ts";
+import { readBun, readDeno, readJunit, readPytest } from "./junit.ts";
+import { readNode } from "./node.ts";
 import type { Reading, Remains } from "./reading.ts";
 import { readLint, readPlain } from "./text.ts";
+import { readZig } from "./zig.ts";
 
+/** A reader throws when a report is malformed. */
 export const READERS: Record<Format, (remains: Remains, check: Check) => Reading> = {
-  jest: readPlain,
-  node: readPlain,
-  pytest: readPlain,
-  bun: readPlain,
-  deno: readPlain,
-  junit: readPlain,
-  go: readPlain,
-  cargo: readPlain,
-  zig: readPlain,
+  jest: readJest,
+  node: readNode,
+  pytest: readPytest,
+  bun: readBun,
+  deno: readDeno,
+  junit: readJunit,
+  go: readGo,
+  cargo: readCargo,
+  zig: readZig,
   lint: readLint,
   text: readPlain,
 };

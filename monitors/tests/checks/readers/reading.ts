@@ -1,3 +1,5 @@
+import { relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import type { Failure } from "../../results.ts";
 
 /** What a run left behind. */
@@ -28,4 +30,20 @@ export interface Reading {
 export function lineIn(trace: string, file: string): number | undefined {
   const places = trace.split(`${file}:`).slice(1);
   return places.map((rest) => Number.parseInt(rest, 10)).find((line) => line > 0);
+}
+
+/** A file's path from the check's folder. A runner may give it in full, or as a URL. */
+export function within(folder: string, file: string): string {
+  return relative(folder, resolve(folder, file.startsWith("file://") ? fileURLToPath(file) : file));
+}
+
+/** A compiler's errors as one case for each file, so that a name outlives the mending of a line. */
+export function brokenFiles(errors: { file: string; line?: number; message: string }[]): Case[] {
+  const files = new Map<string, Case>();
+  for (const error of errors) {
+    const first = files.get(error.file);
+    if (!first) files.set(error.file, { ...error, name: error.file, status: "broken" });
+    else if (!first.message?.includes(error.message)) first.message += `\n${error.message}`;
+  }
+  return [...files.values()];
 }

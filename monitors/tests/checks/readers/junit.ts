@@ -1,0 +1,62 @@
+import type { Check } from "../check.ts";
+import { brokenFiles, type Case, lineIn, type Reading, type Remains, within } from "./reading.ts";
+import { testCases } from "./xml.ts";
+
+export function readJunit({ reports }: Remains): Reading {
+  const cases = testCases(reports);
+  return { cases: cases.map((each) => ({ ...each, name: [each.classname, each.name].filter(Boolean).join(" > ") })) };
+}
+
+/** Names are pytest's own ids, so one can be pasted on its command line. */
+export function readPytest({ reports, output, code }: Remains): Reading {
+  const cases = testCases(reports).map(({ name, classname, file = "", line, status, message }): Case => {
+    const place = { message, file, line: lineIn(message, file) ?? (line === undefined ? undefined : line + 1) };
+    if (!classname) return { ...place, name: file || name, status: status === "failed" ? "broken" : status };
+    const module = file.replace(/\.py$/, "").replaceAll("/", ".");
+    const isOwn = `${classname}.`.startsWith(`${module}.`);
+    // The file of an inherited test is that of its base class.
+    const owners = isOwn ? [file, ...classname.slice(module.length).split(".").filter(Boolean)] : [classname];
+    return { ...place, name: [...owners, name].join("::"), status };
+  });
+  const conftest = /^\w+ while loading conftest '(?:.*\/)?(conftest\.py)'[\s\S]*/m.exec(output);
+  if (conftest?.[1]) cases.push({ name: conftest[1], status: "broken", message: conftest[0] });
+  return { cases, partial: code === 2 || /^!+ stopping after/m.test(output) };
+}
+
+/** Bun's report has neither messages nor the files that did not load. Its output has both, under each file's name. */
+export function readBun({ reports, output }: Remains): Reading {
+  const [, ...parts] = output.split(/^(?:::group::)?(\S.*[._](?:test|spec)\.[cm]?[jt]sx?):$/m);
+  const sections = new Map(parts.flatMap((file, at) => (at % 2 ? [] : [[file, parts[at + 1] ?? ""] as const])));
+  const cases = testCases(reports).map((each): Case => {
+    const [file = "", ...suites] = each.suites;
+    const title = [...suites, each.name].join(" > ");
+    const [before = "", after] = each.status === "failed" ? (sections.get(file)?.split(`\n(fail) ${title}`) ?? []) : [];
+    const message = (after !== undefined && before.split(/^\((?:pass|fail|skip|todo)\) .*/m).at(-1)) || each.message;
+    return { ...each, name: `${file} > ${title}`, message, line: lineIn(message, file) ?? each.line };
+  });
+  const errors = [...sections].flatMap(([file, text]) => {
+    const message = /^# Unhandled error between tests\n-+\n([\s\S]*?)\n-{20,}$/m.exec(text)?.[1];
+    return message ? [{ file, message, line: lineIn(message, file) }] : [];
+  });
+  return { cases: [...brokenFiles(errors), ...cases] };
+}
+
+/** Deno writes no report after a type error, and leaves out a file that throws as it loads. */
+export function readDeno({ reports, output }: Remains, { folder }: Check): Reading {
+  const cases = testCases(reports).map((each): Case => {
+    const file = within(folder, each.suites[0] ?? each.classname);
+    return { ...each, name: `${file} > ${each.name}`, file, line: lineIn(each.message, file) ?? each.line };
+  });
+  const thrown = [...output.matchAll(/^(\S.*) \(uncaught error\)\n(error: .*(?:\n.+)*)/gm)];
+  const refused = /^(ok|FAILED) \| \d+ passed/m.test(output)
+    ? []
+    : output.matchAll(/^(?:TS\d+ \[ERROR\]|error):[\s\S]*?at (file:\/\/\S+?):(\d+):\d+/gm);
+  const errors = [
+    ...thrown.map(([, path = "", message = ""]) => {
+      const file = within(folder, path);
+      return { file, message, line: lineIn(message, file) };
+    }),
+    ...[...refused].map(([message, url = "", line]) => ({ file: within(folder, url), message, line: Number(line) })),
+  ];
+  return { cases: [...brokenFiles(errors), ...cases] };
+}
