@@ -19,12 +19,11 @@ export async function openProject(folder: string, now: Clock, known?: { repo?: R
     throw new Fault("unusable", `${folder} is not a folder. Name the project's folder with -C DIR.`);
   const root = realpathSync(folder);
   const repo = known?.bot ?? known?.repo ?? (isInGit(root) ? findRepo(root, { now, readOnly: false }) : undefined);
-  if (!repo) {
-    const name = `${basename(root).slice(0, 40)}-${shortHash(root)}`;
-    return { root, stateDir: join(stateHome(), "opsbot/tests", name), now };
-  }
+  if (!repo) return { root, stateDir: userStateFor(root), now };
   const bot = known ? known.bot : await botIn(repo);
-  return { root: repo.root, stateDir: join(repo.stateDir, "tests"), now, bot };
+  const [own, earlier] = [join(repo.stateDir, "tests"), userStateFor(repo.root)];
+  // After a `git init`, a fresh start would make backlog of every regression, and a second watcher.
+  return { root: repo.root, stateDir: !existsSync(own) && existsSync(earlier) ? earlier : own, now, bot };
 }
 
 /** Whether the watcher is systemd's to run. */
@@ -39,4 +38,8 @@ export function isInGit(folder: string): boolean {
 async function botIn(repo: Repo): Promise<Bot | undefined> {
   // Settings that were never committed, or never valid, make no bot.
   return openBotOrLastGood(repo).catch(() => undefined);
+}
+
+function userStateFor(root: string): string {
+  return join(stateHome(), "opsbot/tests", `${basename(root).slice(0, 40)}-${shortHash(root)}`);
 }

@@ -13,7 +13,11 @@ const NOTHING: Reply = { text: "", json: null };
 
 export async function statusReply({ folder, now }: Aim): Promise<Reply> {
   const project = await openProject(folder, now);
-  return shown(project, readBoard(project));
+  const board = readBoard(project);
+  if (board.watcher === "up" || !board.current) return shown(project, board);
+  // With no watcher, nobody has noted the edits since the last run.
+  const [{ isCovered }, { survey }] = await Promise.all([import("./watch/fresh.ts"), import("./watch/survey.ts")]);
+  return shown(project, { ...board, current: isCovered(project, survey(project)) });
 }
 
 export async function runReply({ folder, now }: Aim): Promise<Reply> {

@@ -64,7 +64,8 @@ function inherit(name: string, ledger: Ledger, run: Ran): Judged {
 }
 
 function compare(name: string, before: Ledger, run: Ran): Judged {
-  const failing = entriesOf(run);
+  const listed = new Set([...before.backlog, ...before.open].flatMap((entry) => (entry.listed ? entry.name : [])));
+  const failing = entriesOf(run).map((entry) => (listed.has(entry.name) ? { ...entry, listed: true } : entry));
   const inherited = new Set([...before.backlog.map((entry) => entry.name), ...before.shelved]);
   const latest = unnamedIn(run);
   const fresh = failing.filter((entry) => !inherited.has(entry.name));

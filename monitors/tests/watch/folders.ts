@@ -5,11 +5,14 @@ import { git } from "../../../src/index.ts";
 import { isOutputFolder } from "../checks/ignored.ts";
 import { isInGit } from "../project.ts";
 import type { Project } from "../results.ts";
-import type { Sources } from "./sources.ts";
+import type { Survey } from "./survey.ts";
+
+/** How far down a first check can appear. A folder with none may be a whole home. */
+const DEPTH_WITHOUT_CHECKS = 3;
 
 export interface FolderWatch {
   /** Follows a change in what git ignores or tracks. */
-  adjust(sources: Sources): void;
+  adjust(latest: Survey): void;
   close(): Promise<void>;
 }
 
@@ -17,17 +20,20 @@ export interface FolderWatch {
  * Calls `ring` when something may have changed. Only folders are watched: each tells of its own files, and a watch on
  * every file would double the memory.
  */
-export async function watchFolders(project: Project, sources: Sources, ring: () => void): Promise<FolderWatch> {
+export async function watchFolders(project: Project, first: Survey, ring: () => void): Promise<FolderWatch> {
   const { root, bot } = project;
-  let holding = foldersOf(sources);
+  let holding = foldersOf(first);
+  let shallow = first.checks.length === 0;
   let ignored = ignoredByGit(root);
   const passed = new Set<string>();
   const skips = (path: string) => {
     const name = relative(root, path);
     if (name === "" || holding.has(name)) return false;
-    const base = basename(name);
-    return base === ".git" || isOutputFolder(base) || ignored.has(`${name}/`) || (!!bot && name === "logs");
+    if (shallow && name.split("/").length > DEPTH_WITHOUT_CHECKS) return true;
+    return isOutputFolder(basename(name)) || ignored.has(`${name}/`) || (!!bot && name === "logs");
   };
+  const isIgnored = (name: string): boolean =>
+    ignored.has(name) || ignored.has(`${name}/`) || (dirname(name) !== "." && isIgnored(dirname(name)));
   const watcher = watch(root, {
     ignoreInitial: true,
     followSymlinks: false,
@@ -41,7 +47,7 @@ export async function watchFolders(project: Project, sources: Sources, ring: () 
     .on("raw", (_, name, details) => {
       const { watchedPath = root } = details as { watchedPath?: string };
       // A log that is written all the time would never let the project go quiet.
-      if (!ignored.has(relative(root, join(watchedPath, name ?? "")))) ring();
+      if (!isIgnored(relative(root, join(watchedPath, name ?? "")))) ring();
     })
     .on("addDir", ring)
     .on("error", () => {});
@@ -50,13 +56,18 @@ export async function watchFolders(project: Project, sources: Sources, ring: () 
     adjust(latest) {
       holding = foldersOf(latest);
       ignored = ignoredByGit(root);
-      for (const name of passed) if (!skips(join(root, name)) && passed.delete(name)) watcher.add(join(root, name));
+      shallow = latest.checks.length === 0;
+      const wanted = [...passed].filter((name) => !skips(join(root, name)));
+      for (const name of wanted) passed.delete(name);
+      if (wanted.length === 0) return;
+      watcher.add(wanted.map((name) => join(root, name)));
+      ring();
     },
     close: () => watcher.close(),
   };
 }
 
-function foldersOf({ stamps }: Sources): Set<string> {
+function foldersOf({ stamps }: Survey): Set<string> {
   const folders = new Set<string>();
   for (const path of stamps.keys())
     for (let folder = dirname(path); !folders.has(folder); folder = dirname(folder)) folders.add(folder);
@@ -67,5 +78,9 @@ function foldersOf({ stamps }: Sources): Set<string> {
 function ignoredByGit(root: string): Set<string> {
   if (!isInGit(root)) return new Set();
   const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  return new Set(git(root, args, { maxBuffer: 64 << 20 }).stdout.split("\0"));
+  const names = git(root, args, { maxBuffer: 64 << 20 })
+    .stdout.split("\0")
+    .filter(Boolean);
+  // Git also lists a folder that is not ignored itself but holds only ignored files, and then lists those after it.
+  return new Set(names.filter((name, index) => !(name.endsWith("/") && names[index + 1]?.startsWith(name))));
 }

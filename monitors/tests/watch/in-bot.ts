@@ -15,7 +15,7 @@ export async function watchBot(bot: Bot): Promise<string> {
   return "stopped";
 }
 
-export async function announce(project: Project, bot: Bot): Promise<void> {
+async function announce(project: Project, bot: Bot): Promise<void> {
   const { notices, checks } = readBoard(project);
   const last = notices.at(-1)?.serial ?? 0;
   const announced = announcedFile.read(project);

@@ -59,9 +59,16 @@ function begin(before: Stored, { enabled, checks, fault }: Survey): Stored {
     return withLedger({ ...stored, checks: [...new Set([...stored.checks, CONFIG])] }, CONFIG, ledger, news);
   }
   const names = checks.map(({ name }) => name);
-  for (const name of before.checks) {
+  const gone = before.checks.filter((name) => name !== CONFIG && !names.includes(name));
+  const added = names.filter((name) => !before.checks.includes(name));
+  for (const name of gone) {
     const ledger = ledgerOf(before, name);
-    if (names.includes(name) || !ledger?.open.length) continue;
+    // One check in the place of another has been renamed or moved, and that must not make backlog of its regressions.
+    if (ledger && gone.length === 1 && added.length === 1 && added[0]) {
+      stored = withLedger(stored, added[0], ledger);
+      continue;
+    }
+    if (!ledger?.open.length) continue;
     const text = `${name} is no longer a check. Removed, not fixed: ${namesOf(ledger.open, 10)}`;
     stored = withLedger(stored, name, { ...ledger, open: [] }, [{ kind: "removed", text }]);
   }

@@ -17,15 +17,19 @@ export async function supervise(project: Project): Promise<void> {
 
   for (let delay = BACKOFF.first; !signal.aborted; delay = Math.min(2 * delay, BACKOFF.limit)) {
     const began = performance.now();
-    // The watcher ends when its input does, so it cannot outlive a supervisor that is killed.
-    const child = spawn(launcher, ["-C", project.root, "tests", "serve"], {
-      stdio: ["pipe", "ignore", "inherit"],
-      signal,
-    });
-    await new Promise((resolve) => child.on("error", () => {}).once("close", resolve));
+    await serve(project, signal);
     if (performance.now() - began > BACKOFF.limit) delay = BACKOFF.first;
     await sleep(delay, undefined, { signal }).catch(() => {});
   }
+}
+
+/** The watcher ends when its input does, so it cannot outlive a supervisor that is killed. */
+async function serve({ root }: Project, signal: AbortSignal): Promise<void> {
+  const child = spawn(launcher, ["-C", root, "tests", "serve"], { stdio: ["pipe", "ignore", "inherit"] });
+  const end = () => child.stdin.destroy();
+  signal.addEventListener("abort", end);
+  await new Promise((resolve) => child.once("error", resolve).once("exit", resolve));
+  signal.removeEventListener("abort", end);
 }
 
 async function untilUnwanted(project: Project, signal: AbortSignal): Promise<void> {

@@ -19,9 +19,8 @@ export interface Survey extends Sources, Plan {
 export function survey(project: Project): Survey {
   const began = project.now();
   const plan = planFor(project);
-  const sources = plan.enabled
-    ? readSources(project)
-    : { stamps: new Map<string, string>(), tracked: new Set<string>() };
+  const sources =
+    plan.checks.length > 0 ? readSources(project) : { stamps: new Map<string, string>(), tracked: new Set<string>() };
   const planned = JSON.stringify(plan, (_, value: unknown) => (value instanceof RegExp ? String(value) : value));
   // Staging a file moves it in git's list, and changes nothing.
   const files = Array.from(sources.stamps, ([path, stamp]) => `${path}\0${stamp}`).sort();
