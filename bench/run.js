@@ -28,6 +28,7 @@ async function run(name) {
       outfile,
       bundle: true,
       packages: "external",
+      loader: { ".hbs": "text" },
       format: "esm",
       platform: "node",
       target: "node20.19",

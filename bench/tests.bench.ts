@@ -22,8 +22,8 @@ export default async function tests(): Promise<string> {
 
 async function measure(files: number): Promise<string[]> {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "opsbot-bench-")));
-  const environment = process.env;
-  process.env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: home };
+  const environment = { ...process.env };
+  setEnvironment({ PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, HOME: home });
   const client = spawn("sleep", ["600"]);
   const project = await makeProject(join(home, "project"), files);
   const until = async (test: (board: Board) => unknown) => {
@@ -65,7 +65,7 @@ async function measure(files: number): Promise<string[]> {
     const supervisor = supervisorFile.read(project);
     client.kill();
     while (supervisor && fateOf(supervisor) === "alive") await sleep(100);
-    process.env = environment;
+    setEnvironment(environment);
     rmSync(home, { recursive: true });
   }
 }
@@ -79,7 +79,7 @@ function makeProject(root: string, files: number): Promise<Project> {
   writeFileSync(join(root, "package.json"), JSON.stringify({ scripts: { test: "node --test sum.test.js" } }));
   writeFileSync(join(root, "sum.test.js"), TEST);
   writeFileSync(join(root, "sum.js"), "module.exports = 2;\n");
-  execFileSync("sh", ["-c", "git init -q && git add ."], { cwd: root, env: process.env });
+  execFileSync("sh", ["-c", "git init -q && git add ."], { cwd: root });
   return openProject(root, Date.now);
 }
 
@@ -92,4 +92,9 @@ async function timeRunner(cwd: string): Promise<number> {
 function residentMiB(identity: string | null): string {
   const status = readFileSync(`/proc/${identity?.split(":")[2]}/status`, "utf8");
   return (Number(/^VmRSS:\s*(\d+)/m.exec(status)?.[1]) / 1024).toFixed(0);
+}
+
+function setEnvironment(variables: NodeJS.ProcessEnv): void {
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  Object.assign(process.env, variables);
 }

@@ -43,5 +43,6 @@ export async function shellProject({ script = ":", kind = "git" } = {}) {
     onTestFinished(stop);
     return stop;
   };
-  return { ...bot, project, board, runs, settled, watch };
+  const write = (name, text) => bot.write(name, text);
+  return { ...bot, write, project, board, runs, settled, watch };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { watch } from "chokidar";
 import { alone, Fault, MINUTE, openBotOrLastGood, ownIdentity, SECOND } from "../../../src/index.ts";
 import { isWatched } from "../board/read.ts";
@@ -26,6 +27,8 @@ export async function watchProject(project: Project, signal: AbortSignal): Promi
 }
 
 async function watchAlone(project: Project, signal: AbortSignal): Promise<void> {
+  // Each survey makes much short-lived garbage, for which V8 would grow the heap and keep it.
+  setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1");
   const bell = makeBell();
   const folders = await watchFolders(project, survey(project), bell.ring);
   let headMoved = false;

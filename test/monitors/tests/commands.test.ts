@@ -30,7 +30,10 @@ test("run, status, accept and triage, with node --test", async () => {
 test("tests watch prints a line for each result", async () => {
   const { cli, write } = await shellProject();
   const watching = cli("tests watch");
-  onTestFinished(async () => void (watching.child.kill() && (await watching)));
+  onTestFinished(async () => {
+    watching.child.kill();
+    await watching;
+  });
   let printed = "";
   watching.child.stdout.on("data", (text) => {
     printed += text;
