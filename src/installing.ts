@@ -4,6 +4,7 @@ export { execLauncher } from "./agent/hook-files/entries.ts";
 export { setSlots } from "./agent/hook-files/install.ts";
 export { joinBot, leaveBot } from "./agent/hook-files/joining.ts";
 export { removeSealed, type SealedFile, sealState, writeSealed } from "./agent/hook-files/sealed.ts";
+export { setStatusLine } from "./agent/hook-files/status-line.ts";
 export { launcherInProject, type Place, type Target, targetFor } from "./agent/hook-files/target.ts";
 export { configHome } from "./system/folders.ts";
 export { launcher, packageRoot } from "./system/package.ts";

@@ -1,5 +1,6 @@
-import type { BundledMonitor } from "../../src/index.ts";
+import type { Bot, BundledMonitor } from "../../src/index.ts";
 import { OPTIONS } from "../options.ts";
+import { AGENT_COMMANDS } from "./agent/commands.ts";
 import { COMMANDS } from "./commands.ts";
 import type { schema } from "./options.ts";
 
@@ -8,5 +9,14 @@ export const tests: BundledMonitor<typeof schema> = {
   summary: "Runs the project's tests after each edit, and reports regressions",
   options: OPTIONS.tests,
   run: async (bot) => (await import("./watch/in-bot.ts")).watchBot(bot),
-  commands: [...COMMANDS],
+  commands: [...COMMANDS, ...AGENT_COMMANDS],
+  added: async (repo) => (await import("./agent/install.ts")).addToBot(repo),
+  removed: async (repo) => (await import("./agent/install.ts")).removeFromBot(repo),
+  hook: async (event) => (await import("./agent/hook.ts")).answerHook(event),
+  pack: async (bot) => (await import("./agent/pack.ts")).packSections(await projectOf(bot)),
+  holdsPush: async (bot) => (await import("./agent/protect.ts")).pushHold(await projectOf(bot)),
 };
+
+async function projectOf(bot: Bot) {
+  return (await import("./project.ts")).openProject(bot.root, bot.now, { bot });
+}

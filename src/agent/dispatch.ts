@@ -12,6 +12,8 @@ import { type Role, recordHook, roleOf } from "./session.ts";
 export interface HookEvent extends Hook {
   /** The folder that the session works in. */
   folder: string;
+  /** Which of the client's files holds the entry that fired. */
+  scope: Scope;
   /** Missing outside git. */
   repo?: Repo;
   /** Missing outside a bot. */
@@ -31,6 +33,8 @@ export interface Answer {
   block?: string;
   /** Starts a turn in an idle session, with this text. It answers an Idle event. */
   wake?: string;
+  /** Text for the person at the client. It changes nothing about the turn. */
+  notice?: string;
 }
 
 /**
@@ -66,7 +70,7 @@ export async function dispatch(
   const repo = repoAround(folder, now);
   const bot = repo && (await attempt(() => botIn(repo)));
   const role = bot && (await attempt(() => roleOf(bot, hook)));
-  const event: HookEvent = { ...hook, folder, repo, bot, role };
+  const event: HookEvent = { ...hook, folder, scope, repo, bot, role };
   const answerBy = async (chosen: readonly Handler[]) => {
     const answers: Answer[] = [];
     for (const handler of chosen) answers.push((await attempt(() => handler(event))) ?? {});
@@ -106,9 +110,9 @@ async function botIn(repo: Repo): Promise<Bot | undefined> {
 }
 
 function merge(answers: readonly Answer[]): Answer {
-  const all = (part: "context" | "deny" | "block" | "wake") =>
+  const all = (part: "context" | "deny" | "block" | "wake" | "notice") =>
     answers.flatMap((answer) => answer[part] || []).join("\n\n") || undefined;
   const deny = all("deny");
   const allow = !deny && answers.some((answer) => answer.allow);
-  return { context: all("context"), allow, deny, block: all("block"), wake: all("wake") };
+  return { context: all("context"), allow, deny, block: all("block"), wake: all("wake"), notice: all("notice") };
 }

@@ -15,7 +15,7 @@ const TWIN_WITHIN = 30 * SECOND;
  * Whether this hook is to handle an event: false when the hook of the other scope already has it.
  * The settings files cannot tell, since a client skips a project's hooks until they are trusted.
  */
-export function claimEvent(repo: Repo, event: unknown, scope: Scope): boolean {
+export function claimEvent(repo: Pick<Repo, "stateDir" | "now">, event: unknown, scope: Scope): boolean {
   const folder = join(repo.stateDir, "hook-claims");
   mkdirSync(folder, { recursive: true });
   for (const name of listFolder(folder)) {

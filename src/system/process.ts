@@ -14,6 +14,10 @@ export function identify(pid: number): string | undefined {
   return ticks === undefined ? undefined : `${bootId()}:${namespace()}:${pid}:${ticks}`;
 }
 
+export function pidOf(identity: string): number {
+  return Number(identity.split(":")[2]);
+}
+
 export function ownIdentity(): string {
   // A sandbox may show us the /proc of another pid namespace. Our fate is then unknown to everyone.
   return identify(process.pid) ?? `${bootId()}:unseen:${process.pid}:`;

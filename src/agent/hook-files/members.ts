@@ -4,14 +4,16 @@ import { type Entry, SLOTS, type Slot } from "./entries.ts";
 
 /** The entries that a hook file is to hold once `member` is in exactly these slots. The file names the other members. */
 export function entriesWith(text: string, member: string, slots: readonly Slot[]): Entry[] {
-  const found = oursIn(text);
   return SLOTS.map((slot) => {
-    const others = found
-      .filter((each) => slotOf(each) === slot)
-      .flatMap(membersOf)
-      .filter((each) => each !== member);
+    const others = membersAt(text, slot).filter((each) => each !== member);
     return { slot, members: [...new Set(slots.includes(slot) ? [member, ...others] : others)].sort() };
   }).filter(({ members }) => members.length > 0);
+}
+
+export function membersAt(text: string, slot: Slot): string[] {
+  return oursIn(text)
+    .filter((each) => slotOf(each) === slot)
+    .flatMap(membersOf);
 }
 
 /** Everyone who is a member of some entry in a hook file. */

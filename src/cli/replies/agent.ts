@@ -3,11 +3,12 @@ import { dispatch, type Handler } from "../../agent/dispatch.ts";
 import { hookOutput } from "../../agent/dispatch-output.ts";
 import { gateHandler, howToRead } from "../../agent/gate.ts";
 import { type Client, type Hook, type HookInput, LOOP, parseHookInput } from "../../agent/hook.ts";
+import { recordsStop } from "../../agent/stop-recorder.ts";
 import type { Call, Reply } from "../../command.ts";
 import { caller } from "../../state/lock.ts";
+import { readOfferedInput } from "../../system/offered-input.ts";
 import { SECOND } from "../../system/time.ts";
 import { monitorHandlers, monitorSections } from "../monitor-parts.ts";
-import { readOfferedInput } from "../offered-input.ts";
 
 type HookCall = Omit<Call, "flags"> & {
   flags: { client?: Client; global?: boolean; with?: string; idle?: boolean; directory?: string };
@@ -37,6 +38,8 @@ export async function coldStart(call: HookCall, write: boolean): Promise<Reply> 
 
 export async function answerHook(call: HookCall, event?: string): Promise<Reply> {
   const input = await inputOf(call);
+  // With no terminal there is no idle session to wake, and Claude Code would wait for this hook before it exits.
+  if (call.flags.idle && process.env.CLAUDE_CODE_SESSION_ATTENDED === "0") return { text: "", json: {} };
   if (input) return runHandlers(call, hookOf(call, input, event));
   const warning = "opsbot-core: Nothing was judged. A hook takes one JSON object of up to 16 MiB on stdin.";
   return { text: "", json: {}, warnings: call.flags.global ? [] : [warning] };
@@ -54,14 +57,18 @@ async function runHandlers(call: HookCall, hook: Hook): Promise<Reply> {
 
   const scope = global ? "global" : "project";
   const members = call.flags.with?.split(",") ?? [LOOP];
+  const other = { client: hook.client, scope: global ? "project" : "global", root: folder } as const;
+  const forLoop = hook.input.hook_event_name === "Stop" ? await recordsStop(members, other) : members.includes(LOOP);
   const { answer, faults } = await dispatch(
-    { hook, folder, scope, now: Date.now, forLoop: members.includes(LOOP) },
+    { hook, folder, scope, now: Date.now, forLoop },
     { loop: [gateHandler, startHandler], monitors: monitorHandlers(members) },
   );
   const warnings = faults.map((fault) => `opsbot-core: ${fault}`);
   // A client takes both from the stderr of a hook that exits 2.
   const urgent = answer.deny ?? answer.wake;
-  if (urgent) return { text: "", json: answer, warnings: [urgent, ...warnings], exit: "denied" };
+  if (urgent) {
+    return { text: "", json: answer, warnings: [urgent, answer.context ?? [], warnings].flat(), exit: "denied" };
+  }
   // No client shows the stderr of a hook that exits 0, and an agent without its pack should know why.
   const context = starting ? [answer.context, ...warnings].filter(Boolean).join("\n") || undefined : answer.context;
   const output = hookOutput(hook, { ...answer, context });

@@ -1,0 +1,68 @@
+import type { Call, Reply } from "../../../src/command.ts";
+import type { Repo, Slot } from "../../../src/index.ts";
+import {
+  CODEX_TRUST,
+  joinBot,
+  leaveBot,
+  setSlots,
+  setStatusLine,
+  type Target,
+  targetFor,
+} from "../../../src/installing.ts";
+import { installAdapter, uninstallAdapter } from "../adapters/install.ts";
+import { openProject } from "../project.ts";
+import type { PLACE } from "./commands.ts";
+
+const MEMBER = "tests";
+const IN_BOT: readonly Slot[] = [
+  "SessionStart",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "Stop",
+  "SessionEnd",
+];
+const ALONE: readonly Slot[] = [...IN_BOT, "Idle"];
+// biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it
+const STATUS = '-C "${CLAUDE_PROJECT_DIR:-.}" tests status';
+
+/** `tests install`, or with `wanted` false, `tests uninstall`. */
+export async function installReply({ flags, folder, now }: Call<typeof PLACE>, wanted: boolean): Promise<Reply> {
+  const { client = "claude", "dry-run": dryRun = false } = flags;
+  const top = async () => (await openProject(folder, now)).root;
+  const target = await targetFor(client === "codex" ? client : "claude", flags, top);
+  const { lines, problems } =
+    client === "opencode" || client === "pi"
+      ? { lines: (wanted ? installAdapter : uninstallAdapter)(client, target, dryRun), problems: [] }
+      : setHooks(target, wanted, dryRun);
+  return {
+    text: [...lines, ...(dryRun ? ["Dry run: nothing was changed."] : [])].join("\n"),
+    json: { client, scope: target.scope, dryRun, lines, problems },
+    warnings: problems,
+  };
+}
+
+export function addToBot({ root }: Repo): string[] {
+  const { clients, lines } = joinBot(root, MEMBER, IN_BOT);
+  const target = { client: "claude", scope: "project", root } as const;
+  return clients.includes("claude") ? [...lines, ...setStatusLine(target, STATUS, true)] : lines;
+}
+
+export function removeFromBot({ root }: Repo): string[] {
+  return [...leaveBot(root, MEMBER), ...setStatusLine({ client: "claude", scope: "project", root }, STATUS, false)];
+}
+
+function setHooks(target: Target, wanted: boolean, dryRun: boolean) {
+  const { file, changes, problems } = setSlots(target, MEMBER, wanted ? ALONE : [], dryRun);
+  const changed = changes.length > 0;
+  const [done, needless] = wanted
+    ? ["joined the hooks", "already in the hooks"]
+    : ["left the hooks", "not in the hooks"];
+  const lines = [
+    `${changed ? done : needless} in ${file}`,
+    ...(target.client === "claude" ? setStatusLine(target, STATUS, wanted, dryRun) : []),
+    ...(target.client === "codex" && wanted && changed ? CODEX_TRUST : []),
+  ];
+  return { lines, problems };
+}

@@ -1,0 +1,59 @@
+import { MINUTE, SECOND } from "../../../src/index.ts";
+import { readBoard } from "../board/read.ts";
+import { type Config, readConfig } from "../config.ts";
+import type { Board, Project, Standing } from "../results.ts";
+import { failing, regressionText } from "./news.ts";
+
+type Gate = Config["gate"];
+type Rule = Gate["protected_actions"][number];
+
+export interface ToolCall {
+  tool_name?: string;
+  tool_input?: Record<string, unknown>;
+}
+
+/** How long a gate waits for a result. A client gives the hook 15 minutes. */
+export const GATE_PATIENCE = 14 * MINUTE;
+/** The loop pushes from `cycle end`, which its client would cut short. */
+const PUSH_PATIENCE = 45 * SECOND;
+
+/** Judges a tool call by `gate.protected_actions`. It gives nothing, at once, for a call that no rule names. */
+export async function judgeCall(
+  project: Project,
+  gate: Gate,
+  call: ToolCall,
+): Promise<{ board: Board; red: Standing[]; reasons: string[] } | undefined> {
+  const rules = gate.protected_actions.filter((rule) => matches(rule, call));
+  if (rules.length === 0) return undefined;
+  const { board, red } = await judge(project, gate, rules, GATE_PATIENCE);
+  const denial =
+    "This call is a protected action in .overwatch.json, and is denied while its checks fail. Fix them, then try it again.";
+  return { board, red, reasons: red.length > 0 ? [denial, ...red.map(regressionText)] : [] };
+}
+
+/** Why the loop's own push must wait: a rule would deny the agent's `git push`. */
+export async function pushHold(project: Project): Promise<string | undefined> {
+  if (readBoard(project).watcher === "off") return undefined;
+  const { enabled, gate } = readConfig(project);
+  const rules = gate.protected_actions.filter((rule) =>
+    ["bash", "shell"].some((tool_name) => matches(rule, { tool_name, tool_input: { command: "git push" } })),
+  );
+  if (!enabled || rules.length === 0) return undefined;
+  const { red } = await judge(project, gate, rules, PUSH_PATIENCE);
+  return red.length > 0 ? `git push is protected, and tests fail (${red.map(failing).join("; ")})` : undefined;
+}
+
+async function judge(project: Project, gate: Gate, rules: readonly Rule[], patience: number) {
+  const board = await (await import("../watch/fresh.ts")).freshBoard(project, patience);
+  const guards = ({ name }: Standing) => rules.some(({ checks }) => !checks?.length || checks.includes(name));
+  const counts = ({ outcome, regressions }: Standing) =>
+    outcome === "red" && (regressions.length > 0 || gate.inherited === "block");
+  return { board, red: board.checks.filter(counts).filter(guards) };
+}
+
+function matches({ tool, command }: Rule, { tool_name, tool_input }: ToolCall): boolean {
+  if (tool.toLowerCase() !== tool_name?.toLowerCase()) return false;
+  const given = tool_input?.command ?? tool_input?.cmd;
+  const line = Array.isArray(given) ? given.join(" ") : given;
+  return !command || (typeof line === "string" && line.search(command) >= 0);
+}

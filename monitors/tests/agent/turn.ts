@@ -1,0 +1,95 @@
+import { type Answer, MINUTE, messageOf } from "../../../src/index.ts";
+import { readBoard } from "../board/read.ts";
+import { readConfig } from "../config.ts";
+import type { Board, Project } from "../results.ts";
+import { holdWatcher, releaseWatcher } from "../watch/sessions.ts";
+import { forgetOld, type Memory, remember, revise } from "./memory.ts";
+import { message, takeNews } from "./news.ts";
+import { judgeCall, type ToolCall } from "./protect.ts";
+
+/** An event of a session, from a client's hook or from an adapter. */
+export interface Turn extends ToolCall {
+  event: string;
+  session: string;
+  /** Who hears the answer: the session, or a subagent of it. */
+  listener: string;
+  /** The client's process. */
+  pid?: number;
+  visitor?: boolean;
+  /** The session has lost what it was told. */
+  compacted?: boolean;
+  /** The client goes straight on to another session. */
+  replaced?: boolean;
+  /** The answer is to wait for a result that covers this call. */
+  settle?: boolean;
+  /** The answer can deny a call, but has no way to carry news. */
+  mute?: boolean;
+  /** Where a project's entry and a global one both fire, whether the other came first. Ask it only once. */
+  isTwin(): boolean;
+}
+
+const SETTLE_PATIENCE = MINUTE / 2;
+
+/** A fault of ours, or in `.overwatch.json`, holds and denies nothing. It is said instead. */
+export async function answerTurn(project: Project, turn: Turn): Promise<Answer> {
+  try {
+    return await answer(project, turn);
+  } catch (error) {
+    const fault = messageOf(error);
+    const text = message([`The tests are not being watched, and nothing is held: ${fault}`]);
+    if (turn.event === "Stop") return { notice: text };
+    if (turn.mute || turn.event === "Idle" || turn.event === "SessionEnd") throw error;
+    const isNew = await remember(project, turn.listener, (memory) => {
+      const before = memory.fault;
+      memory.fault = fault;
+      return before !== fault;
+    }).catch(() => true);
+    return isNew ? { context: text, notice: text } : {};
+  }
+}
+
+async function answer(project: Project, turn: Turn): Promise<Answer> {
+  const { event, session, listener, pid } = turn;
+  if (event === "Idle") return project.bot ? {} : (await import("./idle.ts")).waitIdle(project, turn);
+  if (event !== "Stop") await remember(project, listener, (memory) => goOn(project, turn, memory));
+  if (event === "SessionEnd") {
+    if (!turn.replaced) await releaseWatcher(project, session);
+    return {};
+  }
+
+  const config = readConfig(project);
+  if (!config.enabled) return {};
+  await holdWatcher(project, { session, pid });
+  if (event === "Stop") return (await import("./stop.ts")).judgeStop(project, turn);
+  if (event === "SessionStart") forgetOld(project);
+
+  const judged = event === "PreToolUse" ? await judgeCall(project, config.gate, turn) : undefined;
+  if (judged?.red.length) {
+    const shown = new Set(judged.red.map(({ name }) => name));
+    const others = (await hear(project, turn, judged.board)).filter(
+      ({ kind, check }) => kind !== "regression" || !shown.has(check),
+    );
+    return { deny: message([...judged.reasons, ...others.map(({ text }) => text)]) };
+  }
+  if (turn.mute) return {};
+  const board = turn.settle
+    ? await (await import("../watch/fresh.ts")).freshBoard(project, SETTLE_PATIENCE)
+    : readBoard(project);
+  return { context: message((await hear(project, turn, board)).map(({ text }) => text)) };
+}
+
+function goOn(project: Project, { event, listener, session }: Turn, memory: Memory): void {
+  memory.idle = undefined;
+  memory.waiter = undefined;
+  // In a bot each cycle is a prompt, and would be held again for what the operator already knows.
+  if (event === "UserPromptSubmit" && !project.bot) memory.streak = undefined;
+  if (listener !== session) memory.knowsBacklog = true;
+}
+
+function hear(project: Project, turn: Turn, board: Board) {
+  return (turn.compacted ? revise : remember)(project, turn.listener, (memory) => {
+    memory.fault = undefined;
+    if (turn.compacted && !turn.isTwin()) memory.heard = undefined;
+    return takeNews(project, board, memory);
+  });
+}
