@@ -1,19 +1,42 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 import { templateModule } from "./build/templates.js";
 
-export default defineConfig(({ mode }) => ({
-  plugins: [{ name: "templates", transform: (source, id) => (id.endsWith(".hbs") ? templateModule(source) : null) }],
-  test: {
-    // Installing the package or the toolchains needs the network, so each has a run of its own.
-    include: ["package", "toolchains"].includes(mode)
-      ? [`test/${mode}/*.test.ts`]
-      : ["test/**/*.test.ts", "!test/package/**", "!test/toolchains/**"],
-    globalSetup: mode === "toolchains" ? ["test/toolchains/support/install.js"] : [],
-    // The real agent clients run only under test/clients/support/offline.js, which sets this.
-    exclude: process.env.CLIENTS_PATH ? [] : ["test/clients/**"],
-    testTimeout: 90_000,
-    hookTimeout: 60_000,
-    // Most tests wait on child processes and timers, so more workers than cores pays.
-    maxWorkers: 4,
-  },
-}));
+/** These need the network or installed programs, so each is a folder of test/ with a run of its own. */
+const SUITES = ["package", "toolchains"];
+
+function filesFor(mode) {
+  const all = readdirSync(`${import.meta.dirname}/test`, { recursive: true, encoding: "utf8" }).filter((path) =>
+    path.endsWith(".test.ts"),
+  );
+  // The real agent clients run only under test/clients/support/offline.js, which sets this.
+  const apart = process.env.CLIENTS_PATH ? SUITES : [...SUITES, "clients"];
+  const wanted = (folder) => (SUITES.includes(mode) ? folder === mode : !apart.includes(folder));
+  return all.filter((path) => wanted(path.split("/")[0])).map((path) => `test/${path}`);
+}
+
+const replacesModules = (path) => /\bvi\.(mock|doMock)\(/.test(readFileSync(`${import.meta.dirname}/${path}`, "utf8"));
+
+export default defineConfig(({ mode }) => {
+  const files = filesFor(mode);
+  // A fresh process for each file costs a quarter of the run, and only a file that replaces a module needs one.
+  const project = (name, isolate) => ({
+    plugins: [{ name: "templates", transform: (source, id) => (id.endsWith(".hbs") ? templateModule(source) : null) }],
+    mode,
+    test: {
+      name,
+      isolate,
+      include: files.filter((path) => replacesModules(path) === isolate),
+      testTimeout: 90_000,
+      hookTimeout: 60_000,
+    },
+  });
+  return {
+    test: {
+      projects: [project("shared", false), project("alone", true)],
+      globalSetup: mode === "toolchains" ? ["test/toolchains/support/install.js"] : [],
+      // Most tests wait on child processes and timers, so more workers than cores pays.
+      maxWorkers: 4,
+    },
+  };
+});

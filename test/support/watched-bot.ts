@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { vi } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { planUnits } from "../../src/infra/plan.ts";
 import * as infra from "../../src/infra/status.ts";
 import { clockedBot, START } from "./clocked-bot.ts";
@@ -22,6 +22,7 @@ export async function watchedBot(settings = {}) {
     problems: [],
     units: planUnits(opened).units.map(({ name }) => ({ name, state: "current", reason: "", diff: [] })),
   }));
+  onTestFinished(() => systemd.mockRestore());
   return {
     ...bot,
     herdr,
