@@ -28,6 +28,8 @@ export type Run =
       failures: Failure[];
       /** The names of the other tests, where the runner gives them and got as far as running them all. */
       others?: { passed: string[]; skipped: string[] };
+      /** The failures are a checker's findings, so one that is gone was fixed. */
+      findings?: boolean;
       /** For a reader: failures first, no colour codes, cut to size, and the path of the full log. */
       report: string;
     }

@@ -39,8 +39,11 @@ export async function pushHold(project: Project): Promise<string | undefined> {
     ["bash", "shell"].some((tool_name) => matches(rule, { tool_name, tool_input: { command: "git push" } })),
   );
   if (!enabled || rules.length === 0) return undefined;
-  const { red } = await judge(project, gate, rules, PUSH_PATIENCE);
-  return red.length > 0 ? `git push is protected, and tests fail (${red.map(failing).join("; ")})` : undefined;
+  const { board, red } = await judge(project, gate, rules, PUSH_PATIENCE);
+  if (red.length > 0) return `git push is protected, and tests fail (${red.map(failing).join("; ")})`;
+  // Only a watcher carries the run on. Without one, a slow suite would hold the push for ever.
+  const pending = !board.current && board.watcher === "up";
+  return pending ? "git push is protected, and the tests of the last edit are still running" : undefined;
 }
 
 async function judge(project: Project, gate: Gate, rules: readonly Rule[], patience: number) {

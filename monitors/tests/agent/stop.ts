@@ -1,5 +1,5 @@
 import { type Answer, commandLine, escalate } from "../../../src/index.ts";
-import type { Project, Standing } from "../results.ts";
+import type { Board, Project, Standing } from "../results.ts";
 import { freshBoard } from "../watch/fresh.ts";
 import { type Memory, recall, remember, revise } from "./memory.ts";
 import { failing, message, regressionText, takeNews } from "./news.ts";
@@ -19,7 +19,8 @@ export async function judgeStop(project: Project, turn: Turn): Promise<Answer> {
   const names = red.map(failing).join("; ");
   const limit = turn.visitor ? VISITOR_HOLDS : HOLDS;
   if (red.length === 0) {
-    await remember(project, turn.listener, (memory) => Object.assign(memory, { streak: undefined, idle: true }));
+    const block = await revise(project, turn.listener, (memory) => lastWord(project, turn, board, memory));
+    if (block) return { block };
     return board.current
       ? {}
       : { notice: message(["The checks did not finish in time, so the last edit is untested."]) };
@@ -42,6 +43,17 @@ export async function judgeStop(project: Project, turn: Turn): Promise<Answer> {
     await remember(project, turn.listener, (memory) => Object.assign(memory, { escalated: true }));
   }
   return answer;
+}
+
+/** A failing test that the turn's last edit removed has no later step to be told at, so the turn gets one more. */
+function lastWord(project: Project, turn: Turn, board: Board, memory: Memory): string | undefined {
+  const order = "A failing test was removed, not fixed. Restore and fix it, or say why it had to go.";
+  if (turn.isTwin()) return memory.idle ? undefined : message([order]);
+  memory.streak = undefined;
+  memory.idle = turn.visitor || !takeNews(project, board, { ...memory }).some(({ kind }) => kind === "removed");
+  if (memory.idle) return undefined;
+  const news = takeNews(project, board, memory).filter(({ kind }) => kind !== "regression");
+  return message([order, ...news.map(({ text }) => text)]);
 }
 
 /** Progress is a failure that goes for the first time, so two that take turns cannot hold a session for ever. */

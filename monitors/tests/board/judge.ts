@@ -125,4 +125,5 @@ function recovery(name: string, { outcome, failed }: Ran): News {
 
 const reachedTests = (run: Ran) => run.outcome === "green" || run.others !== undefined || run.passed > 0;
 const unnamedIn = (run: Ran) => Math.max(0, run.failed - run.failures.length);
-const entriesOf = (run: Ran): Entry[] => run.failures.map((each) => ({ ...each, listed: run.others !== undefined }));
+const entriesOf = (run: Ran): Entry[] =>
+  run.failures.map((each) => ({ ...each, listed: !!run.others && !run.findings }));

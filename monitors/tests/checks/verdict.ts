@@ -39,6 +39,7 @@ export function judgeRun(check: Check, remains: Remains, log: string): Run {
     failed,
     failures,
     ...(ranAll && { others: { passed: named("passed"), skipped: named("skipped") } }),
+    ...(check.format === "lint" && { findings: true }),
     report: reportOf({ passed, failed, failures, code: remains.code, output, log }),
   };
 }

@@ -61,11 +61,12 @@ function begin(before: Stored, { enabled, checks, fault }: Survey): Stored {
   const names = checks.map(({ name }) => name);
   const gone = before.checks.filter((name) => name !== CONFIG && !names.includes(name));
   const added = names.filter((name) => !before.checks.includes(name));
-  for (const name of gone) {
+  for (const [index, name] of gone.entries()) {
     const ledger = ledgerOf(before, name);
     // One check in the place of another has been renamed or moved, and that must not make backlog of its regressions.
-    if (ledger && gone.length === 1 && added.length === 1 && added[0]) {
-      stored = withLedger(stored, added[0], ledger);
+    const heir = gone.length === added.length ? added[index] : undefined;
+    if (ledger && heir) {
+      stored = withLedger(stored, heir, ledger);
       continue;
     }
     if (!ledger?.open.length) continue;

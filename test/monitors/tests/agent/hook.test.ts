@@ -5,8 +5,10 @@ import { answerHook } from "../../../../monitors/tests/agent/hook.ts";
 import { recall } from "../../../../monitors/tests/agent/memory.ts";
 import { packSections } from "../../../../monitors/tests/agent/pack.ts";
 import { pushHold } from "../../../../monitors/tests/agent/protect.ts";
+import { watcherFile } from "../../../../monitors/tests/board/store.ts";
 import { openProject } from "../../../../monitors/tests/project.ts";
 import { freshBoard } from "../../../../monitors/tests/watch/fresh.ts";
+import { ownIdentity } from "../../../../src/index.ts";
 import { makeBot } from "../../../support/bot.ts";
 import { addChannel } from "../../../support/liveness.ts";
 import { until } from "../../../support/until.ts";
@@ -203,4 +205,25 @@ test("tests event gives the same answers, with the status line", async () => {
     code: 2,
     stderr: expect.stringContaining("session_id"),
   });
+});
+
+test("a failing test that the last edit removed is told at the stop, once", async () => {
+  const { bot, on, runs, stops } = await checkout();
+  await runs(1);
+  await on("PostToolUse");
+  bot.write(".overwatch.json", "{}");
+  expect((await on("Stop")).block).toContain("Removed, not fixed");
+  expect((await on("Stop", {}, { scope: "global" })).block).toContain("removed, not fixed");
+  expect(await stops(2)).toBe("free free");
+});
+
+test("the loop's push does not pass on a green from before the last edit", async () => {
+  const { project, fail } = await checkout({ inBot: true });
+  watcherFile.write(project, ownIdentity());
+  fail(10);
+  const timeout = vi.spyOn(AbortSignal, "timeout").mockReturnValue(AbortSignal.abort());
+  onTestFinished(() => timeout.mockRestore());
+  expect(await pushHold(project)).toContain("still running");
+  watcherFile.write(project, null);
+  expect(await pushHold(project)).toBeUndefined();
 });
