@@ -78,6 +78,8 @@ systemdTest("Claude Code's permission dialog is reported and left unanswered", a
   const asked = client.model.requests.length;
   // The prompt has had no cycle, so the next would be due as soon as its cooldown is over.
   loop.configure({ liveness: { ...BRISK.liveness, nudge_minutes: seconds(1), wake_cooldown_minutes: seconds(1) } });
+  // The watchdog learns of new settings only when it next runs.
+  bot.write(".git/opsbot/watchdog.flag", "");
   await loop.run("nudge --now --reason more");
   await loop.logs("nudge", "no nudge · dialog");
   await loop.hears("alert dialog");
