@@ -6,4 +6,5 @@ export const OPTIONS = {
   deadman: async () => (await import("./deadman/options.ts")).options,
   metrics: async () => (await import("./metrics/options.ts")).options,
   tests: async () => (await import("./tests/options.ts")).schema,
+  review: async () => (await import("./review/options.ts")).schema,
 };

@@ -1,0 +1,52 @@
+import * as z from "zod/mini";
+import { described } from "../../src/index.ts";
+
+const whole = (fallback: number, least: number, most: number) =>
+  z._default(z.int().check(z.gte(least), z.lte(most)), fallback);
+const word = () => z.string().check(z.minLength(1));
+
+export const schema = z.strictObject({
+  min_turns: described(whole(5, 1, 10_000), "No review is due until this many turns have passed since the last."),
+  max_turns: described(whole(15, 1, 10_000), "A review is always due after this many turns."),
+  smart_trigger: described(
+    z._default(z.boolean(), true),
+    "Between `min_turns` and `max_turns`, review on a signal: a request for a check, a correction, dense edits, a commit or a push.",
+  ),
+  every_turns: described(whole(10, 1, 10_000), "With `smart_trigger` off, a review is due after this many turns."),
+  recent_exchanges: described(
+    whole(20, 1, 200),
+    "How many of the last exchanges the reviewer reads word for word. Older ones are summarised.",
+  ),
+  pending_ttl_hours: described(
+    z._default(z.number().check(z.gte(0), z.lte(87_600)), 72),
+    "For how many hours a review is delivered again until it is acknowledged. 0 is for ever.",
+  ),
+  max_per_day: described(whole(20, 1, 10_000), "The most reviews in a day, which bounds the cost."),
+  adapter: described(
+    z.optional(z.enum(["claude", "codex"])),
+    "The client whose sessions are reviewed. By default the hook or the transcript tells.",
+  ),
+  backend: described(
+    z.optional(z.enum(["api", "claude_exec", "codex_exec"])),
+    "How the reviewer is reached. By default it follows the client and the credentials at hand.",
+  ),
+  review_model: described(z.optional(word()), "The model that reviews. The default depends on the backend."),
+  summary_model: described(
+    z.optional(word()),
+    "The model that summarises older turns. The default depends on the backend.",
+  ),
+  timeout_seconds: described(whole(600, 1, 86_400), "The time limit of one call through `api` or `claude_exec`."),
+  max_tool_rounds: described(
+    whole(8, 0, 100),
+    "How many times the `api` reviewer may use its read-only tools before it must answer.",
+  ),
+  claude_command: described(z._default(word(), "claude"), "The program that `claude_exec` runs: a name or a path."),
+  codex_command: described(z._default(word(), "codex"), "The program that `codex_exec` runs: a name or a path."),
+  codex_exec_timeout: described(whole(600, 1, 86_400), "The time limit of one call through `codex_exec`, in seconds."),
+  codex_reasoning_effort: described(
+    z.optional(z.string().check(z.regex(/^[a-z]+$/))),
+    "How hard Codex thinks about a review, such as `medium` or `high`. By default as Codex is set up.",
+  ),
+});
+
+export type Options = z.output<typeof schema>;
