@@ -1,5 +1,7 @@
 // What the bundled monitors, and any other program, may use of the core.
 
+export { cursorAt, cursorHolds, identifyTranscript, readTranscript } from "./agent/clients/transcript.ts";
+export type { TranscriptEvent } from "./agent/clients/transcript-format.ts";
 export type { Answer, Handler, HookEvent } from "./agent/dispatch.ts";
 export type { Client } from "./agent/hook.ts";
 export type { Slot } from "./agent/hook-files/entries.ts";
@@ -27,7 +29,7 @@ export { readOfferedInput } from "./system/offered-input.ts";
 export { launcher } from "./system/package.ts";
 export { ancestorNamed, fateOf, identify, ownIdentity, pidOf } from "./system/process.ts";
 export { findRepo, type Repo, readAtHead } from "./system/repo.ts";
-export { readSecrets, redact, secretsPath } from "./system/secrets.ts";
+export { parseSecrets, readSecrets, redact, secretsPath } from "./system/secrets.ts";
 export { count, linesOf, oneLine, parseJson, printable, shortHash } from "./system/text.ts";
 export type { Clock } from "./system/time.ts";
 export { DAY, duration, MINUTE, SECOND, stamp } from "./system/time.ts";

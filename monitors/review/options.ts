@@ -13,6 +13,15 @@ export const schema = z.strictObject({
     "Between `min_turns` and `max_turns`, review on a signal: a request for a check, a correction, dense edits, a commit or a push.",
   ),
   every_turns: described(whole(10, 1, 10_000), "With `smart_trigger` off, a review is due after this many turns."),
+  dense_edits: described(whole(8, 1, 100_000), "This many edits since the last review are a signal."),
+  long_run_edits: described(
+    whole(30, 1, 100_000),
+    "This many edits from one prompt make a review due, however few the turns.",
+  ),
+  max_context_chars: described(
+    whole(200_000, 10_000, 4_000_000),
+    "The most characters that the reviewer or the summariser is given.",
+  ),
   recent_exchanges: described(
     whole(20, 1, 200),
     "How many of the last exchanges the reviewer reads word for word. Older ones are summarised.",
