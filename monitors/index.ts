@@ -4,6 +4,7 @@ import { disk } from "./disk/index.ts";
 import { files } from "./files/index.ts";
 import { http } from "./http/index.ts";
 import { metrics } from "./metrics/index.ts";
+import { review } from "./review/index.ts";
 import { tests } from "./tests/index.ts";
 
-export const MONITORS: BundledMonitor[] = [files, http, disk, deadman, metrics, tests];
+export const MONITORS: BundledMonitor[] = [files, http, disk, deadman, metrics, tests, review];

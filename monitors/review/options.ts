@@ -31,6 +31,8 @@ export const schema = z.strictObject({
     "For how many hours a review is delivered again until it is acknowledged. 0 is for ever.",
   ),
   max_per_day: described(whole(20, 1, 10_000), "The most reviews in a day, which bounds the cost."),
+  retry_minutes: described(whole(5, 1, 1440), "The wait after a failed review. It doubles with each failure in a row."),
+  retry_max_minutes: described(whole(360, 1, 10_080), "The longest wait after a failed review."),
   adapter: described(
     z.optional(z.enum(["claude", "codex"])),
     "The client whose sessions are reviewed. By default the hook or the transcript tells.",

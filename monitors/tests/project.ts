@@ -1,10 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import {
   type Bot,
   type Clock,
   Fault,
   findRepo,
+  isInGit,
   listFolder,
   openBotOrLastGood,
   type Repo,
@@ -29,10 +30,6 @@ export async function openProject(folder: string, now: Clock, known?: { repo?: R
 /** Whether the watcher is systemd's to run. */
 export function hasMonitor({ bot }: Project): boolean {
   return bot !== undefined && listFolder(join(bot.root, "opsbot.d/monitor.d")).includes("tests");
-}
-
-export function isInGit(folder: string): boolean {
-  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInGit(dirname(folder)));
 }
 
 async function botIn(repo: Repo): Promise<Bot | undefined> {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Fault } from "./fault.ts";
 import { git } from "./git.ts";
 import { currentNote, keepNote } from "./head-note.ts";
@@ -27,6 +27,10 @@ export function findRepo(folder: string, options: RepoOptions): Repo {
   if (found.ok && root && gitDir) return repoAt(root, gitDir, options);
   const cause = found.error.includes("not a git repository") ? "it is not in a git repository" : found.error;
   throw new Fault("unusable", `Cannot use ${folder}: ${cause}. Run this in the bot's checkout, or pass -C DIR.`);
+}
+
+export function isInGit(folder: string): boolean {
+  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInGit(dirname(folder)));
 }
 
 const MAX_COMMITTED = 1 << 20;

@@ -1,9 +1,8 @@
 import { once } from "node:events";
 import { basename, dirname, join, relative } from "node:path";
 import { watch } from "chokidar";
-import { git } from "../../../src/index.ts";
+import { git, isInGit } from "../../../src/index.ts";
 import { isOutputFolder } from "../checks/ignored.ts";
-import { isInGit } from "../project.ts";
 import type { Project } from "../results.ts";
 import type { Survey } from "./survey.ts";
 

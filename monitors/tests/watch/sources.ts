@@ -1,8 +1,7 @@
 import { lstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { Fault, git } from "../../../src/index.ts";
+import { Fault, git, isInGit } from "../../../src/index.ts";
 import { isOutputFolder } from "../checks/ignored.ts";
-import { isInGit } from "../project.ts";
 import type { Project } from "../results.ts";
 
 /** The files whose edits matter, by their paths from the root. */

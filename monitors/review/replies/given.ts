@@ -1,0 +1,16 @@
+import { Fault } from "../../../src/index.ts";
+import type { Place } from "../store/place.ts";
+import { sessionsOf } from "../store/state.ts";
+
+export function required(value: string | undefined, flag: string): string {
+  if (value?.trim()) return value;
+  throw new Fault("unusable", `This command needs ${flag}. See its --help.`);
+}
+
+/** The project's sessions whose shell this is. A client that runs inside the other has the variables of both. */
+export function callers(place: Place): string[] {
+  const { CODEX_SESSION_ID, CLAUDE_CODE_SESSION_ID } = process.env;
+  return [CODEX_SESSION_ID, CLAUDE_CODE_SESSION_ID].flatMap((id) =>
+    id && sessionsOf(place, id).length > 0 ? [id] : [],
+  );
+}

@@ -1,0 +1,62 @@
+// Every write of the review monitor goes through here, so that all of it is private and none follows a link.
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import type * as z from "zod/mini";
+import { alone, codeOf, Fault, isDiskFault, parseJson, readText, replaceFile, withMutex } from "../../../src/index.ts";
+import type { Place } from "./place.ts";
+
+/** `name` is relative to the state folder. A missing or damaged file gives undefined. */
+export function readRecord<T>(place: Place, name: string, schema: z.ZodMiniType<T>): T | undefined {
+  const text = readText(join(place.stateDir, name));
+  return text === undefined ? undefined : schema.safeParse(parseJson(text)).data;
+}
+
+export function writeRecord(place: Place, name: string, value: unknown): void {
+  const path = preparePath(place, name);
+  explained(place, () => replaceFile(path, `${JSON.stringify(value, null, 2)}\n`, 0o600));
+}
+
+/** Runs a short read-modify-write of the records in `folder`. */
+export function changeIn<T>(place: Place, folder: string, section: () => T): Promise<T> {
+  return withMutex(prepareFolder(place, folder), section);
+}
+
+/** Runs `job` under a lock that a kill frees. Gives undefined when another process has it. */
+export function aloneIn<T>(place: Place, name: string, job: () => T | Promise<T>, wait = 0): Promise<T | undefined> {
+  const path = preparePath(place, name);
+  explained(place, () => fs.closeSync(fs.openSync(path, "a", 0o600)));
+  return alone(path, job, wait);
+}
+
+function preparePath(place: Place, name: string): string {
+  prepareFolder(place, dirname(name));
+  return refuseLink(join(place.stateDir, name));
+}
+
+function prepareFolder(place: Place, name: string): string {
+  if (name !== ".") prepareFolder(place, dirname(name));
+  const path = refuseLink(join(place.stateDir, name));
+  explained(place, () => {
+    fs.mkdirSync(path, { recursive: true, mode: 0o700 });
+    // The state folder itself may be one that the user has other uses for.
+    if (name !== "." && fs.statSync(path).mode & 0o077) fs.chmodSync(path, 0o700);
+  });
+  return path;
+}
+
+function refuseLink(path: string): string {
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  throw new Fault("refused", `${path} is a symbolic link, and reviews are never written through one. Remove it.`);
+}
+
+function explained(place: Place, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    if (!isDiskFault(error)) throw error;
+    throw new Fault(
+      "refused",
+      `Cannot write in ${place.stateDir} (${codeOf(error)}), so nothing was recorded. In a sandbox, let it write that folder (for Codex: --add-dir, or sandbox_workspace_write.writable_roots). Otherwise check the disk and the folder's owner.`,
+    );
+  }
+}

@@ -1,0 +1,28 @@
+import { realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Bot, type Clock, Fault, findRepo, isInGit, openBotOrLastGood, stateHome } from "../../../src/index.ts";
+import { type Settings, settingsFor } from "../settings.ts";
+
+/** A project, and where its reviews are kept. Outside a bot, projects share the folder. */
+export interface Place {
+  root: string;
+  stateDir: string;
+  bot: Bot | undefined;
+  settings: Settings;
+  now: Clock;
+}
+
+export function placeFor(root: string, bot: Bot | undefined, settings: Settings, now: Clock): Place {
+  const stateDir = settings.state_dir ?? (bot ? join(bot.stateDir, "review") : join(stateHome(), "opsbot/review"));
+  return { root: realpathSync(root), stateDir, bot, settings, now };
+}
+
+/** For the checkout around `folder`, or for the folder itself outside git. */
+export async function openPlace(folder: string, now: Clock): Promise<Place> {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new Fault("unusable", `${folder} is not a folder. Name the project's folder with -C DIR.`);
+  const repo = isInGit(realpathSync(folder)) ? findRepo(folder, { now, readOnly: false }) : undefined;
+  // Settings that were never committed, or never valid, make no bot.
+  const bot = repo && (await openBotOrLastGood(repo).catch(() => undefined));
+  return placeFor(repo?.root ?? folder, bot, settingsFor(bot, process.env), now);
+}

@@ -1,0 +1,90 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join } from "node:path";
+import { duration, identifyTranscript, MINUTE, oneLine } from "../../../src/index.ts";
+import type { Source } from "../review.ts";
+import { decideReview } from "../trigger/decide.ts";
+import { advance, EMPTY_TALLY } from "../trigger/tally.ts";
+import { hasBudget, overBudget } from "./budget.ts";
+import { aloneIn, changeIn } from "./files.ts";
+import { sessionFolder } from "./history.ts";
+import type { Place } from "./place.ts";
+import { refusal } from "./refusals.ts";
+import { readState, type SessionState, writeState } from "./state.ts";
+
+export interface Decision {
+  due: boolean;
+  reason: string;
+}
+
+export const BUSY = "a review of this session is running";
+
+/** Counts what the session has done, and says whether to start a review. Throws a Fault for a session that is refused. */
+export async function noteTurn(place: Place, source: Source): Promise<Decision> {
+  const decision = decide(place, await catchUp(place, source));
+  if (!decision.due) return decision;
+  return (await aloneIn(place, lockOf(source.session), () => decision)) ?? { due: false, reason: BUSY };
+}
+
+export function decide(place: Place, state: SessionState): Decision {
+  const decision = decideReview(state.tally, place.settings);
+  if (!decision.due) return decision;
+  const wait = retryAt(place, state) - place.now();
+  if (wait > 0) return { due: false, reason: `the last review failed, and the next try is in ${duration(wait)}` };
+  return hasBudget(place) ? decision : { due: false, reason: overBudget(place) };
+}
+
+/** Binds the session to the project, and reads on in its transcript. */
+export function catchUp(place: Place, source: Source): Promise<SessionState> {
+  const loop = place.bot && { prompt: place.bot.settings.loop.prompt };
+  requireOwn(place, source);
+  return changeIn(place, sessionFolder(source.session), () => {
+    const before = readState(place, source.session) ?? { root: place.root, tally: EMPTY_TALLY, settled: 0 };
+    if (before.root !== place.root) throw refusal(place, source.session, elsewhere(place, source, before.root));
+    const state = { ...before, ...source, tally: advance(before.tally, source, loop) };
+    writeState(place, state);
+    return state;
+  });
+}
+
+export function changeState(place: Place, session: string, change: (state: SessionState) => SessionState) {
+  return changeIn(place, sessionFolder(session), () => {
+    const state = readState(place, session);
+    if (state) writeState(place, change(state));
+  });
+}
+
+export function lockOf(session: string): string {
+  return `${sessionFolder(session)}/run.lock`;
+}
+
+/** Throws unless the transcript says that it is this session's, and was not begun in some other project. */
+function requireOwn(place: Place, source: Source): void {
+  const { session, transcript } = source;
+  const own = identifyTranscript(transcript);
+  if (!own)
+    throw refusal(place, session, `${transcript} is not a transcript of Claude Code or Codex, or is still empty.`);
+  if (own.session !== session)
+    throw refusal(
+      place,
+      session,
+      `${transcript} is the transcript of session ${oneLine(own.session)}, not of ${oneLine(session)}.`,
+    );
+  if (own.client !== source.client)
+    throw refusal(place, session, `${transcript} was written by ${own.client}, not by ${source.client}.`);
+  const begun = own.cwd && existsSync(own.cwd) ? realpathSync(own.cwd) : place.root;
+  if (!contains(place.root, begun) && !contains(begun, place.root))
+    throw refusal(place, session, elsewhere(place, source, begun));
+}
+
+function retryAt({ settings }: Place, { failure }: SessionState): number {
+  if (!failure) return 0;
+  return failure.at + Math.min(settings.retry_minutes * 2 ** (failure.count - 1), settings.retry_max_minutes) * MINUTE;
+}
+
+function elsewhere(place: Place, { session }: Source, root: string): string {
+  return `Session ${oneLine(session)} belongs to ${root}, not to ${place.root}. Name its project with -C DIR.`;
+}
+
+function contains(outer: string, inner: string): boolean {
+  return join(inner, "/").startsWith(join(outer, "/"));
+}
