@@ -4,7 +4,7 @@ import { SETTINGS_FILE } from "../settings/schema.ts";
 import { type Bot, openBotOrLastGood } from "../state/bot.ts";
 import type { Scope } from "../state/hook-claims.ts";
 import { messageOf } from "../system/fault.ts";
-import { findRepo, type Repo } from "../system/repo.ts";
+import { findRepoAndBlob, type Repo } from "../system/repo.ts";
 import type { Clock } from "../system/time.ts";
 import type { Hook } from "./hook.ts";
 import { type Role, recordHook, roleOf } from "./session.ts";
@@ -67,8 +67,8 @@ export async function dispatch(
     }
   };
 
-  const repo = repoAround(folder, now);
-  const bot = repo && (await attempt(() => botIn(repo)));
+  const [repo, blob] = repoAround(folder, now);
+  const bot = repo && (await attempt(() => botIn(repo, blob)));
   const role = bot && (await attempt(() => roleOf(bot, hook)));
   const event: HookEvent = { ...hook, folder, scope, repo, bot, role };
   const answerBy = async (chosen: readonly Handler[]) => {
@@ -89,19 +89,20 @@ export async function dispatch(
   return { answer, faults };
 }
 
-function repoAround(folder: string, now: Clock): Repo | undefined {
+function repoAround(folder: string, now: Clock): [Repo?, string?] {
   try {
-    return findRepo(folder, { now, readOnly: false });
+    return findRepoAndBlob(folder, { now, readOnly: false }, SETTINGS_FILE);
   } catch {
-    return undefined;
+    return [];
   }
 }
 
 /** Settings that cannot be used are a fault only in a checkout that has the file. */
-async function botIn(repo: Repo): Promise<Bot | undefined> {
+async function botIn(repo: Repo, blob: string | undefined): Promise<Bot | undefined> {
   const hasSettings = existsSync(join(repo.root, SETTINGS_FILE));
+  if (!hasSettings && !blob) return undefined;
   try {
-    const bot = await openBotOrLastGood(repo);
+    const bot = await openBotOrLastGood(repo, blob);
     return hasSettings || !bot.settingsFault ? bot : undefined;
   } catch (error) {
     if (hasSettings) throw error;

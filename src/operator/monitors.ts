@@ -28,7 +28,7 @@ export interface BundledMonitor<Schema extends z.ZodMiniObject = z.ZodMiniObject
   /** What else `monitor add` and `monitor remove` do. Each gives lines that say so. */
   added?(repo: Repo): Promise<string[]>;
   removed?(repo: Repo): Promise<string[]>;
-  /** Answers the events of the hook entries that it has joined with `setSlots`. */
+  /** Answers the events of the hook entries that it has joined with `joinHooks` or `joinBot`. */
   hook?: Handler;
   /** Its sections of the reground pack. Like `holdsPush`, it is asked in every bot, whether it was added or not. */
   pack?(bot: Bot): Promise<Section[]>;

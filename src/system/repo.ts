@@ -41,8 +41,10 @@ export function findRepoAndBlob(folder: string, options: RepoOptions, path: stri
   if (note) return [repoAt(note.root, join(note.root, ".git"), options), note.blob];
   const found = git(folder, [...LOCATE, "HEAD", `HEAD:${path}`, "HEAD"]);
   const [root, gitDir, commit, blob, after] = found.stdout.split("\n");
-  if (!found.ok || !root || !gitDir || !commit || !blob) return [findRepo(folder, options)];
+  if (!root || !gitDir) return [findRepo(folder, options)];
   const repo = repoAt(root, gitDir, options);
+  // git has named the repository before it finds that there is no commit, or no such file.
+  if (!found.ok || !commit || !blob) return [repo];
   if (!options.readOnly && commit === after && gitDir === join(root, ".git"))
     keepNote(repo.stateDir, { root, commit, blob });
   return [repo, blob];

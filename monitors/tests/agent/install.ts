@@ -1,10 +1,9 @@
 import type { Call, Reply } from "../../../src/command.ts";
 import type { Repo, Slot } from "../../../src/index.ts";
 import {
-  CODEX_TRUST,
   joinBot,
   leaveBot,
-  setSlots,
+  joinHooks,
   setStatusLine,
   type Target,
   targetFor,
@@ -54,15 +53,7 @@ export function removeFromBot({ root }: Repo): string[] {
 }
 
 function setHooks(target: Target, wanted: boolean, dryRun: boolean) {
-  const { file, changes, problems } = setSlots(target, MEMBER, wanted ? ALONE : [], dryRun);
-  const changed = changes.length > 0;
-  const [done, needless] = wanted
-    ? ["joined the hooks", "already in the hooks"]
-    : ["left the hooks", "not in the hooks"];
-  const lines = [
-    `${changed ? done : needless} in ${file}`,
-    ...(target.client === "claude" ? setStatusLine(target, STATUS, wanted, dryRun) : []),
-    ...(target.client === "codex" && wanted && changed ? CODEX_TRUST : []),
-  ];
-  return { lines, problems };
+  const { lines, problems } = joinHooks(target, MEMBER, wanted ? ALONE : [], dryRun);
+  const status = target.client === "claude" ? setStatusLine(target, STATUS, wanted, dryRun) : [];
+  return { lines: [...lines, ...status], problems };
 }

@@ -43,8 +43,8 @@ export const HOOK_SETUP: Record<Client, HookSetup> = {
     file: "hooks.json",
     lacks: ["StopFailure", "PostToolUseFailure", "Idle"],
     timeoutCaps: { SessionEnd: 3 },
-    // Without this, Codex cuts the middle out of a long pack.
-    extras: { PreToolUse: { additionalContextLimit: 25_000 } },
+    // Without this, Codex cuts the middle out of a long pack or review.
+    extras: { PreToolUse: { additionalContextLimit: 25_000 }, UserPromptSubmit: { additionalContextLimit: 25_000 } },
     readsBom: false,
     trustsByPosition: true,
     // Codex does not name the project to a hook, and may have been started in a folder below it.

@@ -5,7 +5,23 @@ import type { Slot } from "./entries.ts";
 import { readHookFile } from "./file.ts";
 import { setSlots } from "./install.ts";
 import { membersIn } from "./members.ts";
-import { hookFilePath } from "./target.ts";
+import { hookFilePath, type Target } from "./target.ts";
+
+/** Puts a monitor in these slots of one client's file, or with none takes it out, and gives lines that say so. */
+export function joinHooks(
+  target: Target,
+  member: string,
+  slots: readonly Slot[],
+  dryRun: boolean,
+): { lines: string[]; problems: string[] } {
+  const { file, changes, problems } = setSlots(target, member, slots, dryRun);
+  const [changed, wanted] = [changes.length > 0, slots.length > 0];
+  const [done, needless] = wanted
+    ? ["joined the hooks", "already in the hooks"]
+    : ["left the hooks", "not in the hooks"];
+  const advice = target.client === "codex" && wanted && changed ? CODEX_TRUST : [];
+  return { lines: [`${changed ? done : needless} in ${file}`, ...advice], problems };
+}
 
 /** Puts a monitor in a bot's own hook file, for each client that has the loop's hooks, or else for Claude Code. */
 export function joinBot(root: string, member: string, slots: readonly Slot[]): { clients: Client[]; lines: string[] } {
