@@ -2,20 +2,22 @@
 
 export { cursorAt, cursorHolds, identifyTranscript, readTranscript } from "./agent/clients/transcript.ts";
 export type { TranscriptEvent } from "./agent/clients/transcript-format.ts";
+export { contextLimit } from "./agent/clients/output-limit.ts";
 export type { Answer, Handler, HookEvent } from "./agent/dispatch.ts";
 export type { Client } from "./agent/hook.ts";
 export type { Slot } from "./agent/hook-files/entries.ts";
 export type { Section } from "./agent/pack-budget.ts";
-export { escalate } from "./liveness/escalate.ts";
-export { wake } from "./liveness/nudge.ts";
-export { type EmitOptions, type Emitted, emit } from "./loop/emit.ts";
+export type { EmitOptions, Emitted } from "./loop/emit.ts";
+export { emit, escalate, readStatus, wake } from "./on-demand.ts";
 export { renderMetrics } from "./operator/metrics.ts";
 export type { BundledMonitor } from "./operator/monitors.ts";
-export { isWell, readStatus, type Status } from "./operator/status.ts";
+export type { Status } from "./operator/status.ts";
+export { isWell } from "./operator/well.ts";
 export { schemaFaults } from "./settings/faults.ts";
 export { described, optionsOf } from "./settings/options.ts";
 export { type Bot, openBot, openBotOrLastGood, settingsCopyPath } from "./state/bot.ts";
 export { claimEvent } from "./state/hook-claims.ts";
+export { unseenKeys } from "./state/seen.ts";
 export { stateFile } from "./state/store.ts";
 export { type Ending, runChild } from "./system/child.ts";
 export { commandLine } from "./system/command-line.ts";

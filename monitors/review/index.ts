@@ -1,5 +1,6 @@
 import type { BundledMonitor } from "../../src/index.ts";
 import { OPTIONS } from "../options.ts";
+import { AGENT_COMMANDS } from "./agent/commands.ts";
 import { COMMANDS } from "./commands.ts";
 import type { schema } from "./options.ts";
 
@@ -10,7 +11,10 @@ export const review: BundledMonitor<typeof schema> = {
   options: OPTIONS.review,
   run: async (bot) => {
     const place = await (await import("./store/place.ts")).openPlace(bot.root, bot.now);
-    return `${(await import("./store/pending.ts")).pendingReviews(place).length} pending`;
+    return (await import("./bot.ts")).reportToBot(place);
   },
-  commands: COMMANDS,
+  commands: [...COMMANDS, ...AGENT_COMMANDS],
+  added: async (repo) => (await import("./agent/install.ts")).addToBot(repo),
+  removed: async (repo) => (await import("./agent/install.ts")).removeFromBot(repo),
+  hook: async (event) => (await import("./agent/hook.ts")).answerHook(event),
 };

@@ -83,11 +83,6 @@ export function unreadableStatus(bot: { name?: string; root: string; now: Clock 
   return { name, root, at: stamp(bot.now()), verdict: "unknown", concerns, details: null };
 }
 
-/** Whether the operator can leave the bot alone. */
-export function isWell({ verdict }: Status): boolean {
-  return verdict === "healthy" || verdict === "paused";
-}
-
 function verdictOf(concerns: readonly Concern[]): Verdict {
   if (concerns.some(({ level }) => level === "problem")) return "unhealthy";
   return concerns.some(({ level }) => level === "doubt") ? "unknown" : "healthy";

@@ -13,7 +13,7 @@ export async function parseSettings(text: string): Promise<Parsed> {
   if (Buffer.byteLength(text) > MAX_SETTINGS) return { faults: [TOO_LARGE] };
   if (isTooDeep(text)) return { faults: [`the file nests deeper than the limit of ${MAX_DEPTH} levels`] };
   const json = parseJson(text);
-  if (json === undefined) return { faults: (await import("./faults.ts")).syntaxFaults(text) };
+  if (json === undefined) return { faults: (await import("./syntax-faults.ts")).syntaxFaults(text) };
 
   const input = withoutComments(json);
   const result = settingsSchema.safeParse(input, { reportInput: true });

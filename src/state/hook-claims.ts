@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../system/fault.ts";
@@ -23,6 +22,8 @@ export function claimEvent(repo: Pick<Repo, "stateDir" | "now">, event: unknown,
     if (made < repo.now() - TWIN_WITHIN) removeFile(join(folder, name));
   }
 
+  // Most hooks claim nothing, and this module is slow to load.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   const claim = join(folder, createHash("sha256").update(JSON.stringify(event)).digest("hex"));
   try {
     // A link appears with its content in one step.

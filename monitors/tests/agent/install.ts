@@ -1,13 +1,6 @@
 import type { Call, Reply } from "../../../src/command.ts";
 import type { Repo, Slot } from "../../../src/index.ts";
-import {
-  joinBot,
-  leaveBot,
-  joinHooks,
-  setStatusLine,
-  type Target,
-  targetFor,
-} from "../../../src/installing.ts";
+import { joinBot, joinHooks, leaveBot, setStatusLine, type Target, targetFor } from "../../../src/installing.ts";
 import { installAdapter, uninstallAdapter } from "../adapters/install.ts";
 import { openProject } from "../project.ts";
 import type { PLACE } from "./commands.ts";

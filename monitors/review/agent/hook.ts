@@ -1,0 +1,34 @@
+import { type Answer, type HookEvent, messageOf } from "../../../src/index.ts";
+import type { Source } from "../review.ts";
+import { isAllowed, REVIEWING, settingsFor } from "../settings.ts";
+import { type Place, placeFor } from "../store/place.ts";
+import { noteTurn } from "../store/session.ts";
+import { isRequest } from "../trigger/decide.ts";
+import { startReview } from "./start.ts";
+import { noteRole } from "./visitors.ts";
+
+/** Answers a hook of Claude Code or Codex. A fault holds nothing up, and is shown to the person at the client. */
+export async function answerHook(event: HookEvent): Promise<Answer> {
+  const { input, folder, repo, bot, role } = event;
+  if (process.env[REVIEWING] || input.agent_id || !input.session_id) return {};
+  try {
+    const settings = settingsFor(bot, process.env);
+    const root = repo?.root ?? folder;
+    if (!isAllowed(settings, root)) return {};
+    const place = placeFor(root, bot, settings, repo?.now ?? Date.now);
+    const client = settings.adapter ?? event.client;
+    const source = { client, session: input.session_id, transcript: input.transcript_path ?? "" };
+    noteRole(place, source.session, role);
+    if (input.hook_event_name === "Stop") await endTurn(place, source);
+    if (input.hook_event_name !== "UserPromptSubmit") return {};
+    return await (await import("./prompt.ts")).answerPrompt(place, source, event);
+  } catch (error) {
+    const notice = `[review] This session is not being reviewed: ${messageOf(error)}`;
+    return { notice, context: isRequest(input.prompt ?? "") ? notice : undefined };
+  }
+}
+
+async function endTurn(place: Place, source: Source): Promise<void> {
+  // A client can be told to keep no transcript.
+  if (source.transcript && (await noteTurn(place, source)).due) startReview(place.root, source);
+}

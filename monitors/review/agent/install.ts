@@ -1,0 +1,49 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Call, Reply } from "../../../src/command.ts";
+import { type Clock, findRepo, isInGit, type Repo, type Slot } from "../../../src/index.ts";
+import { globalFolder, joinBot, joinHooks, leaveBot, sandboxLines, targetFor } from "../../../src/installing.ts";
+import { openPlace, type Place } from "../store/place.ts";
+import type { PLACE } from "./commands.ts";
+
+const MEMBER = "review";
+/** Edits are counted from the transcript, so no tool call has to wait for a hook. */
+const SLOTS: readonly Slot[] = ["UserPromptSubmit", "Stop"];
+
+/** `review install`, or with `wanted` false, `review uninstall`. */
+export async function installReply({ flags, folder, now }: Call<typeof PLACE>, wanted: boolean): Promise<Reply> {
+  const { client = "claude", "dry-run": dryRun = false } = flags;
+  const target = await targetFor(client, flags, () => projectRoot(folder, now));
+  const sandboxed = wanted && client === "codex";
+  const place = sandboxed ? await openPlace(target.scope === "project" ? target.root : "/", now) : undefined;
+  const joined = joinHooks(target, MEMBER, wanted ? SLOTS : [], dryRun);
+  // From inside the sandbox, the folder could not be made.
+  if (place && !dryRun) mkdirSync(place.stateDir, { recursive: true, mode: 0o700 });
+  const lines = [...joined.lines, ...(place ? sandboxAdvice(place) : [])];
+  return {
+    text: [...lines, ...(dryRun ? ["Dry run: nothing was changed."] : [])].join("\n"),
+    json: { client, scope: target.scope, dryRun, lines, problems: joined.problems },
+    warnings: joined.problems,
+  };
+}
+
+export function addToBot({ root }: Repo): string[] {
+  return joinBot(root, MEMBER, SLOTS).lines;
+}
+
+export function removeFromBot({ root }: Repo): string[] {
+  return leaveBot(root, MEMBER);
+}
+
+/** A bad variable must not keep anybody from uninstalling, so this reads no settings. */
+function projectRoot(folder: string, now: Clock): string {
+  return isInGit(folder) ? findRepo(folder, { now, readOnly: true }).root : folder;
+}
+
+function sandboxAdvice({ stateDir }: Place): string[] {
+  return [
+    `For "review answer" and "review ack", Codex's sandbox must let them write the reviews' folder, and use sockets.`,
+    `Put these at the top of ${join(globalFolder("codex"), "config.toml")}, or add the folder to the roots that are there:`,
+    ...sandboxLines([stateDir]).map((line) => `  ${line}`),
+  ];
+}

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import {
+  type Answer,
+  type Client,
+  claimEvent,
+  commandLine,
+  contextLimit,
+  type HookEvent,
+  listFolder,
+  shellQuote,
+} from "../../../src/index.ts";
+import type { Source } from "../review.ts";
+import type { StoredReview } from "../store/history.ts";
+import { pendingReviews } from "../store/pending.ts";
+import type { Place } from "../store/place.ts";
+import { readState } from "../store/state.ts";
+import { isRequest } from "../trigger/decide.ts";
+import { deliveryText } from "../words.ts";
+
+/** Gives a prompt the review that it asks for, or else those that wait. */
+export async function answerPrompt(place: Place, source: Source, event: HookEvent): Promise<Answer> {
+  const { input, scope, client, role } = event;
+  const isFirst = () => claimEvent(place, { review: input }, scope);
+  if (isRequest(input.prompt ?? "")) {
+    if (!isFirst()) return {};
+    const asked = await (await import("./request.ts")).requestReview(place, source);
+    if (typeof asked !== "string") return { context: fitted(place, [asked], client) };
+    const notice = `[review] There is no new review. ${asked}`;
+    return { notice, context: `${notice}\nTell the user that, and do not offer an older review, or your own, in its place.` };
+  }
+
+  if (role === "loop" && hasMonitor(place)) return {};
+  const pending = pendingReviews(place, source.session);
+  const failure = readState(place, source.session)?.failure;
+  if ((pending.length === 0 && !failure) || !isFirst()) return {};
+  return {
+    context: pending.length > 0 ? fitted(place, pending, client) : undefined,
+    notice: failure && `[review] The last review failed: ${failure.reason}`,
+  };
+}
+
+/** Without the probe, nothing would bring an item a second time. */
+function hasMonitor({ root }: Place): boolean {
+  return listFolder(join(root, "opsbot.d/monitor.d")).some((name) => /^review(@|$)/.test(name));
+}
+
+/** Each review whole, newest first, or where the client would cut it, the command that prints it whole. */
+function fitted(place: Place, reviews: readonly StoredReview[], client: Client): string {
+  const { room, sizeOf } = contextLimit(client);
+  const newestFirst = reviews.toReversed();
+  const parts = newestFirst.map((review) => pointer(place, review));
+  const text = (all: string[]) => all.map((part) => `[review] ${part}`).join("\n\n");
+  for (const [index, review] of newestFirst.entries()) {
+    const whole = deliveryText(review, place);
+    if (sizeOf(text(parts.with(index, whole))) <= room) parts[index] = whole;
+  }
+  return text(parts);
+}
+
+function pointer(place: Place, { session, number }: StoredReview): string {
+  const show = commandLine(place, `review show ${number} --session-id ${shellQuote(session)}`);
+  return `Review ${number} of this session, a reviewer's opinion and not the user's order, does not fit here. Read all of it now: ${show}`;
+}
