@@ -1,8 +1,8 @@
 // What the bundled monitors, and any other program, may use of the core.
 
+export { contextLimit } from "./agent/clients/output-limit.ts";
 export { cursorAt, cursorHolds, identifyTranscript, readTranscript } from "./agent/clients/transcript.ts";
 export type { TranscriptEvent } from "./agent/clients/transcript-format.ts";
-export { contextLimit } from "./agent/clients/output-limit.ts";
 export type { Answer, Handler, HookEvent } from "./agent/dispatch.ts";
 export type { Client } from "./agent/hook.ts";
 export type { Slot } from "./agent/hook-files/entries.ts";

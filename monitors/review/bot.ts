@@ -1,5 +1,16 @@
 import * as z from "zod/mini";
-import { type Bot, commandLine, count, DAY, emit, escalate, MINUTE, oneLine, stamp, unseenKeys } from "../../src/index.ts";
+import {
+  type Bot,
+  commandLine,
+  count,
+  DAY,
+  emit,
+  escalate,
+  MINUTE,
+  oneLine,
+  stamp,
+  unseenKeys,
+} from "../../src/index.ts";
 import { isVisitor } from "./agent/visitors.ts";
 import { isAllowed } from "./settings.ts";
 import { aloneIn, readRecord, writeRecord } from "./store/files.ts";
@@ -22,7 +33,9 @@ export async function reportToBot(place: Place): Promise<string> {
   const { bot } = place;
   if (!bot || !isAllowed(place.settings, place.root)) return "not an allowed project";
   const sessions = health(place).filter(({ session }) => !isVisitor(place, session));
-  for (const each of sessions.filter(({ pending, ignored, failure }) => pending.length + ignored.length > 0 || failure)) {
+  for (const each of sessions.filter(
+    ({ pending, ignored, failure }) => pending.length + ignored.length > 0 || failure,
+  )) {
     const folder = sessionFolder(each.session);
     await aloneIn(place, `${folder}/report.lock`, () => report(place, bot, each, `${folder}/reported.json`), MINUTE);
   }

@@ -33,7 +33,10 @@ export const schema = z.strictObject({
   max_per_day: described(whole(20, 1, 10_000), "The most reviews in a day, which bounds the cost."),
   retry_minutes: described(whole(5, 1, 1440), "The wait after a failed review. It doubles with each failure in a row."),
   retry_max_minutes: described(whole(360, 1, 10_080), "The longest wait after a failed review."),
-  alert_after_failures: described(whole(3, 1, 1000), "The operator is told once this many reviews in a row have failed."),
+  alert_after_failures: described(
+    whole(3, 1, 1000),
+    "The operator is told once this many reviews in a row have failed.",
+  ),
   adapter: described(
     z.optional(z.enum(["claude", "codex"])),
     "The client whose sessions are reviewed. By default the hook or the transcript tells.",

@@ -26,7 +26,10 @@ export async function answerPrompt(place: Place, source: Source, event: HookEven
     const asked = await (await import("./request.ts")).requestReview(place, source);
     if (typeof asked !== "string") return { context: fitted(place, [asked], client) };
     const notice = `[review] There is no new review. ${asked}`;
-    return { notice, context: `${notice}\nTell the user that, and do not offer an older review, or your own, in its place.` };
+    return {
+      notice,
+      context: `${notice}\nTell the user that, and do not offer an older review, or your own, in its place.`,
+    };
   }
 
   if (role === "loop" && hasMonitor(place)) return {};

@@ -23,7 +23,8 @@ export async function requestReview(place: Place, source: Source): Promise<Store
     const run = runSchema.safeParse(parseJson(said.stdout)).data;
     if (!run) return oneLine(said.stderr, 1000) || "The review was killed before it ended.";
     if ("review" in run) return readReview(place, source.session, run.review.number) ?? "It was changed on disk.";
-    if (run.outcome !== "busy") return `The review ${run.outcome === "failed" ? "failed" : "was refused"}: ${run.reason}`;
+    if (run.outcome !== "busy")
+      return `The review ${run.outcome === "failed" ? "failed" : "was refused"}: ${run.reason}`;
   }
   return "An earlier review is still running. Ask again later.";
 }
