@@ -10,13 +10,29 @@ const root = join(import.meta.dirname, "..");
 const outdir = join(root, "dist/lib");
 
 /** Large, and of no use to an idle bot, so each is a bundle of its own that is read only when it is imported. */
-const LIBRARIES = ["execa", "proper-lockfile", "chokidar", "jsonc-parser", "handlebars/runtime.js"];
+const LIBRARIES = [
+  "execa",
+  "proper-lockfile",
+  "chokidar",
+  "jsonc-parser",
+  "handlebars/runtime.js",
+  "@anthropic-ai/sdk",
+];
 const entries = [["cli", "./src/cli/main.ts"], ["idle", "./src/cli/idle.ts"], ...LIBRARIES.map((name) => [name, name])];
 
 const templates = {
   name: "templates",
   setup: (bundler) =>
     bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(readFileSync(path, "utf8")) })),
+};
+
+/** The SDK imports this to verify webhooks, which we never receive, and it comes with no licence text to ship. */
+const withoutWebhooks = {
+  name: "without-webhooks",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^standardwebhooks$/ }, ({ path }) => ({ path, namespace: "left-out" }));
+    bundler.onLoad({ filter: /./, namespace: "left-out" }, () => ({ contents: "module.exports = {};" }));
+  },
 };
 
 const built = await Promise.all(entries.map(([name, path]) => bundle(name, path)));
@@ -43,7 +59,7 @@ writeFileSync(join(root, "dist/THIRD-PARTY-NOTICES.txt"), licenceNotices(root, {
 async function bundle(name, path) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: { [name.split("/")[0]]: path },
+    entryPoints: { [name.split("/")[0].replace("@", "")]: path },
     // V8 takes bytecode for any source of the same length, so the name has to tell one build from another.
     entryNames: "[name]-[hash]",
     outdir,
@@ -59,7 +75,7 @@ async function bundle(name, path) {
     footer: { js: "})" },
     minify: true,
     lineLimit: 200,
-    plugins: [templates],
+    plugins: [templates, withoutWebhooks],
     write: false,
     metafile: true,
     logLevel: "warning",

@@ -36,3 +36,7 @@ export { isDiskFault } from "./system/spare.ts";
 export { count, linesOf, oneLine, parseJson, printable, shellQuote, shortHash } from "./system/text.ts";
 export type { Clock } from "./system/time.ts";
 export { DAY, duration, HOUR, MINUTE, SECOND, stamp } from "./system/time.ts";
+
+/** Loaded when it is called, since every command loads this file. */
+export const runHeadless: typeof import("./agent/clients/headless.ts").runHeadless = async (...args) =>
+  (await import("./agent/clients/headless.ts")).runHeadless(...args);

@@ -70,7 +70,7 @@ function errorOf({ status, resets }, { messages }) {
   return status === 401 ? { type: "invalid_request_error", code: "invalid_api_key" } : { type: "api_error" };
 }
 
-const APIS = {
+export const APIS = {
   "/v1/messages"({ text, full, command, tool = command && "Bash", input = { command } }, serial, { model }) {
     const usage = { input_tokens: full ? 990_000 : 10, output_tokens: 1 };
     const [content_block, delta] = tool
