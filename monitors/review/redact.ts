@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
-import { type Bot, git, ifPresent, listFolder, parseSecrets, readSecrets, readText } from "../../src/index.ts";
+import { type Bot, git, listFolder, parseSecrets, readSecrets, readText } from "../../src/index.ts";
 import { SHAPES } from "./secret-shapes.ts";
 
 export type Redact = (text: string) => string;
@@ -53,19 +52,31 @@ function envFileValues(root: string): string[] {
   return [...new Set([...listFolder(root), ...listed])]
     .filter((file) => /(^|\/)\.env[^/]*$|\.env$/.test(file) && isSecretFile(file))
     .flatMap((file) => assignmentsIn(join(root, file)))
-    .flatMap(([name, value = ""]) => (isSecretName(name) || !ORDINARY.test(value) ? value : []));
+    .flatMap(([name, value]) => (isSecretName(name) || !ORDINARY.test(value) ? value : []));
 }
 
 /** What an .env file holds besides secrets, and prose holds too. */
 const ORDINARY =
   /^(production|development|staging|testing|localhost|default|enabled|disabled|127\.0\.0\.1|0\.0\.0\.0)$/i;
 
-function assignmentsIn(path: string): [string, string | undefined][] {
-  const stats = ifPresent(() => statSync(path));
-  if (!stats?.isFile() || stats.size > MAX_ENV_FILE) return [];
-  const text = readText(path) ?? "";
-  // Loaders disagree on where a value ends, at a `#` for one, so both readings are hidden.
-  return [...Object.entries(parseEnv(text)), ...Object.entries(parseSecrets(text).values)];
+function assignmentsIn(path: string): [string, string][] {
+  const text = smallText(path);
+  // Loaders disagree on where a value ends, and some take lines that a shell would not, so both readings are hidden.
+  const loose = [...text.matchAll(/^[ \t]*(?:export )?([\w.-]+)[ \t]*[=:][ \t]*["'`]?([^\r\n#"'`]*)/gm)];
+  return [
+    ...Object.entries(parseSecrets(text).values),
+    ...loose.map(([, name = "", value = ""]): [string, string] => [name, value.trim()]),
+  ];
+}
+
+function smallText(path: string): string {
+  try {
+    const stats = statSync(path);
+    return (stats.isFile() && stats.size <= MAX_ENV_FILE && readText(path)) || "";
+  } catch {
+    // What we may not read, the agent could not read either.
+    return "";
+  }
 }
 
 /** As it is, and as JSON, a URL, base64 or a diff would show it. */

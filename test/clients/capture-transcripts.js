@@ -10,7 +10,7 @@ import { startModel } from "./support/model.js";
 
 const FIXTURES = join(import.meta.dirname, "../agent/fixtures");
 const PATCH = "apply_patch <<'END'\n*** Begin Patch\n*** Add File: greet.txt\n+hello\n*** End Patch\nEND";
-const ALLOWED = ["--permission-mode", "dontAsk", "--allowedTools", "Bash,Write,Agent"];
+const ALLOWED = ["--permission-mode", "dontAsk", "--allowedTools", "Bash,Write"];
 const CODEX = ["exec", "-s", "danger-full-access"];
 
 const CLIENTS = {

@@ -17,7 +17,8 @@ interface Request {
   source: Source;
   root: string;
   memory: Memory;
-  open: readonly (Finding & { answer?: { status: string; note: string } | undefined })[];
+  /** With the agent's answers in their evidence. */
+  open: readonly Finding[];
   settings: Pick<Options, "recent_exchanges" | "max_context_chars">;
   redact: Redact;
   summarise: Backend["summarise"];
@@ -89,7 +90,6 @@ function shareOf(texts: readonly string[], room: number): number {
   );
 }
 
-function findingText({ id, severity, place, evidence, fix, answer }: Request["open"][number]): string {
-  const reply = answer ? `${answer.status}. ${answer.note}` : "none yet";
-  return `${id} (${severity}) at ${place}\nEvidence: ${evidence}\nFix: ${fix}\nThe agent's answer: ${reply}`;
+function findingText({ id, severity, place, evidence, fix }: Finding): string {
+  return `${id} (${severity}) at ${place}\nFix: ${fix}\nEvidence: ${evidence}`;
 }

@@ -22,6 +22,8 @@ interface Entry {
 const MAX_SPEECH = 50_000;
 const MAX_EVIDENCE = 1200;
 const MAX_ENTRIES = 200;
+/** A cycle with more steps did something, even if it died before it could say so. */
+const MAX_QUIET_ENTRIES = 16;
 const WITHHELD = "[withheld: a secret file]";
 
 /** The exchanges from `offset` on. A bot's quiet cycles are left out, or a quiet night would push out the day's work. */
@@ -31,7 +33,10 @@ export function* exchangesOf(source: Source, offset: number, redact: Redact, loo
     return { exchange, routine, tally: { ...EMPTY_TALLY }, secretCalls: new Set<string>() };
   };
   let turn = open(offset, false);
-  const matters = () => turn.exchange.entries.length > 0 && (!turn.routine || turn.tally.turns > 0);
+  const matters = () => {
+    const quiet = turn.routine && turn.tally.turns === 0;
+    return turn.exchange.entries.length > (quiet ? MAX_QUIET_ENTRIES : 0);
+  };
   for (const { start, events } of readTranscript(source.client, source.transcript, offset)) {
     for (const event of events) {
       if (event.type === "prompt") {
