@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../system/fault.ts";
 import { ifPresent, listFolder, removeFile } from "../system/files.ts";
@@ -17,7 +17,9 @@ const TWIN_WITHIN = 30 * SECOND;
 export function claimEvent(repo: Pick<Repo, "stateDir" | "now">, event: unknown, scope: Scope): boolean {
   const folder = join(repo.stateDir, "hook-claims");
   mkdirSync(folder, { recursive: true });
-  for (const name of listFolder(folder)) {
+  // A link that leads nowhere would fail programs that walk the checkout, such as `node --test`.
+  writeFileSync(join(folder, scope), "", { flag: "a" });
+  for (const name of listFolder(folder).filter((each) => each !== "project" && each !== "global")) {
     const made = ifPresent(() => lstatSync(join(folder, name)).mtimeMs) ?? Infinity;
     if (made < repo.now() - TWIN_WITHIN) removeFile(join(folder, name));
   }

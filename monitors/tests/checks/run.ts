@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { duration, listFolder, oneLine, readText } from "../../../src/index.ts";
 import type { Run } from "../results.ts";
 import type { Check } from "./check.ts";
@@ -9,9 +10,20 @@ import { isInstalled } from "./folder.ts";
 import { judgeRun } from "./verdict.ts";
 
 const NOT_FOUND = 127;
+/** Node 20 looks for tests in the git folder too, and gives up at a lock there, be it git's or ours. */
+const TRIPPED = /^Could not find '.*\/\.git\/.*'$/m;
+const TRIES = 8;
 
 /** Runs a check once, with its output in `log`. Undefined once aborted, with the whole process tree ended. */
 export async function runCheck(check: Check, options: RunOptions): Promise<Run | undefined> {
+  for (let tries = 1; ; tries++) {
+    const run = await attempt(check, options);
+    if (run?.outcome !== "unrun" || !TRIPPED.test(run.reason) || tries === TRIES) return run;
+    await sleep(tries * 20);
+  }
+}
+
+async function attempt(check: Check, options: RunOptions): Promise<Run | undefined> {
   const [program = ""] = check.argv;
   const unrun = (reason: string): Run => ({ outcome: "unrun", reason });
   if (options.signal?.aborted) return undefined;
@@ -42,8 +54,8 @@ export async function runCheck(check: Check, options: RunOptions): Promise<Run |
     const run = judgeRun(check, { code, output, reports }, options.log);
     if (run.outcome === "unrun" || code === 0 || run.passed > 0 || run.failures.length > 0) return run;
     const excuse = code === NOT_FOUND ? /^.*(not found|No such file).*/m : check.unable;
-    const said = excuse?.exec(output)?.[0];
-    return said ? unrun(oneLine(said)) : run;
+    const said = (TRIPPED.exec(output) ?? excuse?.exec(output))?.[0];
+    return said ? unrun(oneLine(said, 1000)) : run;
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

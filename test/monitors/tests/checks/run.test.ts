@@ -2,8 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCheck } from "../../../../monitors/tests/checks/run.ts";
+import { claimEvent } from "../../../../src/state/hook-claims.ts";
 import { readText } from "../../../../src/system/files.ts";
 import { identify } from "../../../../src/system/process.ts";
+import { run } from "../../../support/bot.ts";
 import { projectOf } from "./project.ts";
 
 const sh = (script: string, ...args: string[]) => ["sh", "-c", script, "sh", ...args];
@@ -77,4 +79,20 @@ test("the report leads with failures, has no colours, is cut in the middle and l
   expect(report.length).toBeLessThanOrEqual(8000);
   expect(report.endsWith(log)).toBe(true);
   expect(readFileSync(log, "utf8")).toContain("\n4500\n");
+});
+
+test("a lock in the git folder that trips node --test is no failure", async () => {
+  const tripping =
+    'mkdir -p .git; [ -e tried ] && [ "$1" ] && rm -f .git/lock || ln -sf nowhere .git/lock; touch tried';
+  const baseline = (passing: string) => sh(`${tripping}; exec "${process.execPath}" --test`, passing);
+  expect(await start({ baseline: baseline("soon gone") }).run).toMatchObject({ outcome: "green" });
+  // Later versions of Node do not look there.
+  const outcome = process.version.startsWith("v20.") ? "unrun" : "green";
+  expect(await start({ baseline: baseline("") }).run).toMatchObject({ outcome });
+});
+
+test("the hooks leave nothing in the checkout that trips it", async () => {
+  const { root } = projectOf({});
+  claimEvent({ stateDir: join(root, ".git/opsbot"), now: Date.now }, "event", "project");
+  expect(await run(process.execPath, ["--test"], { cwd: root, env: {} })).toMatchObject({ code: 0 });
 });
