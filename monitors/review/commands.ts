@@ -6,6 +6,18 @@ const ONLY_SESSION = { "session-id": { value: "ID", help: "only this session" } 
 
 export const COMMANDS: Command[] = [
   command({
+    name: "review run",
+    summary: "Review a session now, if a review is due",
+    flags: {
+      "session-id": { value: "ID", help: "the session, which must be the transcript's own (required)" },
+      transcript: { value: "PATH", help: "its transcript (required)" },
+      force: { help: "review even if none is due" },
+    },
+    example: "review run --session-id 5f0c9a1e --transcript session.jsonl --force",
+    exits: "0 reviewed, or none due · 1 failed or refused",
+    run: async (call) => (await import("./replies/run.ts")).runReply(call, call.flags),
+  }),
+  command({
     name: "review list",
     summary: "List the project's reviews",
     flags: ONLY_SESSION,
@@ -36,7 +48,7 @@ export const COMMANDS: Command[] = [
       note: { value: "TEXT", help: "what was done, or why not (required)" },
       "session-id": { value: "ID", help: "the session (default: the caller's, else the one with this finding)" },
     },
-    example: 'review answer 7c1e-1.2 fixed --note "Added the missing import"',
+    example: 'review answer 7c1e-R1-2 fixed --note "Added the missing import"',
     exits: "0 recorded · 1 refused",
     run: async (call) => (await acts()).answerReply(call, call.flags),
   }),

@@ -28,7 +28,8 @@ export function aloneIn<T>(place: Place, name: string, job: () => T | Promise<T>
   return alone(path, job, wait);
 }
 
-function preparePath(place: Place, name: string): string {
+/** Makes the folders that lead to a file, and throws if it could not be written there. */
+export function preparePath(place: Place, name: string): string {
   prepareFolder(place, dirname(name));
   return refuseLink(join(place.stateDir, name));
 }

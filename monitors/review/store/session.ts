@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { duration, identifyTranscript, MINUTE, oneLine } from "../../../src/index.ts";
 import type { Source } from "../review.ts";
 import { decideReview } from "../trigger/decide.ts";
-import { advance, EMPTY_TALLY } from "../trigger/tally.ts";
+import { advance } from "../trigger/tally.ts";
 import { hasBudget, overBudget } from "./budget.ts";
 import { aloneIn, changeIn } from "./files.ts";
 import { sessionFolder } from "./history.ts";
 import type { Place } from "./place.ts";
 import { refusal } from "./refusals.ts";
-import { readState, type SessionState, writeState } from "./state.ts";
+import { firstState, readState, type SessionState, writeState } from "./state.ts";
 
 export interface Decision {
   due: boolean;
@@ -38,7 +38,7 @@ export function catchUp(place: Place, source: Source): Promise<SessionState> {
   const loop = place.bot && { prompt: place.bot.settings.loop.prompt };
   requireOwn(place, source);
   return changeIn(place, sessionFolder(source.session), () => {
-    const before = readState(place, source.session) ?? { root: place.root, tally: EMPTY_TALLY, settled: 0 };
+    const before = readState(place, source.session) ?? firstState(place, source);
     if (before.root !== place.root) throw refusal(place, source.session, elsewhere(place, source, before.root));
     const state = { ...before, ...source, tally: advance(before.tally, source, loop) };
     writeState(place, state);

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { unescape as idOf } from "node:querystring";
 import * as z from "zod/mini";
 import { listFolder } from "../../../src/index.ts";
-import { reviewed, tallySchema } from "../trigger/tally.ts";
+import type { Source } from "../review.ts";
+import { EMPTY_TALLY, reviewed, type Tally, tallySchema } from "../trigger/tally.ts";
 import { readRecord, writeRecord } from "./files.ts";
 import { latestReview, numbersOf, sessionFolder } from "./history.ts";
 import type { Place } from "./place.ts";
@@ -28,11 +29,16 @@ export function readState(place: Place, session: string): SessionState | undefin
   const state = readRecord(place, `${sessionFolder(session)}/session.json`, schema);
   const newest = numbersOf(place, session).at(-1) ?? 0;
   if (!state || newest <= state.settled) return state;
-  const latest = latestReview(place, session);
-  const at =
-    latest && latest.review.number > state.settled && z.object({ tally: tallySchema }).safeParse(latest.resume).data;
-  const tally = at ? reviewed(state.tally, at.tally) : state.tally;
+  const at = tallyAtReview(place, session, state.settled);
+  const tally = at ? reviewed(state.tally, at) : state.tally;
   return { ...state, tally, settled: newest, begun: undefined, failure: undefined };
+}
+
+/** For a session with no record. One whose record was lost goes on from its last review. */
+export function firstState(place: Place, source: Source): SessionState {
+  const at = tallyAtReview(place, source.session, 0);
+  const settled = numbersOf(place, source.session).at(-1) ?? 0;
+  return { ...source, root: place.root, tally: at ? reviewed(at, at) : EMPTY_TALLY, settled };
 }
 
 export function writeState(place: Place, state: SessionState): void {
@@ -44,4 +50,11 @@ export function sessionsOf(place: Place, session?: string): SessionState[] {
   const ids =
     session === undefined ? listFolder(join(place.stateDir, "sessions")).map((name) => idOf(name)) : [session];
   return ids.flatMap((id) => readState(place, id) ?? []).filter(({ root }) => root === place.root);
+}
+
+/** The tally with which the latest review began, if its number is above `after`. */
+function tallyAtReview(place: Place, session: string, after: number): Tally | undefined {
+  const latest = latestReview(place, session);
+  if (!latest || latest.review.number <= after) return undefined;
+  return z.object({ tally: tallySchema }).safeParse(latest.resume).data?.tally;
 }
