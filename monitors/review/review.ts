@@ -18,6 +18,7 @@ export interface Finding {
 
 /** What a reviewer answers. */
 export interface Opinion {
+  /** "clean" only when no finding is open, new or earlier. */
   verdict: "clean" | "findings";
   summary: string;
   /** Only new ones. */

@@ -14,7 +14,7 @@ export async function backendFor(settings: Settings, client: Client): Promise<Ba
 }
 
 /** Unless the user chose, a session goes only to the maker of its own client, who has seen it already. */
-export function backendName({ backend, adapter, anthropic }: Settings, client: Client): Backend["name"] {
+function backendName({ backend, adapter, anthropic }: Settings, client: Client): Backend["name"] {
   if (backend) return backend;
   if ((adapter ?? client) === "codex") return "codex_exec";
   return anthropic.apiKey || anthropic.authToken ? "api" : "claude_exec";

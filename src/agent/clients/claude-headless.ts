@@ -9,6 +9,9 @@ const SEALED = [
   ["--settings", '{"disableAllHooks":true}'],
 ].flat();
 
+/** Invisible, and enough to keep an `@` from starting a word. */
+const JOINER = "\u2060";
+
 const tokens = z.catch(z.number(), 0);
 const resultSchema = z.object({
   is_error: z.optional(z.boolean()),
@@ -29,7 +32,7 @@ export const claudeHeadless: Headless = {
     const chosen = model ? [`--model=${model}`] : [];
     const args = ["-p", "--output-format", "json", ...SEALED, "--system-prompt", instructions, ...chosen];
     // Claude Code attaches the file that an `@path` in a prompt names, even with no tools.
-    return { args, input: prompt.replace(/(?<![\w.])@(?=\S)/g, "\u2060@") };
+    return { args, input: prompt.replace(/(?<![\w.])@(?=\S)/g, `${JOINER}@`) };
   },
 
   read(stdout, { model }) {
@@ -41,6 +44,10 @@ export const claudeHeadless: Headless = {
     const { output_tokens: output = 0, ...inputs } = data.usage ?? {};
     const input = Object.values<number>(inputs).reduce((sum, each) => sum + each, 0);
     const used = Object.keys(data.modelUsage ?? {}).at(-1);
-    return { text: data.result, model: used ?? model ?? "Claude Code's default", usage: { input, output } };
+    return {
+      text: data.result.replaceAll(JOINER, ""),
+      model: used ?? model ?? "Claude Code's default",
+      usage: { input, output },
+    };
   },
 };

@@ -5,10 +5,12 @@ import type { Headless, HeadlessRun } from "./headless.ts";
 
 // Codex has no one switch for its tools. These go through `-c`, since `--disable` refuses a name that it does not know.
 const FEATURES =
-  "hooks shell_tool unified_exec shell_snapshot view_image image_generation apps plugins browser_use computer_use multi_agent goals sleep_tool tool_suggest memories unbounded_connection_retries";
+  "hooks shell_tool unified_exec shell_snapshot view_image image_generation apps plugins browser_use computer_use multi_agent multi_agent_v2 goals sleep_tool tool_suggest memories unbounded_connection_retries";
 const SEALED = [
   ...FEATURES.split(" ").map((name) => `features.${name}=false`),
   'web_search="disabled"',
+  "agents.enabled=false",
+  "skills.include_instructions=false",
   "notify=[]",
   "project_doc_max_bytes=0",
 ];
