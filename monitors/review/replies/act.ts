@@ -1,5 +1,5 @@
 import type { Call, Reply } from "../../../src/command.ts";
-import { oneLine } from "../../../src/index.ts";
+import { Fault, oneLine } from "../../../src/index.ts";
 import { acknowledge, answerFinding, answerWord, isAcknowledged, unanswered } from "../store/answers.ts";
 import { openPlace } from "../store/place.ts";
 import { refusal } from "../store/refusals.ts";
@@ -7,8 +7,10 @@ import { ackCommand } from "../words.ts";
 import { callers, required } from "./given.ts";
 
 export async function answerReply(call: Call, flags: { note?: string; "session-id"?: string }): Promise<Reply> {
-  const [id = "", word] = call.args;
-  const answer = { answer: answerWord.parse(word), note: required(flags.note, "--note TEXT") };
+  const [id = "", given = ""] = call.args;
+  const word = answerWord.safeParse(given).data;
+  if (!word) throw new Fault("unusable", `"${oneLine(given)}" is no answer. Give fixed, deferred or rejected.`);
+  const answer = { answer: word, note: required(flags.note, "--note TEXT") };
   const place = await openPlace(call.folder, call.now);
   const [caller, outer] = callers(place);
   const review = answerFinding(place, id, answer, flags["session-id"] ?? (outer ? undefined : caller));

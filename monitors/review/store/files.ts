@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod/mini";
-import { alone, codeOf, Fault, isDiskFault, parseJson, readText, replaceFile, withMutex } from "../../../src/index.ts";
+import { alone, Fault, isDiskFault, parseJson, readText, replaceFile, withMutex } from "../../../src/index.ts";
 import type { Place } from "./place.ts";
 
 /** `name` is relative to the state folder. A missing or damaged file gives undefined. */
@@ -57,7 +57,7 @@ function explained(place: Place, write: () => void): void {
     if (!isDiskFault(error)) throw error;
     throw new Fault(
       "refused",
-      `Cannot write in ${place.stateDir} (${codeOf(error)}), so nothing was recorded. In a sandbox, let it write that folder (for Codex: --add-dir, or sandbox_workspace_write.writable_roots). Otherwise check the disk and the folder's owner.`,
+      `Cannot write in ${place.stateDir}, so nothing was recorded. In a sandbox, let it write that folder (for Codex: --add-dir, or sandbox_workspace_write.writable_roots). Otherwise check the disk and the folder's owner.`,
     );
   }
 }

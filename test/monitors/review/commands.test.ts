@@ -19,6 +19,7 @@ test("outside git, a review is run, answered and acknowledged with the commands 
   expect(made).toMatchObject({ code: 0, stderr: "" });
   const [answer, ack] = made.stdout.split("\n").filter((line) => line.includes(launcher));
   expect(await shell(ack)).toMatchObject({ code: 1, stderr: expect.stringMatching(/Answer \S+ first/) });
+  expect((await cli("answer", "R1-1", "maybe")).stderr).toContain("Give fixed, deferred or rejected");
   expect((await shell(answer.replace("fixed|deferred|", ""))).stdout).toContain(ack.trim());
   expect(await shell(ack)).toMatchObject({ code: 0, stdout: "review 1 acknowledged\n" });
   expect((await cli("show")).stdout).toContain("Answered rejected: TEXT");
