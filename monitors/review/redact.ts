@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { type Bot, git, listFolder, parseSecrets, readSecrets, readText } from "../../src/index.ts";
+import { type Bot, git, listFolder, parseSecrets, printable, readSecrets, readText } from "../../src/index.ts";
 import { SHAPES } from "./secret-shapes.ts";
 
 export type Redact = (text: string) => string;
@@ -17,7 +17,11 @@ export function redactorFor(root: string, bot: Bot | undefined, env: NodeJS.Proc
     ...envFileValues(root),
   ];
   const known = [...new Set(values.flatMap(spellingsOf))];
-  return (text) => hide(text, [...spansOfValues(text, known), ...spansOfShapes(text)]);
+  return (given) => {
+    // A colour code in the middle of a secret would hide it from us, and not from the model.
+    const text = printable(given);
+    return hide(text, [...spansOfValues(text, known), ...spansOfShapes(text)]);
+  };
 }
 
 const SECRET_FILE =

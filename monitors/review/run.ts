@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Fault, messageOf, oneLine, shortHash } from "../../src/index.ts";
+import { Fault, messageOf, oneLine, readTranscript, shortHash } from "../../src/index.ts";
 import { buildContext, EMPTY_MEMORY, memorySchema } from "./context/build.ts";
 import { redactorFor } from "./redact.ts";
 import type { Backend, Finding, Source } from "./review.ts";
@@ -29,10 +29,7 @@ export async function runReview(place: Place, source: Source, { force }: { force
     const run = await aloneIn(place, lockOf(source.session), () => runAlone(place, source, force), LOCK_WAIT);
     return run ?? { outcome: "busy", reason: BUSY };
   } catch (error) {
-    return {
-      outcome: error instanceof Fault && error.kind === "refused" ? "refused" : "failed",
-      reason: messageOf(error),
-    };
+    return { outcome: outcomeOf(error), reason: messageOf(error) };
   }
 }
 
@@ -41,11 +38,13 @@ async function runAlone(place: Place, source: Source, force: boolean): Promise<R
   const state = await catchUp(place, source);
   const { due, reason } = force ? { due: true, reason: "asked for" } : decide(place, state);
   if (!due) return { outcome: "not-due", reason };
-  // Nothing is paid for that could not be kept.
-  preparePath(place, reviewFile(source.session, state.settled + 1));
+  if (!hasEvents(source))
+    return { outcome: "refused", reason: `${source.transcript} has no turns, or none in a format that is known.` };
   const change = (how: (state: SessionState) => SessionState) => changeState(place, source.session, how);
   const redact = redactorFor(place.root, place.bot, process.env);
   try {
+    // Nothing is paid for that could not be kept.
+    preparePath(place, reviewFile(source.session, state.settled + 1));
     const backend = await backendFor(place.settings, source.client);
     if (!(await spend(place))) return { outcome: force ? "refused" : "not-due", reason: overBudget(place) };
     await change((before) => ({
@@ -56,8 +55,18 @@ async function runAlone(place: Place, source: Source, force: boolean): Promise<R
   } catch (error) {
     const cause = oneLine(redact(messageOf(error)), 1000);
     await change((before) => failed(before, place.now(), cause));
-    return { outcome: "failed", reason: cause };
+    return { outcome: outcomeOf(error), reason: cause };
   }
+}
+
+function outcomeOf(error: unknown): "refused" | "failed" {
+  return error instanceof Fault && error.kind === "refused" ? "refused" : "failed";
+}
+
+/** A reviewer that is shown nothing finds nothing, and that would pass for clean. */
+function hasEvents({ client, transcript }: Source): boolean {
+  for (const { events } of readTranscript(client, transcript, 0)) if (events.length > 0) return true;
+  return false;
 }
 
 /** Its one write is its last step, and all else is derived from that. */
@@ -74,7 +83,8 @@ async function review(
   const open = earlier.map((finding) => withAnswer(place, session, finding, redact));
   const memory = z.object({ memory: memorySchema }).safeParse(last?.resume).data?.memory ?? EMPTY_MEMORY;
   const summarise: Backend["summarise"] = (request) => backend.summarise(request);
-  const context = await buildContext({ source: state, root, memory, open, settings, redact, summarise });
+  const loop = place.bot?.settings.loop;
+  const context = await buildContext({ source: state, root, memory, open, settings, redact, summarise, loop });
   const { opinion, model, usage } = await backend.review({ context: context.text, root, open, number, redact });
   // With its session's mark, an id is enough to answer a finding from any shell.
   const mark = shortHash(session).slice(-4);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { count, cursorAt, cursorHolds, printable } from "../../../src/index.ts";
+import { count, cursorAt, cursorHolds } from "../../../src/index.ts";
 import type { Options } from "../options.ts";
 import type { Redact } from "../redact.ts";
 import type { Backend, Finding, Source, Usage } from "../review.ts";
@@ -31,10 +31,8 @@ const SEPARATOR = "\n\n";
 
 /** All that the reviewer is told, redacted, in at most `max_context_chars` characters. */
 export async function buildContext(given: Request): Promise<{ text: string; memory: Memory; usage: Usage }> {
-  // A colour code in the middle of a secret would hide it from the redactor, and not from the model.
-  const redact = (text: string) => given.redact(printable(text));
-  const { root, open, settings } = given;
-  const { recent, memory, usage } = await readSession({ ...given, redact });
+  const { root, open, settings, redact } = given;
+  const { recent, memory, usage } = await readSession(given);
 
   const part = (percent: number) => Math.floor((settings.max_context_chars * percent) / 100);
   const section = (title: string, text: string, percent: number) =>

@@ -30,9 +30,11 @@ const WITHHELD = "[withheld: a secret file]";
 export function* exchangesOf(source: Source, offset: number, redact: Redact, loop?: Loop): Generator<Exchange> {
   const open = (start: number, routine: boolean) => {
     const exchange: Exchange = { start, entries: [], omitted: 0 };
-    return { exchange, routine, tally: { ...EMPTY_TALLY }, secretCalls: new Set<string>() };
+    return { exchange, routine, tally: { ...EMPTY_TALLY } };
   };
   let turn = open(offset, false);
+  // The user may type between a call and its result.
+  const secretCalls = new Set<string>();
   const matters = () => {
     const quiet = turn.routine && turn.tally.turns === 0;
     return turn.exchange.entries.length > (quiet ? MAX_QUIET_ENTRIES : 0);
@@ -44,8 +46,8 @@ export function* exchangesOf(source: Source, offset: number, redact: Redact, loo
         turn = open(start, isLoopPrompt(event.text, loop));
       }
       countEvent(turn.tally, event, loop);
-      if (event.type === "call" && namesSecretFile(event)) turn.secretCalls.add(event.id);
-      const secret = "id" in event && turn.secretCalls.has(event.id);
+      if (event.type === "call" && namesSecretFile(event)) secretCalls.add(event.id);
+      const secret = "id" in event && secretCalls.has(event.id);
       turn.exchange.entries.push(entryOf(event, secret, redact));
       if (turn.exchange.entries.length > MAX_ENTRIES) dropOne(turn.exchange);
     }

@@ -35,7 +35,7 @@ export function decide(place: Place, state: SessionState): Decision {
 
 /** Binds the session to the project, and reads on in its transcript. */
 export function catchUp(place: Place, source: Source): Promise<SessionState> {
-  const loop = place.bot && { prompt: place.bot.settings.loop.prompt };
+  const loop = place.bot?.settings.loop;
   requireOwn(place, source);
   return changeIn(place, sessionFolder(source.session), () => {
     const before = readState(place, source.session) ?? firstState(place, source);

@@ -36,6 +36,10 @@ test("hides tokens, assignments, headers and passwords in URLs", () => {
   }
 });
 
+test("hides a token that a colour code cuts in two, as in a saved log", () => {
+  expect(byShape()(`Use \u001b[31mghp_\u001b[0m${BODY} here`)).toBe("Use [redacted] here");
+});
+
 test("leaves code and prose as they are", () => {
   const text = `const token = readToken(); password: string; secret = process.env.SECRET
 TOKEN=$OTHER max_tokens: 100 task-notification-of-a-long-name https://example.com:8080/a@b ${"a1".repeat(32)}`;

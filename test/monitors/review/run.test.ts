@@ -11,12 +11,15 @@ import { placeFor } from "../../../monitors/review/store/place.ts";
 import { refusalsOf } from "../../../monitors/review/store/refusals.ts";
 import { noteTurn } from "../../../monitors/review/store/session.ts";
 import { deliveryText } from "../../../monitors/review/words.ts";
+import { findRepo, openBot } from "../../../src/index.ts";
 import { DAY, HOUR, MINUTE } from "../../../src/system/time.ts";
-import { scratchFolder } from "../../support/bot.ts";
+import { makeBot, scratchFolder } from "../../support/bot.ts";
 import { makeSession } from "../../support/reviewed-session.ts";
+import { row } from "../../support/transcript.ts";
 
 vi.mock("../../../monitors/review/reviewer/backend.ts", () => ({ backendFor: vi.fn() }));
-vi.mock("../../../monitors/review/redact.ts", () => ({
+vi.mock("../../../monitors/review/redact.ts", async (original) => ({
+  ...(await original<object>()),
   redactorFor: () => (text) => text.replaceAll("hunter2", "***"),
 }));
 
@@ -198,6 +201,32 @@ test("all that is stored is private, and nothing goes through a link", async () 
   expect(await run(true)).toMatchObject({ outcome: "refused", reason: expect.stringContaining("symbolic link") });
   expect(fs.readdirSync(outside)).toEqual(["0001.json"]);
   expect(model).toHaveBeenCalledOnce();
+  expect(health(place)).toMatchObject([{ state: "failed" }]);
+});
+
+test("a transcript with no turn that can be read is refused, and not found clean", async () => {
+  const { place, source, run, model } = setUp();
+  fs.writeFileSync(source.transcript, `${JSON.stringify({ type: "novel", sessionId: "one", cwd: place.root })}\n`);
+  expect(await run(true)).toMatchObject({ outcome: "refused", reason: expect.stringContaining("has no turns") });
+  expect(model).not.toHaveBeenCalled();
+  expect(health(place)).toMatchObject([{ state: "never reviewed" }]);
+});
+
+test("in a bot, the reviewer is shown the work and not the quiet cycles after it", async () => {
+  const { place, source, model } = setUp();
+  const bot = await openBot(findRepo(makeBot().root, { now: place.now, readOnly: false }));
+  const cycle = [row.prompt(bot.settings.loop.prompt), row.shell("opsbot-core cycle end --records 0")];
+  fs.appendFileSync(
+    source.transcript,
+    cycle
+      .map((each) => `${JSON.stringify(each)}\n`)
+      .join("")
+      .repeat(30),
+  );
+  expect(await runReview({ ...place, bot }, source, { force: true })).toMatchObject({ outcome: "reviewed" });
+  const [{ context }] = model.mock.lastCall;
+  expect(context).toContain("USER: Write paragraph 0.");
+  expect(context).not.toContain("cycle end");
 });
 
 test("no line of the reviewer's passes for one of ours", async () => {
