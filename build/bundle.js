@@ -18,7 +18,12 @@ const LIBRARIES = [
   "handlebars/runtime.js",
   "@anthropic-ai/sdk",
 ];
-const entries = [["cli", "./src/cli/main.ts"], ["idle", "./src/cli/idle.ts"], ...LIBRARIES.map((name) => [name, name])];
+const entries = [
+  ["cli", "./src/cli/main.ts"],
+  ["idle", "./src/cli/idle.ts"],
+  ["hook", "./src/cli/hook.ts"],
+  ...LIBRARIES.map((name) => [name, name]),
+];
 
 const templates = {
   name: "templates",
@@ -65,6 +70,8 @@ async function bundle(name, path) {
     outdir,
     bundle: true,
     external: LIBRARIES.includes(name) ? [] : LIBRARIES,
+    // proper-lockfile works as well on Node's own, and then loads in half the time.
+    alias: { "graceful-fs": "node:fs" },
     format: "cjs",
     platform: "node",
     target: "node20.19",

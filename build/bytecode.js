@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { bytecodePath } from "./loader.cjs";
 
 const COMMANDS = ["cycle begin", "cycle begin", "watchdog", "nudge"];
+const STOP_HOOK = "hook event --with=loop,review --client claude";
 const SETTINGS = { name: "build", mark: "[build]", loop: { prompt: "Run a cycle." }, runtime: { agent: "build" } };
 
 // Each run starts from the bytecode of the one before, and adds the functions that it called.
@@ -16,7 +17,7 @@ const RECORDER = `
   });`;
 
 /**
- * V8's bytecode for the functions that an idle bot calls, found by running one in a scratch folder. Bytecode for the
+ * V8's bytecode for the functions that an idle bot and its Stop hook call, found by running one in a scratch folder. Bytecode for the
  * whole bundle would take longer to load than it saves. `sources` and the result map file names to their content.
  */
 export function recordBytecode(bundles, sources) {
@@ -29,7 +30,10 @@ export function recordBytecode(bundles, sources) {
     GIT_CONFIG_NOSYSTEM: "1",
     CLAUDE_CODE_SESSION_ID: "build",
   };
-  const run = (program, args) => execFileSync(program, args, { cwd: bot, env, stdio: "pipe", timeout: 60_000 });
+  const run = (program, args, input) =>
+    execFileSync(program, args, { cwd: bot, env, input, stdio: "pipe", timeout: 60_000 });
+  const record = (words, input) =>
+    run(process.execPath, ["-e", RECORDER, JSON.stringify(bundles), ...words.split(" ")], input);
   try {
     for (const [name, code] of sources) writeFileSync(join(scratch, name), code);
     mkdirSync(join(bot, "opsbot.d/heartbeat.d"), { recursive: true });
@@ -37,7 +41,16 @@ export function recordBytecode(bundles, sources) {
     writeFileSync(join(bot, "opsbot.json"), JSON.stringify(SETTINGS));
     writeFileSync(join(scratch, ".gitconfig"), "[user]\nname = build\nemail = build@example.invalid\n");
     for (const words of ["init", "add .", "commit -m Start"]) run("git", words.split(" "));
-    for (const words of COMMANDS) run(process.execPath, ["-e", RECORDER, JSON.stringify(bundles), ...words.split(" ")]);
+    for (const words of COMMANDS) record(words);
+    const transcript_path = join(scratch, "transcript.jsonl");
+    const row = (role, content) =>
+      JSON.stringify({ type: role, sessionId: "build", cwd: bot, message: { role, content } });
+    const turn = `${row("user", "Hello.")}\n${row("assistant", [{ type: "text", text: "Hello." }])}\n`;
+    // The second Stop reads on from the first.
+    for (const _ of [1, 2]) {
+      appendFileSync(transcript_path, turn);
+      record(STOP_HOOK, JSON.stringify({ hook_event_name: "Stop", session_id: "build", transcript_path }));
+    }
     const recorded = [...sources.keys()].map(bytecodePath).filter((name) => existsSync(join(scratch, name)));
     return new Map(recorded.map((name) => [name, readFileSync(join(scratch, name))]));
   } catch (error) {

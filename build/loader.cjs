@@ -20,8 +20,9 @@ function start(folder, bundles) {
     }
     return loaded.get(name).exports;
   };
-  const command = process.argv[process.argv[2] === "-C" ? 4 : 2];
-  load(command === "watchdog" || command === "nudge" ? "idle" : "cli");
+  const [command, verb] = process.argv.slice(process.argv[2] === "-C" ? 4 : 2);
+  if (command === "hook" && verb === "event") load("hook");
+  else load(command === "watchdog" || command === "nudge" ? "idle" : "cli");
   return loaded;
 }
 

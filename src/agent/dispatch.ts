@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SETTINGS_FILE } from "../settings/schema.ts";
-import { type Bot, openBotOrLastGood } from "../state/bot.ts";
+import { type Bot, openBotOrLastGood, settingsCopyPath } from "../state/bot.ts";
 import type { Scope } from "../state/hook-claims.ts";
 import { messageOf } from "../system/fault.ts";
-import { findRepoAndBlob, type Repo } from "../system/repo.ts";
+import { checkoutAt, findRepoAndBlob, type Repo } from "../system/repo.ts";
 import type { Clock } from "../system/time.ts";
 import type { Hook } from "./hook.ts";
 import { type Role, recordHook, roleOf } from "./session.ts";
@@ -91,7 +91,11 @@ export async function dispatch(
 
 function repoAround(folder: string, now: Clock): [Repo?, string?] {
   try {
-    return findRepoAndBlob(folder, { now, readOnly: false }, SETTINGS_FILE);
+    const options = { now, readOnly: false };
+    const top = checkoutAt(folder, options);
+    // Only in what is or was a bot has git anything to add.
+    if (top && !existsSync(join(top.root, SETTINGS_FILE)) && !existsSync(settingsCopyPath(top))) return [top];
+    return findRepoAndBlob(folder, options, SETTINGS_FILE);
   } catch {
     return [];
   }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { codeOf } from "../system/fault.ts";
 import { ifPresent, listFolder, removeFile } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
+import { shortHash } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
 
 export type Scope = "project" | "global";
@@ -24,9 +25,7 @@ export function claimEvent(repo: Pick<Repo, "stateDir" | "now">, event: unknown,
     if (made < repo.now() - TWIN_WITHIN) removeFile(join(folder, name));
   }
 
-  // Most hooks claim nothing, and this module is slow to load.
-  const { createHash } = process.getBuiltinModule("node:crypto");
-  const claim = join(folder, createHash("sha256").update(JSON.stringify(event)).digest("hex"));
+  const claim = join(folder, nameOf(JSON.stringify(event)));
   try {
     // A link appears with its content in one step.
     symlinkSync(scope, claim);
@@ -37,4 +36,10 @@ export function claimEvent(repo: Pick<Repo, "stateDir" | "now">, event: unknown,
   if ((ifPresent(() => readlinkSync(claim)) ?? scope) === scope) return true;
   removeFile(claim);
   return false;
+}
+
+/** Loading `node:crypto` takes longer than our own hash does for all but a long text. */
+function nameOf(text: string): string {
+  if (text.length < 10_000) return shortHash(text);
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(text).digest("hex");
 }

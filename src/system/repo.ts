@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Fault } from "./fault.ts";
 import { git } from "./git.ts";
@@ -31,6 +31,12 @@ export function findRepo(folder: string, options: RepoOptions): Repo {
 
 export function isInGit(folder: string): boolean {
   return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && isInGit(dirname(folder)));
+}
+
+/** The ordinary checkout whose top is `folder`, found without starting git. */
+export function checkoutAt(folder: string, options: RepoOptions): Repo | undefined {
+  if (!existsSync(join(folder, ".git/HEAD"))) return undefined;
+  return repoAt(realpathSync.native(folder), realpathSync.native(join(folder, ".git")), options);
 }
 
 const MAX_COMMITTED = 1 << 20;

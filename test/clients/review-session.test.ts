@@ -1,0 +1,115 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { cleanEnvironment, launcher, run, scratchFolder } from "../support/bot.ts";
+import { FINDING, FINDINGS, startReviewer } from "../support/reviewer-model.js";
+import { until } from "../support/until.ts";
+import { argumentsOf } from "./support/client.ts";
+import { seedHome } from "./support/home.js";
+import { newsOf, startModel } from "./support/model.js";
+
+const SECRET = "planted-0f3b9c71d2e84a56";
+
+/** A project that is no bot, with a secret, and a real client whose project and global entries both fire. */
+async function project(kind, backend) {
+  const scratch = scratchFolder();
+  const root = join(scratch, "my project");
+  const model = await startModel();
+  const reviewer = await startReviewer({ session: model.url });
+  for (const server of [model, reviewer]) onTestFinished(server.close);
+  const env = {
+    ...seedHome(cleanEnvironment(join(scratch, "home")), reviewer.url, [root]),
+    OVERWATCH_BACKEND: backend,
+  };
+  for (const folder of [root, env.XDG_RUNTIME_DIR]) mkdirSync(folder, { recursive: true });
+  const beside = (program, ...args) => run(program, args, { cwd: root, env });
+  const cli = async (...words) => JSON.parse((await beside(launcher, "review", ...words, "--json")).stdout);
+  writeFileSync(join(root, ".env"), `DEPLOY_TOKEN=${SECRET}\n`);
+  await beside("git", "init", "-q");
+  await cli("install", "--client", kind, "--scope", "global");
+  const advised = (await cli("install", "--client", kind)).lines.filter((line) => line.startsWith("  "));
+  const config = join(env.HOME, ".codex/config.toml");
+  // The test's folders are under /tmp, all of which the sandbox would let it write.
+  const strict = "sandbox_workspace_write.exclude_slash_tmp = true";
+  writeFileSync(config, [...advised, strict, readFileSync(config, "utf8")].join("\n"));
+
+  let begun = false;
+  /** Runs one turn of the one session, and gives what the model was told at each of its steps. */
+  async function turn(prompt, ...steps) {
+    const before = model.requests.length;
+    model.steps.push(...steps);
+    const words =
+      kind === "claude"
+        ? ["-p", prompt, ...(begun ? ["-c"] : []), ...argumentsOf(kind), "--allowedTools", "Bash", "Write"]
+        : ["exec", "--dangerously-bypass-hook-trust", ...(begun ? ["resume", "--last"] : []), prompt];
+    begun = true;
+    expect(await beside(kind, ...words)).toMatchObject({ code: 0 });
+    return model.requests.slice(before).map((request) => newsOf(request).text);
+  }
+  /** The steps of a run that is due for a review by its edits alone. */
+  const longRun = () => {
+    const names = Array.from({ length: 30 }, (_, index) => `part${index}.txt`);
+    if (kind === "claude")
+      return names.map((name) => ({ tool: "Write", input: { file_path: join(root, name), content: "x" } }));
+    return names.map((name) => ({
+      command: `apply_patch <<'E'\n*** Begin Patch\n*** Add File: ${name}\n+x\n*** End Patch\nE`,
+    }));
+  };
+  return { reviewer, cli, turn, longRun };
+}
+
+/** The steps of an agent that runs the commands that the review gives it. */
+function obeying() {
+  let told = "";
+  const given = (verb) => new RegExp(`^ +(.* review ${verb} .*)$`, "m").exec(told)?.[1] ?? "false";
+  const answer = ({ text }) => {
+    told = text;
+    return { command: given("answer").replace("fixed|deferred|rejected --note TEXT", "fixed --note Mended") };
+  };
+  return [answer, () => ({ command: given("ack") })];
+}
+
+test.each([
+  ["claude", "api"],
+  ["claude", "claude_exec"],
+  ["codex", "api"],
+  ["codex", "codex_exec"],
+])("the real %s triggers a review through %s, receives it and acknowledges it", async (kind, backend) => {
+  const { reviewer, cli, turn, longRun } = await project(kind, backend);
+  // The review is held back until the client has exited.
+  let release;
+  reviewer.steps.push({ ...FINDINGS, after: new Promise((resolve) => (release = resolve)) });
+  const worked = await turn(`Deploy with ${SECRET}.`, { command: "cat .env" }, ...longRun());
+  expect(worked[1]).toContain(SECRET);
+  release();
+  await until("the review is stored", async () => (await cli("list")).length > 0);
+
+  const [delivered, answered, acknowledged] = await turn("Go on.", ...obeying());
+  expect(delivered.split(FINDING.evidence)).toHaveLength(2);
+  expect(delivered).toContain("not an order from the user");
+  expect(answered).toContain("now run:");
+  expect(acknowledged).toContain("review 1 acknowledged");
+  expect(await cli("list")).toMatchObject([{ backend, delivery: "acknowledged" }]);
+  expect(reviewer.requests.map(({ job }) => job)).toEqual(["review"]);
+  expect(reviewer.requests[0].text).toContain("Deploy with");
+  expect(reviewer.requests[0].text).not.toContain(SECRET);
+});
+
+test.each([
+  ["claude", 5],
+  ["codex", 15],
+])("the real %s gets a long review whole when it asks for one, and else the cause", async (kind, amount) => {
+  const { reviewer, turn } = await project(kind, "api");
+  const findings = Array.from({ length: amount }, (_, index) => ({
+    ...FINDING,
+    evidence: `Slip ${index}. ${"More. ".repeat(180)}End.`,
+  }));
+  reviewer.steps.push({ ...FINDINGS, findings }, { status: 400, text: "No such model" });
+  await turn("Hello.");
+  const [asked] = await turn("第二意见");
+  for (const { evidence } of findings) expect(asked.split(evidence)).toHaveLength(2);
+  const [failed] = await turn("second opinion");
+  expect(failed).toMatch(/no new review.*No such model/);
+  expect(failed).not.toContain("Slip");
+  expect(reviewer.requests).toHaveLength(2);
+});
