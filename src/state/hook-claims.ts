@@ -17,9 +17,9 @@ const TWIN_WITHIN = 30 * SECOND;
  */
 export function claimEvent(repo: Pick<Repo, "stateDir" | "now">, event: unknown, scope: Scope): boolean {
   const folder = join(repo.stateDir, "hook-claims");
-  mkdirSync(folder, { recursive: true });
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
   // A link that leads nowhere would fail programs that walk the checkout, such as `node --test`.
-  writeFileSync(join(folder, scope), "", { flag: "a" });
+  writeFileSync(join(folder, scope), "", { flag: "a", mode: 0o600 });
   for (const name of listFolder(folder).filter((each) => each !== "project" && each !== "global")) {
     const made = ifPresent(() => lstatSync(join(folder, name)).mtimeMs) ?? Infinity;
     if (made < repo.now() - TWIN_WITHIN) removeFile(join(folder, name));

@@ -4,7 +4,7 @@ import { acknowledge, answerFinding, answerWord, isAcknowledged, unanswered } fr
 import { openPlace } from "../store/place.ts";
 import { refusal } from "../store/refusals.ts";
 import { ackCommand } from "../words.ts";
-import { callers, required } from "./given.ts";
+import { actingFor, required } from "./given.ts";
 
 export async function answerReply(call: Call, flags: { note?: string; "session-id"?: string }): Promise<Reply> {
   const [id = "", given = ""] = call.args;
@@ -12,7 +12,7 @@ export async function answerReply(call: Call, flags: { note?: string; "session-i
   if (!word) throw new Fault("unusable", `"${oneLine(given)}" is no answer. Give fixed, deferred or rejected.`);
   const answer = { answer: word, note: required(flags.note, "--note TEXT") };
   const place = await openPlace(call.folder, call.now);
-  const [caller, outer] = callers(place);
+  const [caller, outer] = actingFor(place);
   const review = answerFinding(place, id, answer, flags["session-id"] ?? (outer ? undefined : caller));
   const left = unanswered(place, review).map((finding) => finding.id);
   const last = isAcknowledged(place, review) ? "" : ` · now run: ${ackCommand(review, place)}`;
@@ -26,7 +26,7 @@ export async function ackReply(call: Call, flags: { "session-id"?: string; sha25
   const session = required(flags["session-id"], "--session-id ID");
   const sha256 = required(flags.sha256, "--sha256 HASH");
   const place = await openPlace(call.folder, call.now);
-  const own = callers(place);
+  const own = actingFor(place);
   if (own.length > 0 && !own.includes(session))
     throw refusal(place, session, `Session ${own[0]} cannot acknowledge a review of session ${oneLine(session)}.`);
   const { number } = acknowledge(place, session, sha256);

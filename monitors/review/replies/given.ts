@@ -1,4 +1,5 @@
 import { Fault } from "../../../src/index.ts";
+import { isVisitor } from "../agent/visitors.ts";
 import type { Place } from "../store/place.ts";
 import { sessionsOf } from "../store/state.ts";
 
@@ -13,4 +14,12 @@ export function callers(place: Place): string[] {
   return [CODEX_SESSION_ID, CLAUDE_CODE_SESSION_ID].flatMap((id) =>
     id && sessionsOf(place, id).length > 0 ? [id] : [],
   );
+}
+
+/** The sessions that this shell may answer for. A bot's loop inherits the reviews of the sessions that it was before. */
+export function actingFor(place: Place): string[] {
+  const own = callers(place);
+  if (!place.bot || own.every((id) => isVisitor(place, id))) return own;
+  const loops = sessionsOf(place).flatMap(({ session }) => (isVisitor(place, session) ? [] : [session]));
+  return [...new Set([...own, ...loops])];
 }
