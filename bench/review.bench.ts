@@ -10,7 +10,7 @@ import { type Case, race, run } from "./commands/timing.ts";
 import { table } from "./report.ts";
 
 const SIZE = 100_000_000;
-const ROUNDS = 21;
+const ROUNDS = 31;
 const TARGET = 3;
 
 export default function review(): string {

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { cleanEnvironment, launcher, run, scratchFolder } from "../support/bot.ts";
+import { cleanEnvironment, launcher, makeBot, run, scratchFolder } from "../support/bot.ts";
 import { FINDING, FINDINGS, startReviewer } from "../support/reviewer-model.js";
 import { until } from "../support/until.ts";
-import { argumentsOf } from "./support/client.ts";
+import { addClient, argumentsOf, BEGIN, hosting, reading } from "./support/client.ts";
 import { seedHome } from "./support/home.js";
 import { newsOf, startModel } from "./support/model.js";
 
@@ -61,7 +61,7 @@ async function project(kind, backend) {
 /** The steps of an agent that runs the commands that the review gives it. */
 function obeying() {
   let told = "";
-  const given = (verb) => new RegExp(`^ +(.* review ${verb} .*)$`, "m").exec(told)?.[1] ?? "false";
+  const given = (verb) => new RegExp(`^[ |]+(.* review ${verb} .*)$`, "m").exec(told)?.[1] ?? "false";
   const answer = ({ text }) => {
     told = text;
     return { command: given("answer").replace("fixed|deferred|rejected --note TEXT", "fixed --note Mended") };
@@ -112,4 +112,30 @@ test.each([
   expect(failed).toMatch(/no new review.*No such model/);
   expect(failed).not.toContain("Slip");
   expect(reviewer.requests).toHaveLength(2);
+});
+
+test("a bot on the real codex buys no review while idle, and acknowledges the item that its work earns", async () => {
+  const bot = makeBot({ ...hosting("codex"), monitors: { review: { min_turns: 1, max_turns: 1, backend: "api" } } });
+  bot.script("heartbeat.d/10-chat", "cat ../feed 2>/dev/null || true");
+  const { model, headless } = await addClient(bot, "codex");
+  const reviewer = await startReviewer();
+  onTestFinished(reviewer.close);
+  Object.assign(bot.env, reviewer.env);
+  await bot.cli("monitor add review");
+  const reviews = async () => JSON.parse((await bot.cli("review list --json")).stdout);
+  const cycle = async (...steps) => {
+    const read = ({ result }) => reading("codex", result);
+    model.steps.push(BEGIN, read, BEGIN, ...steps, { text: "Sleeping." });
+    expect(await headless()).toMatchObject({ code: 0 });
+  };
+  const end = { command: `${launcher} cycle end --records 1` };
+
+  await cycle();
+  expect((await bot.cli("review status")).stdout).toMatch(/ · never reviewed\n0 of 20/);
+  bot.write("../feed", '{"key":"chat:1","text":"Add two numbers."}\n');
+  await cycle(end);
+  await until("the review is an item", async () => (await bot.cli("check")).stdout.includes(FINDING.evidence));
+  await cycle(...obeying(), end);
+  expect(await reviews()).toMatchObject([{ delivery: "acknowledged" }]);
+  expect(reviewer.requests).toHaveLength(1);
 });
