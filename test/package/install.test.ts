@@ -89,16 +89,7 @@ async function expectWorking(host, { name, sh }) {
 
 function expectNotices(installed) {
   const notices = fs.readFileSync(join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of [
-    "zod",
-    "handlebars",
-    "execa",
-    "cross-spawn",
-    "proper-lockfile",
-    "graceful-fs",
-    "chokidar",
-    "jsonc-parser",
-  ]) {
+  for (const name of ["zod", "handlebars", "execa", "cross-spawn", "proper-lockfile", "chokidar", "jsonc-parser"]) {
     expect(notices).toContain(`=\n${name} `);
   }
   expect(notices).toContain("Permission is hereby granted");
