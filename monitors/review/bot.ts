@@ -33,9 +33,7 @@ export async function reportToBot(place: Place): Promise<string> {
   const { bot } = place;
   if (!bot || !isAllowed(place.settings, place.root)) return "not an allowed project";
   const sessions = health(place).filter(({ session }) => !isVisitor(place, session));
-  for (const each of sessions.filter(
-    ({ pending, ignored, failure }) => pending.length + ignored.length > 0 || failure,
-  )) {
+  for (const each of sessions.filter((session) => session.pending.length + alarms(place, session).length > 0)) {
     const folder = sessionFolder(each.session);
     await aloneIn(place, `${folder}/report.lock`, () => report(place, bot, each, `${folder}/reported.json`), MINUTE);
   }
@@ -74,12 +72,16 @@ function keyOf({ sha256 }: StoredReview, round: number): string {
   return `review:${sha256.slice(0, 12)}:${round}`;
 }
 
-function alarms(place: Place, { failure, ignored }: Health): { key: string; words: string }[] {
+function alarms(place: Place, { session, failure, ignored, changed }: Health): { key: string; words: string }[] {
   const unanswered = ignored.map(({ id, place: where, evidence }) => ({
     key: `finding ${id}`,
     words: `The agent has not answered a reviewer's high finding, which is still open: ${oneLine(where)}: ${oneLine(evidence)} See: ${commandLine(place, "review show")}`,
   }));
-  if (!failure || failure.count < place.settings.alert_after_failures) return unanswered;
+  const altered = changed.map((number) => ({
+    key: `changed ${number}`,
+    words: `Review ${number} of session ${oneLine(session)} was changed after it was written, and is not delivered. See: ${commandLine(place, "review status")}`,
+  }));
+  if (!failure || failure.count < place.settings.alert_after_failures) return [...unanswered, ...altered];
   const words = `The agent's work is not being reviewed: ${count(failure.count, "review")} in a row failed. ${failure.reason} See: ${commandLine(place, "review status")}`;
-  return [...unanswered, { key: `failing since ${failure.since}`, words }];
+  return [...unanswered, ...altered, { key: `failing since ${failure.since}`, words }];
 }

@@ -4,6 +4,7 @@ import { isAllowed, REVIEWING, settingsFor } from "../settings.ts";
 import { type Place, placeFor } from "../store/place.ts";
 import { noteTurn } from "../store/session.ts";
 import { isRequest } from "../trigger/decide.ts";
+import { noteFault } from "./faults.ts";
 import { startReview } from "./start.ts";
 import { noteRole } from "./visitors.ts";
 
@@ -11,6 +12,7 @@ import { noteRole } from "./visitors.ts";
 export async function answerHook(event: HookEvent): Promise<Answer> {
   const { input, folder, repo, bot, role } = event;
   if (process.env[REVIEWING] || input.agent_id || !input.session_id) return {};
+  const endsLoopTurn = bot && role === "loop" && input.hook_event_name === "Stop";
   try {
     const settings = settingsFor(bot, process.env);
     const root = repo?.root ?? folder;
@@ -20,9 +22,11 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
     const source = { client, session: input.session_id, transcript: input.transcript_path ?? "" };
     noteRole(place, source.session, role);
     if (input.hook_event_name === "Stop") await endTurn(place, source);
+    if (endsLoopTurn) await noteFault(bot, undefined);
     if (input.hook_event_name !== "UserPromptSubmit") return {};
     return await (await import("./prompt.ts")).answerPrompt(place, source, event);
   } catch (error) {
+    if (endsLoopTurn) await noteFault(bot, messageOf(error));
     const notice = `[review] This session is not being reviewed: ${messageOf(error)}`;
     return { notice, context: isRequest(input.prompt ?? "") ? notice : undefined };
   }

@@ -1,6 +1,8 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { answerHook } from "../../../monitors/review/agent/hook.ts";
 import { openPlace } from "../../../monitors/review/store/place.ts";
+import { pathsUnder } from "../../stress/inspect.ts";
 import { clockedBot, START } from "../../support/clocked-bot.ts";
 import { addChannel } from "../../support/liveness.ts";
 import { makeSession } from "../../support/reviewed-session.ts";
@@ -81,6 +83,22 @@ test("the operator hears once of an ignored high finding, and once of lasting fa
   expect(messages().map(({ text }) => text)).toEqual([
     expect.stringMatching(/high finding.*sum\.js:1/),
     expect.stringMatching(/3 reviews in a row failed.*No such model/),
+  ]);
+});
+
+test("the operator hears once of a changed review, and once of a Stop hook that keeps failing", async () => {
+  const { bot, messages, review, hook, cycleAt } = await reviewedBot();
+  await review();
+  const file = pathsUnder(bot.path(".git/opsbot/review")).find((path) => /reviews\/.*json$/.test(path)) ?? "";
+  writeFileSync(file, readFileSync(file, "utf8").replace("subtracts", "adds"));
+  for (const minutes of [0, 90]) await cycleAt(minutes);
+  vi.stubEnv("OVERWATCH_BACKEND", "pigeon");
+  for (const _ of [1, 2]) await hook("Stop", "me", "loop");
+  expect(messages()).toHaveLength(1);
+  for (const _ of [3, 4]) await hook("Stop", "me", "loop");
+  expect(messages().map(({ text }) => text)).toEqual([
+    expect.stringContaining("Review 1 of session me was changed"),
+    expect.stringMatching(/not being reviewed.*OVERWATCH_BACKEND/),
   ]);
 });
 
