@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { answerHook } from "../../../monitors/review/agent/hook.ts";
-import { openPlace } from "../../../monitors/review/store/place.ts";
+import { findRepo, openBot } from "../../../src/index.ts";
 import { pathsUnder } from "../../stress/inspect.ts";
 import { clockedBot, START } from "../../support/clocked-bot.ts";
 import { addChannel } from "../../support/liveness.ts";
@@ -20,7 +20,7 @@ async function reviewedBot() {
     (await bot.call(["review", "run", "--session-id", session, "--transcript", transcriptOf(session), "--force"])).json
       .review;
   const hook = async (hook_event_name, session_id, role) => {
-    const { bot: opened } = await openPlace(bot.root, () => START);
+    const opened = await openBot(findRepo(bot.root, { now: () => START, readOnly: false }));
     const input = { hook_event_name, session_id, transcript_path: transcriptOf(session_id) };
     return answerHook({
       client: "claude",
