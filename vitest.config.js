@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 import { templateModule } from "./build/templates.js";
 
 /** These need the network or installed programs, so each is a folder of test/ with a run of its own. */
-const SUITES = ["package", "toolchains"];
+const SUITES = ["package", "toolchains", "forges"];
 
 function filesFor(mode) {
   const all = readdirSync(`${import.meta.dirname}/test`, { recursive: true, encoding: "utf8" }).filter((path) =>

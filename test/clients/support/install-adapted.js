@@ -1,6 +1,5 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import * as fs from "node:fs";
 import { join } from "node:path";
+import { installFromConda } from "./conda.js";
 import { cacheFolder, installPackages } from "./install.js";
 
 const folder = join(cacheFolder, "adapters");
@@ -16,7 +15,7 @@ const FROM_CONDA = { nvim: "0.12.2", nodejs: "22.22.3" };
 /** Installs the pinned OpenCode, Pi and Neovim unless they are there, and gives the command that starts each. */
 export function installAdapted() {
   installPackages(folder, FROM_NPM);
-  installFromConda();
+  installFromConda(conda, FROM_CONDA);
   const inPackage = (name, path) => join(folder, "node_modules", name, path);
   return {
     opencode1: [inPackage(OPENCODE[1], "bin/opencode")],
@@ -24,19 +23,4 @@ export function installAdapted() {
     pi: [join(conda, "bin/node"), inPackage(PI, "dist/bundle/cli.js")],
     nvim: [join(conda, "bin/nvim")],
   };
-}
-
-function installFromConda() {
-  const records = join(conda, "conda-meta");
-  const present = fs.existsSync(records) ? fs.readdirSync(records) : [];
-  const wanted = Object.entries(FROM_CONDA);
-  if (wanted.every((each) => present.some((record) => record.startsWith(`${each.join("-")}-`)))) return;
-  if (spawnSync("micromamba", ["--version"]).error) {
-    throw new Error(
-      "Neovim, and the Node that Pi needs, come from conda-forge. Put micromamba on PATH, then try again.",
-    );
-  }
-  fs.rmSync(conda, { recursive: true, force: true });
-  const options = ["--yes", "--quiet", "--prefix", conda, "--channel", "conda-forge"];
-  execFileSync("micromamba", ["create", ...options, ...wanted.map((each) => each.join("="))], { stdio: "inherit" });
 }
