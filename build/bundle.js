@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { recordBytecode } from "./bytecode.js";
+import { buildLibrary } from "./library.js";
 import { licenceNotices } from "./licences.js";
 import { templateModule } from "./templates.js";
 
@@ -40,7 +41,10 @@ const withoutWebhooks = {
   },
 };
 
-const built = await Promise.all(entries.map(([name, path]) => bundle(name, path)));
+const [library, ...built] = await Promise.all([
+  buildLibrary(root),
+  ...entries.map(([name, path]) => bundle(name, path)),
+]);
 const bundles = Object.fromEntries(built.map(({ name, file }) => [name, file]));
 const sources = new Map(built.map(({ file, code }) => [file, code]));
 const loader = readFileSync(join(root, "build/loader.cjs"), "utf8").replace(
@@ -58,7 +62,7 @@ for (const [name, content] of files) {
 }
 for (const name of readdirSync(outdir)) if (!files.has(name)) rmSync(join(outdir, name));
 
-const outputs = Object.assign({}, ...built.map(({ metafile }) => metafile.outputs));
+const outputs = Object.assign({}, library.outputs, ...built.map(({ metafile }) => metafile.outputs));
 writeFileSync(join(root, "dist/THIRD-PARTY-NOTICES.txt"), licenceNotices(root, { outputs }));
 
 async function bundle(name, path) {

@@ -7,7 +7,7 @@ export function licenceNotices(root, { outputs }) {
     .flatMap(({ inputs }) => Object.keys(inputs))
     .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
   const notices = [...new Set(folders)].map((folder) => noticeOf(resolve(root, folder)));
-  const opening = "The files in lib/ hold code from these libraries, under these terms.";
+  const opening = "The files in lib/ and control-loop/ hold code from these libraries, under these terms.";
   return `${[opening, ...[...new Set(notices)].sort((a, b) => a.localeCompare(b))].join(`\n\n${"=".repeat(80)}\n`)}\n`;
 }
 

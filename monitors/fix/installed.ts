@@ -1,0 +1,26 @@
+import { existsSync, realpathSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+
+/** The folder of a package of the user's: beside the loop file, above the working folder, or beside this package. */
+export function findPackage(name: string, from = process.argv[1] ?? "."): string | undefined {
+  const found = [from, ".", import.meta.dirname].map((start) => packageAbove(start, name)).find(Boolean);
+  return found && realpathSync(found);
+}
+
+/** Where `import` would find a package from a file or folder. */
+export function packageAbove(start: string, name: string): string | undefined {
+  const folder = resolve(start);
+  const candidate = join(folder, "node_modules", name);
+  if (existsSync(join(candidate, "package.json"))) return candidate;
+  return folder === dirname(folder) ? undefined : packageAbove(dirname(folder), name);
+}
+
+/** The file behind a command on this host's PATH. */
+export function findOnPath(name: string): string | undefined {
+  const found = (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter(Boolean)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+  return found && realpathSync(found);
+}
