@@ -1,0 +1,46 @@
+import * as z from "zod/mini";
+import type { ReviewComment } from "../contracts.ts";
+import type { Api } from "./api.ts";
+import { Comment, commentsOf, Review, type Said } from "./replies.ts";
+
+const GiteaReview = z.extend(Review, { submitted_at: z.string(), dismissed: z.boolean(), comments_count: z.number() });
+
+const LineComment = z.extend(Comment, {
+  path: z.string(),
+  /** The line in the new file, or 0 for a comment on a line that was removed. */
+  position: z.number(),
+  original_position: z.number(),
+  resolver: z.nullish(z.object({})),
+});
+type LineComment = z.infer<typeof LineComment>;
+
+export async function giteaComments(api: Api, number: number): Promise<ReviewComment[]> {
+  const comments = await api.list("GET /repos/{owner}/{repo}/issues/{number}/comments", { number }, Comment);
+  const all = await api.list("GET /repos/{owner}/{repo}/pulls/{number}/reviews", { number }, GiteaReview);
+  const reviews = all.filter(({ state }) => state !== "PENDING");
+  const lines: LineComment[] = [];
+  for (const { id } of reviews.filter(({ comments_count }) => comments_count > 0)) {
+    const route = "GET /repos/{owner}/{repo}/pulls/{number}/reviews/{id}/comments";
+    lines.push(...(await api.call(route, { number, id }, z.array(LineComment))));
+  }
+  // A conversation is all that was said about one line, and only its first comment names who resolved it.
+  const resolved = new Set(lines.filter(({ resolver }) => resolver).map(placeOf));
+  return commentsOf([
+    ...comments.map((each): Said => ({ ...each, kind: "comment", at: each.created_at })),
+    ...reviews.map((each): Said => ({ ...each, kind: "review", at: each.submitted_at, resolved: each.dismissed })),
+    ...lines.map(
+      (each): Said => ({
+        ...each,
+        kind: "line",
+        at: each.created_at,
+        file: each.path,
+        line: each.position || undefined,
+        resolved: resolved.has(placeOf(each)),
+      }),
+    ),
+  ]);
+}
+
+function placeOf({ path, position, original_position }: LineComment): string {
+  return `${position} ${original_position} ${path}`;
+}

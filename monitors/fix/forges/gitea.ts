@@ -1,0 +1,83 @@
+import * as z from "zod/mini";
+import type { GitSource, PullRequest, Remote, ReviewComment } from "../contracts.ts";
+import { type Address, addressOf } from "./address.ts";
+import { Api } from "./api.ts";
+import { giteaComments } from "./gitea-comments.ts";
+import { tolerate } from "./refusal.ts";
+import { allowsWriting, carrying, Label, NEW_LABEL, Permission, Pull, pullRequestOf } from "./replies.ts";
+
+export interface GiteaOptions {
+  /** Where its pages are, such as `https://git.example.com`. */
+  url: string;
+  /** `owner/name`. */
+  repo: string;
+  /** The base branch. */
+  branch: string;
+  /** By default `GITEA_TOKEN`. */
+  key?: string | undefined;
+}
+
+/** Once a branch is deleted, Gitea has its name only in `label`. */
+const GiteaPull = z.pipe(
+  z.extend(Pull, { head: z.extend(Pull.shape.head, { label: z.string() }) }),
+  z.transform((pull) => ({ ...pull, head: { ...pull.head, ref: pull.head.label } })),
+);
+
+export class Gitea implements GitSource {
+  readonly id: string;
+  readonly branch: string;
+  readonly #address: Address;
+  readonly #api: Api;
+
+  constructor(options: GiteaOptions) {
+    this.#address = addressOf("Gitea", options, ["GITEA_TOKEN"]);
+    this.#api = new Api(this.#address, `${this.#address.url}/api/v1`);
+    this.id = `${this.#address.url}/${options.repo}`.toLowerCase();
+    this.branch = options.branch;
+  }
+
+  async remote(): Promise<Remote> {
+    const { url, repo, token } = this.#address;
+    return { url: `${url}/${repo}.git`, auth: { username: "x-access-token", password: token() } };
+  }
+
+  async listPullRequests(label: string, state: "open" | "closed"): Promise<PullRequest[]> {
+    // Gitea drops a filter that matches no label, so only ids that exist are asked for, and the answer is checked.
+    const lists = (await this.#idsOf(label)).map((labels) =>
+      this.#api.list("GET /repos/{owner}/{repo}/pulls", { state, labels }, GiteaPull),
+    );
+    const byId = new Map((await Promise.all(lists)).flat().map((pull) => [pull.id, pull]));
+    return carrying(label, [...byId.values()]);
+  }
+
+  async getPullRequest(number: number): Promise<PullRequest> {
+    return pullRequestOf(await this.#api.call("GET /repos/{owner}/{repo}/pulls/{number}", { number }, GiteaPull));
+  }
+
+  async openPullRequest(wanted: { branch: string; title: string; body: string; label: string }): Promise<PullRequest> {
+    const { branch, title, body, label } = wanted;
+    const [known] = await this.#idsOf(label);
+    const create = () => this.#api.callOnce("POST /repos/{owner}/{repo}/labels", { name: label, ...NEW_LABEL }, Label);
+    const values = { head: branch, base: this.branch, title, body, labels: [known ?? (await create()).id] };
+    return pullRequestOf(await this.#api.callOnce("POST /repos/{owner}/{repo}/pulls", values, GiteaPull));
+  }
+
+  async setBody(number: number, body: string): Promise<void> {
+    await this.#api.call("PATCH /repos/{owner}/{repo}/pulls/{number}", { number, body }, Pull);
+  }
+
+  listComments(number: number): Promise<ReviewComment[]> {
+    return giteaComments(this.#api, number);
+  }
+
+  async canWrite(user: string): Promise<boolean> {
+    const route = "GET /repos/{owner}/{repo}/collaborators/{user}/permission";
+    return allowsWriting(await this.#api.call(route, { user }, Permission).catch(tolerate(404)));
+  }
+
+  /** Gitea lets several labels have one name. */
+  async #idsOf(label: string): Promise<number[]> {
+    const labels = await this.#api.list("GET /repos/{owner}/{repo}/labels", {}, Label);
+    return labels.filter(({ name }) => name.toLowerCase() === label.toLowerCase()).map(({ id }) => id);
+  }
+}
