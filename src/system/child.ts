@@ -9,7 +9,7 @@ export interface ChildOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeout: number;
-  input?: string;
+  input?: string | Buffer;
   /** Bytes of stdout past which the child is ended. */
   maxOutput?: number;
   /** Ends the child. With this, descendants that have left its group are ended too, also at the time limit. */

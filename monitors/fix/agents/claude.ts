@@ -1,0 +1,65 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { parseJson } from "../../../src/system/text.ts";
+import type { AgentContext } from "../contracts.ts";
+import { hostVariables } from "../sandbox/variables.ts";
+import { Agent, type AgentOptions } from "./agent.ts";
+import { type Client, ensureInstalled, loginFile, putInHome, runClient } from "./client.ts";
+
+const KEYS = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)$/;
+const SETTINGS = /^(ANTHROPIC_(BASE_URL|CUSTOM_HEADERS|\w*MODEL)|CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC)$/;
+
+/** The tools are allowed by name, because Claude Code refuses to bypass its permissions as root. */
+const UNATTENDED = [
+  ["-p", "--output-format", "json", "--no-session-persistence", "--strict-mcp-config"],
+  ["--permission-mode", "dontAsk", "--allowedTools", "Bash,Read,Edit,Write,NotebookEdit,Glob,Grep,WebFetch,WebSearch"],
+  // A bot's repository has hooks that would take this run for the bot's own agent.
+  ["--settings", '{"disableAllHooks":true}'],
+].flat();
+
+const resultSchema = z.object({ is_error: z.optional(z.boolean()), result: z.string() });
+const loginSchema = z.object({ claudeAiOauth: z.looseObject({}) });
+
+const client: Client = {
+  program: "claude",
+  npmPackage: "@anthropic-ai/claude-code",
+  read(stdout) {
+    const { data } = resultSchema.safeParse([parseJson(stdout)].flat().at(-1));
+    return data && (data.is_error ? { error: data.result } : { text: data.result });
+  },
+};
+
+/** Claude Code. */
+export class Claude extends Agent {
+  readonly #options: AgentOptions;
+
+  constructor(options: AgentOptions = {}) {
+    super();
+    this.#options = options;
+  }
+
+  async prepare(context: AgentContext): Promise<void> {
+    await ensureInstalled(client, context);
+    if (Object.keys(this.#keys()).length > 0) return;
+    const path = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), ".credentials.json");
+    // The same file holds the tokens of MCP servers, and a forge may be one of them.
+    const { data } = loginSchema.safeParse(parseJson(loginFile(context.sandbox, path) ?? ""));
+    if (!data) return;
+    // A refresh in the sandbox would spend the token that the user's own copy needs next.
+    const claudeAiOauth = { ...data.claudeAiOauth, refreshToken: null };
+    await putInHome(context.sandbox, ".claude/.credentials.json", JSON.stringify({ claudeAiOauth }));
+  }
+
+  executeAgent(instructions: string, context: AgentContext): Promise<void> {
+    const { model, timeoutSec } = this.#options;
+    const env = { ...hostVariables(SETTINGS), ...this.#keys(), DISABLE_AUTOUPDATER: "1" };
+    const args = [...UNATTENDED, ...(model ? [`--model=${model}`] : [])];
+    return runClient(client, args, { env, input: instructions, timeoutSec }, context);
+  }
+
+  #keys(): Record<string, string> {
+    const { apiKey } = this.#options;
+    return apiKey ? { ANTHROPIC_API_KEY: apiKey } : hostVariables(KEYS);
+  }
+}

@@ -1,0 +1,53 @@
+import { readText } from "../../../src/system/files.ts";
+import { linesOf, oneLine } from "../../../src/system/text.ts";
+import type { AgentContext, ExecOptions, ExecResult, Sandbox } from "../contracts.ts";
+
+export interface Client {
+  program: string;
+  npmPackage: string;
+  /** The client's last words, or its own account of a failure. Nothing, if it got as far as neither. */
+  read(stdout: string): { text: string } | { error: string } | undefined;
+}
+
+/** Locally the host's client is used. A remote sandbox that lacks it gets it from npm. */
+export async function ensureInstalled({ program, npmPackage }: Client, { sandbox, log }: AgentContext): Promise<void> {
+  if ((await sandbox.exec(`command -v ${program}`)).exitCode === 0) return;
+  if (sandbox.kind === "local") {
+    throw new Error(`${program} is not installed, or not on PATH. Install it with: npm install -g ${npmPackage}`);
+  }
+  log(`Installing ${npmPackage} in the sandbox.`);
+  const result = await sandbox.exec(`npm install --global --prefix "$HOME/.local" ${npmPackage}`);
+  if (result.exitCode !== 0) throw new Error(`Cannot install ${npmPackage} in the sandbox: ${lastWords(result)}`);
+}
+
+/** Puts a file in the sandbox's home, which is outside the clone. */
+export async function putInHome(sandbox: Sandbox, path: string, input: string): Promise<void> {
+  const script = 'umask 077 && mkdir -p "$(dirname "$HOME/$1")" && cat >"$HOME/$1"';
+  const result = await sandbox.exec(["sh", "-c", script, "sh", path], { input });
+  if (result.exitCode !== 0) throw new Error(`Cannot write ~/${path} in the sandbox: ${lastWords(result)}`);
+}
+
+/** A file of the user's login. It never leaves this host. */
+export function loginFile(sandbox: Sandbox, path: string): string | undefined {
+  return sandbox.kind === "local" ? readText(path) : undefined;
+}
+
+export async function runClient(
+  client: Client,
+  args: string[],
+  options: ExecOptions,
+  { sandbox, log }: AgentContext,
+): Promise<void> {
+  const { program } = client;
+  const result = await sandbox.exec([program, ...args], options);
+  const answer = client.read(result.stdout);
+  if (result.exitCode === 0 && answer && "text" in answer) return log(`${program}: ${oneLine(answer.text)}`);
+  const cause = answer && "error" in answer ? oneLine(answer.error) : lastWords(result);
+  throw new Error(
+    `${program} ${result.exitCode === 0 ? "gave no answer" : `failed with exit ${result.exitCode}`}: ${cause}`,
+  );
+}
+
+function lastWords({ output }: ExecResult): string {
+  return oneLine(linesOf(output).slice(-3).join(" ")) || "it printed nothing";
+}

@@ -1,0 +1,77 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { linesOf, parseJson } from "../../../src/system/text.ts";
+import type { AgentContext } from "../contracts.ts";
+import { Agent, type AgentOptions } from "./agent.ts";
+import { type Client, ensureInstalled, loginFile, putInHome, runClient } from "./client.ts";
+
+/** Codex's own sandbox cannot start inside ours. */
+const UNATTENDED = [
+  ["exec", "--json", "--ephemeral", "--dangerously-bypass-approvals-and-sandbox"],
+  ["-c", "features.hooks=false", "-c", "features.unbounded_connection_retries=false"],
+].flat();
+
+const eventSchema = z.union([
+  z.object({
+    type: z.literal("item.completed"),
+    item: z.object({ type: z.literal("agent_message"), text: z.string() }),
+  }),
+  z.object({ type: z.literal("turn.completed") }),
+  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
+]);
+const loginSchema = z.looseObject({ tokens: z.nullish(z.looseObject({})) });
+
+const client: Client = {
+  program: "codex",
+  npmPackage: "@openai/codex",
+  read(stdout) {
+    const events = linesOf(stdout).flatMap((line) => eventSchema.safeParse(parseJson(line)).data ?? []);
+    const end = events.findLast((event) => event.type !== "item.completed");
+    if (end?.type === "turn.failed") return { error: end.error.message };
+    return end && { text: events.findLast((event) => event.type === "item.completed")?.item.text ?? "" };
+  },
+};
+
+/** OpenAI's Codex. */
+export class Codex extends Agent {
+  readonly #options: AgentOptions;
+
+  constructor(options: AgentOptions = {}) {
+    super();
+    this.#options = options;
+  }
+
+  async prepare(context: AgentContext): Promise<void> {
+    await ensureInstalled(client, context);
+    if (this.#key()) return;
+    const path = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json");
+    const { data } = loginSchema.safeParse(parseJson(loginFile(context.sandbox, path) ?? ""));
+    if (!data) return;
+    // A refresh in the sandbox would spend the token that the user's own copy needs next.
+    const tokens = data.tokens && { ...data.tokens, refresh_token: "" };
+    await putInHome(context.sandbox, ".codex/auth.json", JSON.stringify({ ...data, tokens }));
+  }
+
+  executeAgent(instructions: string, context: AgentContext): Promise<void> {
+    const { model, timeoutSec } = this.#options;
+    const key = this.#key();
+    const url = process.env.OPENAI_BASE_URL;
+    const args = [
+      ...UNATTENDED,
+      ...(url ? ["-c", `openai_base_url=${JSON.stringify(url)}`] : []),
+      ...(model ? [`--model=${model}`] : []),
+      "-",
+    ];
+    return runClient(
+      client,
+      args,
+      { env: key ? { CODEX_API_KEY: key } : {}, input: instructions, timeoutSec },
+      context,
+    );
+  }
+
+  #key(): string | undefined {
+    return this.#options.apiKey || process.env.CODEX_API_KEY || process.env.OPENAI_API_KEY;
+  }
+}
