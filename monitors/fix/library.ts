@@ -1,7 +1,12 @@
 // What `opsbot-core/control-loop` exports.
+
+export { Actuator, type ActuatorInput, AgentPrActuator, actuators, type Instructions } from "./actuators.ts";
 export type * from "./contracts.ts";
+export { ControlLoop } from "./control-loop.ts";
+export type { LoopDefinition } from "./loop.ts";
 export { Notification, type NotificationOptions } from "./notifications/notification.ts";
 export { Slack, type SlackOptions } from "./notifications/slack.ts";
+export { LoopOrchestrator } from "./orchestrator.ts";
 export { pickers } from "./pickers.ts";
 export type { AstGrepMatch, AstGrepOptions } from "./sensors/ast-grep.ts";
 export type { GrepMatch, GrepOptions } from "./sensors/grep.ts";

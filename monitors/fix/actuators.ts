@@ -1,0 +1,97 @@
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { readText } from "../../src/system/files.ts";
+import type { AgentContext, Config, Log, Result, Sandbox, Signal } from "./contracts.ts";
+import { describe, idOf, without } from "./run/signals.ts";
+
+export interface ActuatorInput<T = unknown> {
+  /** Those that were picked. */
+  signals: Signal<T>[];
+  /** All that the sensor found, the claimed and unpicked too. */
+  sensed: Signal<T>[];
+  sandbox: Sandbox;
+  /** For `config.agent.executeAgent`, which prepares the agent on first use and adds the loop's memory. */
+  ctx: AgentContext;
+  /** Runs the sensor on the files as they are now. */
+  sense: () => Promise<Signal<T>[]>;
+  config: Config;
+  /** The slug. */
+  label: string;
+  displayLabel: string;
+  log: Log;
+}
+
+export abstract class Actuator<T = unknown> {
+  /** Change files and return nothing: the loop verifies them and opens the pull request. A result ends the run as it is. */
+  abstract act(input: ActuatorInput<T>): Promise<Omit<Result, "loop"> | undefined> | Promise<void>;
+}
+
+export type Instructions<T = unknown> = (
+  signal: Signal<T>,
+) => { instructions: string } | Promise<{ instructions: string }>;
+
+export const actuators = {
+  fromSignal(): Instructions {
+    return (signal) => ({ instructions: task(signal) });
+  },
+
+  /** A file of this host, relative to the working folder. The signal follows its text. */
+  fromFile(path: string | URL): Instructions {
+    const file = path instanceof URL ? fileURLToPath(path) : resolve(path);
+    return (signal) => {
+      const text = readText(file)?.trim();
+      if (!text) throw new Error(`the instructions in ${file} are missing or empty`);
+      return { instructions: `${text}\n\n${task(signal)}` };
+    };
+  },
+};
+
+/** Gives each signal to the agent, until it is gone or has had `maxFixAttempts`. */
+export class AgentPrActuator<T = unknown> extends Actuator<T> {
+  readonly #instructions: Instructions<T>;
+
+  constructor({ instructions = actuators.fromSignal() }: { instructions?: Instructions<T> } = {}) {
+    super();
+    if (typeof instructions !== "function") {
+      throw new TypeError("AgentPrActuator's instructions must be a function, such as actuators.fromFile(path)");
+    }
+    this.#instructions = instructions;
+  }
+
+  async act({ signals, sensed, sense, config, ctx, log }: ActuatorInput<T>): Promise<void> {
+    const { agent, maxFixAttempts = 3 } = config;
+    let now = sensed;
+    let left = signals;
+    for (let attempt = 1; attempt <= maxFixAttempts; attempt++) {
+      for (const signal of signals) {
+        if (!left.includes(signal)) continue;
+        const current = whereNow(signal, now);
+        log(`attempt ${attempt} of ${maxFixAttempts}: ${describe(current)}`);
+        const instructions = (await this.#instructions(current))?.instructions;
+        if (typeof instructions !== "string") throw new Error("the instructions function must return {instructions}");
+        await agent.executeAgent(attempt > 1 ? `${instructions}\n\n${RETRY}` : instructions, ctx);
+        now = await sense();
+        left = without(signals, without(sensed, now));
+      }
+    }
+  }
+}
+
+const RETRY =
+  "An earlier attempt did not work: the check still reports this. Its edits are still in the files. Look at them, and try another way.";
+
+function task(signal: Signal): string {
+  return [
+    "An automated check reports this in the repository in your working folder:",
+    describe(signal).replace(/^/gm, "> "),
+    "Fix its cause with the smallest change that keeps the code's behaviour. Do not silence the check, and leave other findings alone. Do not commit or push.",
+  ].join("\n\n");
+}
+
+/** Earlier edits move lines. */
+function whereNow<T>(signal: Signal<T>, now: readonly Signal<T>[]): Signal<T> {
+  const id = idOf(signal);
+  const distance = ({ location }: Signal) => Math.abs((location?.line ?? 0) - (signal.location?.line ?? 0));
+  const [nearest = signal] = now.filter((each) => idOf(each) === id).sort((a, b) => distance(a) - distance(b));
+  return nearest.location?.line === signal.location?.line ? signal : { ...signal, location: nearest.location };
+}

@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../../../src/system/fault.ts";
+import { alone } from "../../../src/system/flock.ts";
+import { count, oneLine } from "../../../src/system/text.ts";
+import type { PullRequest, ReviewComment, Workspace } from "../contracts.ts";
+import type { Loop, Outcome } from "../loop.ts";
+import { referenceTo } from "../run/deliver.ts";
+import { runHook, runVerify, setUp } from "../run/hooks.ts";
+import { hostFile } from "../run/host-state.ts";
+import { amendMarker, isOwn, markerIn } from "../run/marker.ts";
+import { withWorkspace } from "../run/workspace.ts";
+import { briefedAgent, remember, requestIn } from "./memory.ts";
+import { trailerFor, trailersIn } from "./trailers.ts";
+
+/** Waits its turn where a run would skip: whoever holds the lock may have read the comments before the newest came. */
+export async function withPrLock<T extends object>(loop: Loop, number: number, job: () => Promise<T>): Promise<T> {
+  for (let turn = 0; ; turn++) {
+    const result = await alone(hostFile(loop, `pr-${number}.lock`), job);
+    if (result) return result;
+    if (turn === 0) loop.log(`waiting for another run on #${number}`);
+    await sleep(500);
+  }
+}
+
+export async function applyComments(loop: Loop, number: number): Promise<Outcome> {
+  const pr = await loop.config.git.getPullRequest(number);
+  if (!isOwn(loop, pr)) return { status: "wrong-loop", summary: `#${number} is not one of this loop's pull requests` };
+  const outcome = await handle(loop, pr).catch(
+    (error: unknown): Outcome => ({ status: "error", summary: `#${number}: ${messageOf(error)}` }),
+  );
+  return { ...outcome, pr: referenceTo(pr) };
+}
+
+async function handle(loop: Loop, pr: PullRequest): Promise<Outcome> {
+  if (pr.state !== "open") return { status: "skipped", summary: `#${pr.number} is ${pr.state}` };
+  const nothing: Outcome = { status: "no-new-comments", summary: `#${pr.number} has no new comments` };
+  const unhandled = await unhandledOn(loop, pr);
+  if (unhandled.length === 0) return nothing;
+
+  const outcome = await withWorkspace(loop, pr.branch, async (space) => {
+    const pushed = await trailersIn(space.sandbox);
+    const comments = unhandled.filter((comment) => !pushed.has(trailerFor(pr.number, comment)));
+    return comments.length > 0 ? apply(loop, pr, space, comments) : nothing;
+  });
+  if (outcome.status === "fix-failed") return outcome;
+  const ids = unhandled.map(({ id }) => id);
+  try {
+    await amendMarker(loop, pr.number, (marker) => ({ ...marker, comments: [...marker.comments, ...ids] }));
+  } catch (error) {
+    if (outcome.status !== "comments-applied") throw error;
+    loop.log(`Warning: the comments are recorded only in the commit: ${messageOf(error)}`);
+  }
+  return outcome;
+}
+
+async function unhandledOn({ config: { git }, slug, log }: Loop, pr: PullRequest): Promise<ReviewComment[]> {
+  const handled = new Set(markerIn(pr.body, slug).comments);
+  const comments = (await git.listComments(pr.number)).filter(
+    (comment) => !handled.has(comment.id) && !comment.bot && !comment.resolved && requestIn(comment),
+  );
+  const writers = new Set<string>();
+  for (const author of new Set(comments.map((comment) => comment.author))) {
+    if (await git.canWrite(author)) writers.add(author);
+    else log(`ignoring ${author}, who has no write access`);
+  }
+  return comments.filter(({ author }) => writers.has(author));
+}
+
+async function apply(loop: Loop, pr: PullRequest, space: Workspace, comments: ReviewComment[]): Promise<Outcome> {
+  const { sandbox } = space;
+  const amount = count(comments.length, "comment");
+  const ids = comments.map(({ id }) => id);
+  await setUp(loop, sandbox);
+  await space.settle();
+  loop.log(`applying ${amount}`);
+  await (await briefedAgent(loop, sandbox)).executeAgent(instructionsFor(comments), { sandbox, log: loop.log });
+  await remember(loop, sandbox, comments);
+
+  const changed = async () => (await space.changes()).length > 0;
+  const failure = (await changed()) && ((await runHook(loop, "preCommit", sandbox)) ?? (await runVerify(loop, space)));
+  if (failure) return { status: "fix-failed", summary: `nothing was pushed to #${pr.number}; ${failure}` };
+  if (!(await changed()))
+    return { status: "no-changes", summary: `${amount} on ${pr.url} led to no change`, comments: ids };
+
+  const trailers = comments.map((comment) => trailerFor(pr.number, comment)).join("\n");
+  await space.publish({ branch: pr.branch, message: `${oneLine(loop.label, 100)}: apply ${amount}\n\n${trailers}` });
+  return { status: "comments-applied", summary: `applied ${amount} to ${pr.url}`, comments: ids };
+}
+
+function instructionsFor(comments: readonly ReviewComment[]): string {
+  const quoted = comments.map((comment) => {
+    const { author, file, line } = comment;
+    const place = file ? ` on ${file}${line ? `:${line}` : ""}` : "";
+    return `${oneLine(author + place)}:\n${requestIn(comment).replace(/^/gm, "> ")}`;
+  });
+  return [
+    "Your working folder has the branch of a pull request. Make the changes that these review comments ask for, and no others. A comment that asks for nothing needs no change. Do not commit or push.",
+    ...quoted,
+  ].join("\n\n");
+}

@@ -1,0 +1,33 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { messageOf } from "../../../src/system/fault.ts";
+import { readText, replaceFile } from "../../../src/system/files.ts";
+import { stateHome } from "../../../src/system/folders.ts";
+import { parseJson, shortHash } from "../../../src/system/text.ts";
+import type { Loop } from "../loop.ts";
+
+const HostState = z.object({
+  /** The ids of signals whose fix failed, the latest last. */
+  failed: z.array(z.string()),
+  /** A fix that is pushed and has no pull request yet. */
+  unopened: z.optional(z.object({ branch: z.string(), title: z.string(), body: z.string(), tries: z.number() })),
+});
+
+export type HostState = z.infer<typeof HostState>;
+
+export function hostFile({ slug, config }: Loop, name: string): string {
+  return join(stateHome(), "opsbot/fix", `${slug}-${shortHash(config.git.id)}`, name);
+}
+
+export function readHostState(loop: Loop): HostState {
+  return HostState.safeParse(parseJson(readText(hostFile(loop, "state.json")) ?? "")).data ?? { failed: [] };
+}
+
+/** Call it under the run's lock. The state only saves effort, so a disk that refuses it stops no fix. */
+export function amendHostState(loop: Loop, change: Partial<HostState>): void {
+  try {
+    replaceFile(hostFile(loop, "state.json"), JSON.stringify({ ...readHostState(loop), ...change }));
+  } catch (error) {
+    loop.log(`Warning: the next run will not know of this one: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,86 @@
+import { messageOf } from "../../../src/system/fault.ts";
+import { alone } from "../../../src/system/flock.ts";
+import { count } from "../../../src/system/text.ts";
+import { briefedAgent } from "../comments/memory.ts";
+import type { PullRequest, Signal, Workspace } from "../contracts.ts";
+import type { Loop, LoopDefinition, Outcome } from "../loop.ts";
+import { pickers } from "../pickers.ts";
+import { deliver, resumeDelivery } from "./deliver.ts";
+import { setUp } from "./hooks.ts";
+import { hostFile } from "./host-state.ts";
+import { isOwn, markerIn } from "./marker.ts";
+import { pickInTurn, sendToBack } from "./queue.ts";
+import { brief, describe, type Mark, sense, unmarked } from "./signals.ts";
+import { verify } from "./verify.ts";
+import { withWorkspace } from "./workspace.ts";
+
+/** Sense, drop what is claimed, pick, act. The lock spans reading the claims and making one. */
+export async function runPass<T>(loop: Loop, parts: LoopDefinition<T>, dryRun: boolean): Promise<Outcome> {
+  if (dryRun) return pass(loop, parts, true);
+  const outcome = await alone(hostFile(loop, "run.lock"), () => pass(loop, parts, false));
+  return outcome ?? skipped("another run of this loop is under way on this host");
+}
+
+async function pass<T>(loop: Loop, parts: LoopDefinition<T>, dryRun: boolean): Promise<Outcome> {
+  const { git, maxOpenPrCount = Infinity } = loop.config;
+  const open = await git.listPullRequests(loop.slug, "open");
+  const resumed = dryRun ? undefined : await resumeDelivery(loop, open);
+  if (resumed) return resumed;
+  if (open.length >= maxOpenPrCount) {
+    return skipped(`${count(open.length, "pull request")} open, and maxOpenPrCount is ${maxOpenPrCount}`);
+  }
+
+  return withWorkspace(loop, git.branch, async (space) => {
+    await setUp(loop, space.sandbox);
+    const sensed = await sense(parts.sensor, space.sandbox);
+    if (sensed.length === 0) return { status: "clean", summary: "the sensor found nothing" };
+    const free = unmarked(sensed, await claimsOf(loop, open));
+    const found = `found ${count(sensed.length, "signal")}, ${sensed.length - free.length} claimed by pull requests`;
+    loop.log(found);
+    const picked = await pickInTurn(loop, parts.picker ?? pickers.count(1), free);
+    if (picked.length === 0) return skipped(free.length > 0 ? `${found}, and picked none` : found);
+    for (const signal of picked) loop.log(`picked ${describe(signal)}`);
+    if (dryRun) return { ...skipped(`dry run: ${found}; would fix ${brief(picked)}`), signals: picked };
+
+    const outcome = await act(loop, parts, space, { sensed, picked }).catch(
+      (error: unknown): Outcome => ({ status: "error", summary: messageOf(error) }),
+    );
+    return { signals: picked, ...outcome };
+  });
+}
+
+async function act<T>(
+  loop: Loop,
+  { sensor, actuator }: LoopDefinition<T>,
+  space: Workspace,
+  { sensed, picked }: Record<"sensed" | "picked", Signal<T>[]>,
+): Promise<Outcome> {
+  const { sandbox } = space;
+  const { slug: label, label: displayLabel, log } = loop;
+  const blame = sendToBack(loop, picked, sensed);
+  await space.settle();
+  const config = { ...loop.config, agent: await briefedAgent(loop, sandbox) };
+  const tools = { sandbox, ctx: { sandbox, log }, sense: () => sense(sensor, sandbox), config, log };
+  const own = await actuator.act({ ...tools, signals: [...picked], sensed: [...sensed], label, displayLabel });
+  if (own) {
+    blame(own.status === "fix-failed" || own.status === "error" ? picked : []);
+    return own;
+  }
+
+  log("verifying");
+  const verdict = await verify(loop, space, { sensed, picked, sense: tools.sense });
+  blame(verdict.ok ? [] : verdict.blamed);
+  if (!verdict.ok) return { status: "fix-failed", summary: `nothing was pushed; ${verdict.reason}` };
+  return deliver(loop, space, verdict);
+}
+
+async function claimsOf(loop: Loop, open: readonly PullRequest[]): Promise<Mark[]> {
+  const closed = loop.config.respectClosed ? await loop.config.git.listPullRequests(loop.slug, "closed") : [];
+  return [...open, ...closed]
+    .filter((pr) => pr.state !== "merged" && isOwn(loop, pr))
+    .flatMap(({ body }) => markerIn(body, loop.slug).claims);
+}
+
+function skipped(summary: string): Outcome {
+  return { status: "skipped", summary };
+}
