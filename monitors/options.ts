@@ -7,4 +7,5 @@ export const OPTIONS = {
   metrics: async () => (await import("./metrics/options.ts")).options,
   tests: async () => (await import("./tests/options.ts")).schema,
   review: async () => (await import("./review/options.ts")).schema,
+  fix: async () => (await import("./fix/options.ts")).schema,
 };

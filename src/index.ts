@@ -7,6 +7,7 @@ export type { Answer, Handler, HookEvent } from "./agent/dispatch.ts";
 export type { Client } from "./agent/hook.ts";
 export type { Slot } from "./agent/hook-files/entries.ts";
 export type { Section } from "./agent/pack-budget.ts";
+export { explainFailure } from "./lifecycle/failure.ts";
 export type { EmitOptions, Emitted } from "./loop/emit.ts";
 export { emit, escalate, readStatus, wake } from "./on-demand.ts";
 export { renderMetrics } from "./operator/metrics.ts";

@@ -1,9 +1,11 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 
-/** The folder of a package of the user's: beside the loop file, above the working folder, or beside this package. */
+/** The folder of a package of the user's: beside the loop file, above the working folder, beside this one, or global. */
 export function findPackage(name: string, from = process.argv[1] ?? "."): string | undefined {
-  const found = [from, ".", import.meta.dirname].map((start) => packageAbove(start, name)).find(Boolean);
+  const found = [from, ".", import.meta.dirname, findOnPath(name)]
+    .map((start) => start && packageAbove(start, name))
+    .find(Boolean);
   return found && realpathSync(found);
 }
 

@@ -1,8 +1,13 @@
 // What `opsbot-core/control-loop` exports.
 
 export { Actuator, type ActuatorInput, AgentPrActuator, actuators, type Instructions } from "./actuators.ts";
+export { Agent, type AgentOptions } from "./agents/agent.ts";
+export { Claude } from "./agents/claude.ts";
+export { Codex } from "./agents/codex.ts";
 export type * from "./contracts.ts";
 export { ControlLoop } from "./control-loop.ts";
+export { Gitea, type GiteaOptions } from "./forges/gitea.ts";
+export { Github, type GithubOptions } from "./forges/github.ts";
 export type { LoopDefinition } from "./loop.ts";
 export { Notification, type NotificationOptions } from "./notifications/notification.ts";
 export { Slack, type SlackOptions } from "./notifications/slack.ts";

@@ -94,13 +94,20 @@ function monitorUnits(bot: Bot, script: Script): [Unit, ...Unit[]] | string {
   if (!period) {
     return `"${oneLine(span)}" is not a positive whole number and s, sec, m, min, h, hr or d. Rename it like ${monitor}@5m.`;
   }
-  const limit = (settings.monitors[monitor]?.timeout_seconds ?? settings.scripts.timeout_seconds) * SECOND;
+  const seconds = settings.monitors[monitor]?.timeout_seconds ?? declaredLimit(script);
+  const limit = (seconds ?? settings.scripts.timeout_seconds) * SECOND;
   const stem = `opsbot-${settings.name}-probe-${monitor}`;
   const [name, description] = [`${stem}.service`, `${settings.name}: probe ${monitor}`];
   return [
     { kind: "probe", name, description, monitor, args, limit, tally: tallyCommand(bot, name) },
     timer(stem, description, period),
   ];
+}
+
+/** The time limit that a probe asks for, in a comment line of its own. */
+function declaredLimit({ path }: Script): number | undefined {
+  const [, seconds] = /^# timeout_seconds: ([1-9]\d{0,5})$/m.exec(readFileSync(path, "latin1")) ?? [];
+  return seconds ? Number(seconds) : undefined;
 }
 
 function timer(stem: string, description: string, period: number): Unit {

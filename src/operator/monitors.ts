@@ -17,6 +17,8 @@ export interface BundledMonitor<Schema extends z.ZodMiniObject = z.ZodMiniObject
   summary: string;
   /** A probe's usual period, such as `5m`. A watcher has none. */
   span?: string;
+  /** A probe's time limit, if `scripts.timeout_seconds` is too short for its work. */
+  timeoutSeconds?: number;
   /** What the user has still to do after `monitor add`. */
   setup?: string;
   /** The schema of `monitors.<name>` in the settings. */
@@ -91,8 +93,9 @@ export function scriptsOf(repo: Repo, name: string): Script[] {
   );
 }
 
-function scriptFor({ name }: BundledMonitor): string {
-  return `#!/bin/sh\n# Its options are under monitors.${name} in opsbot.json.\nexec "$OPSBOT_CORE" monitor run ${name}\n`;
+function scriptFor({ name, timeoutSeconds }: BundledMonitor): string {
+  const limit = timeoutSeconds ? `# timeout_seconds: ${timeoutSeconds}\n` : "";
+  return `#!/bin/sh\n# Its options are under monitors.${name} in opsbot.json.\n${limit}exec "$OPSBOT_CORE" monitor run ${name}\n`;
 }
 
 function refuseEdited(repo: Repo, monitor: BundledMonitor, scripts: readonly Script[]): void {

@@ -1,19 +1,12 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { cleanEnvironment, packageRoot, run, scratchFolder } from "../support/bot.ts";
+import { cleanEnvironment, run, scratchFolder } from "../support/bot.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";
+import { copyOfSource, REGISTRY, succeed } from "./support.ts";
 
 const MAX_BYTES = 40e6;
-const IDENTITY = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"];
-
-/** How this machine reaches its registry, and nothing else of the developer's. */
-const REGISTRY = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) =>
-    /^(npm_config_(userconfig|globalconfig|cache|registry)|(https?|no)_proxy|node_extra_ca_certs)$/i.test(name),
-  ),
-);
 
 /** Each turns a source repository into what `npm install --global` is given. */
 const ROUTES = {
@@ -50,20 +43,6 @@ for (const [route, prepare] of Object.entries(ROUTES)) {
   );
 }
 
-/** The working tree as a fresh repository, with nothing built or installed, and a file to tell it by. */
-async function copyOfSource(source, edition, env) {
-  const list = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-  const names = (await succeed(run("git", list, { cwd: packageRoot }))).split("\0");
-  for (const name of names.filter((each) => each && fs.existsSync(join(packageRoot, each)))) {
-    fs.cpSync(join(packageRoot, name), join(source, name));
-  }
-  fs.writeFileSync(join(source, "docs/edition"), edition);
-  for (const args of ["init -q", "add -A", "commit -qm Source"]) {
-    await succeed(run("git", [...IDENTITY, ...args.split(" ")], { cwd: source, env }));
-  }
-  return source;
-}
-
 async function newBot(host, prefix, name) {
   const root = join(host.home, name);
   fs.mkdirSync(root);
@@ -72,6 +51,9 @@ async function newBot(host, prefix, name) {
   await sh("git init -q; git config user.name Test; git config user.email test@example.invalid");
   await sh(`opsbot-core init --name ${name} --yes`);
   await sh("git add -A; git commit -q --allow-empty -m Bot");
+  // The example loop finds the library, though only the global folder has it.
+  await sh("opsbot-core monitor add fix@1h; opsbot-core monitor remove fix");
+  expect(await sh("FIX_REPO=a/b node loops/fix.mjs --help")).toContain("apply-comments");
   await sh("opsbot-core infra install");
   return { name, sh };
 }
@@ -89,7 +71,16 @@ async function expectWorking(host, { name, sh }) {
 
 function expectNotices(installed) {
   const notices = fs.readFileSync(join(installed, "dist/THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const name of ["zod", "handlebars", "execa", "cross-spawn", "proper-lockfile", "chokidar", "jsonc-parser"]) {
+  for (const name of [
+    "zod",
+    "handlebars",
+    "execa",
+    "cross-spawn",
+    "proper-lockfile",
+    "chokidar",
+    "jsonc-parser",
+    "@octokit/core",
+  ]) {
     expect(notices).toContain(`=\n${name} `);
   }
   expect(notices).toContain("Permission is hereby granted");
@@ -97,10 +88,4 @@ function expectNotices(installed) {
 
 async function bytesIn(folder) {
   return Number.parseInt(await succeed(run("du", ["--summarize", "--block-size=1", folder], {})), 10);
-}
-
-async function succeed(running) {
-  const { code, stdout, stderr } = await running;
-  expect(code, stdout + stderr).toBe(0);
-  return stdout;
 }
