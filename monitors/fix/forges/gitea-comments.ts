@@ -6,6 +6,7 @@ import { Comment, commentsOf, Review, type Said } from "./replies.ts";
 const GiteaReview = z.extend(Review, { submitted_at: z.string(), dismissed: z.boolean(), comments_count: z.number() });
 
 const LineComment = z.extend(Comment, {
+  pull_request_review_id: z.number(),
   path: z.string(),
   /** The line in the new file, or 0 for a comment on a line that was removed. */
   position: z.number(),
@@ -23,8 +24,8 @@ export async function giteaComments(api: Api, number: number): Promise<ReviewCom
     const route = "GET /repos/{owner}/{repo}/pulls/{number}/reviews/{id}/comments";
     lines.push(...(await api.call(route, { number, id }, z.array(LineComment))));
   }
-  // A conversation is all that was said about one line, and only its first comment names who resolved it.
-  const resolved = new Set(lines.filter(({ resolver }) => resolver).map(placeOf));
+  // A thread is a review's comments on one line, and only its first comment names who resolved it.
+  const resolved = new Set(lines.filter(({ resolver }) => resolver).map(threadOf));
   return commentsOf([
     ...comments.map((each): Said => ({ ...each, kind: "comment", at: each.created_at })),
     ...reviews.map((each): Said => ({ ...each, kind: "review", at: each.submitted_at, resolved: each.dismissed })),
@@ -35,12 +36,12 @@ export async function giteaComments(api: Api, number: number): Promise<ReviewCom
         at: each.created_at,
         file: each.path,
         line: each.position || undefined,
-        resolved: resolved.has(placeOf(each)),
+        resolved: resolved.has(threadOf(each)),
       }),
     ),
   ]);
 }
 
-function placeOf({ path, position, original_position }: LineComment): string {
-  return `${position} ${original_position} ${path}`;
+function threadOf({ pull_request_review_id, path, position, original_position }: LineComment): string {
+  return `${pull_request_review_id} ${position} ${original_position} ${path}`;
 }
