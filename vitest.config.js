@@ -27,7 +27,8 @@ export default defineConfig(({ mode }) => {
       name,
       isolate,
       include: files.filter((path) => replacesModules(path) === isolate),
-      testTimeout: 90_000,
+      // Gitea starts itself anew for each hook of each push, which is slow on a busy machine.
+      testTimeout: mode === "forges" ? 240_000 : 90_000,
       hookTimeout: 60_000,
     },
   });

@@ -26,15 +26,15 @@ test("lists a label's pull requests over several pages, and none for a label tha
   const first = await open("a", "lint");
   expect(first).toMatchObject({ number: 1, branch: "a", body: "<!-- mark -->", labels: ["lint"], fork: false });
   await open("b", "other");
-  await open("c", "other-too");
+  await open("c", "lint");
   await open("d", "lint");
-  await open("e", "lint");
-  expect((await as("owner", "GET /labels?page=2")).length).toBe(1);
+  expect(await numbers("other", "open")).toEqual([2]);
   expect(await numbers("new", "open")).toEqual([]);
 
   const twin = await as("owner", "POST /labels", { name: "lint", color: "000000" });
   await as("owner", "POST /issues/2/labels", { labels: [twin.id] });
-  expect(new Set(await numbers("lint", "open"))).toEqual(new Set([1, 2, 4, 5]));
+  expect(new Set(await numbers("lint", "open"))).toEqual(new Set([1, 2, 3, 4]));
+  expect(await as("owner", "GET /labels?page=2")).toHaveLength(1);
 
   await git.setBody(1, "Edited");
   expect(await git.getPullRequest(1)).toEqual({ ...first, body: "Edited" });

@@ -51,7 +51,7 @@ export async function startGitea() {
       const repo = `owner/${name}`;
       const as = (user, route, body) => api(user, route.replace(" ", ` /repos/${repo}`), body);
       const commit = (branches, added) => as("owner", "POST /contents", { ...branches, files: creating(added) });
-      await api("owner", "POST /user/repos", { name, auto_init: true, default_branch: "main" });
+      await api("owner", "POST /user/repos", { name, default_branch: "main" });
       await as("owner", "PUT /collaborators/writer", { permission: "write" });
       await commit({}, files);
       return {
