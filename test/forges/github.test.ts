@@ -102,6 +102,13 @@ describe("opening", () => {
     expect(times("pulls/create")).toBe(1);
   });
 
+  test("labels the pull request that a killed run left on the branch", async () => {
+    const { server, git } = await setUp();
+    addPull(server, { head: { ref: WANTED.branch, repo: { id: 1 } } });
+    await git.openPullRequest(WANTED);
+    expect(server.pulls).toMatchObject([{ labels: LINT }]);
+  });
+
   test("does not ask again after a server's failure", async () => {
     const { server, git, times } = await setUp();
     server.mishaps["pulls/create"] = [GATEWAY];

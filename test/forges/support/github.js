@@ -72,10 +72,12 @@ const OPERATIONS = {
   ],
   "pulls/get": ({ pulls }, { pull_number }) => found(pulls[pull_number - 1]),
   "pulls/update": ({ pulls }, { pull_number }, body) => [200, Object.assign(pulls[pull_number - 1], body)],
-  "pulls/create": (github, _, { title, body, head, base }) =>
-    base === "main"
-      ? [201, addPull(github, { title, body, head: { ref: head, repo: { id: 1 } } })]
-      : [422, { message: "Validation Failed", errors: [{ field: "base", code: "invalid" }] }],
+  "pulls/create"(github, _, { title, body, head, base }) {
+    const refusal = (error) => [422, { message: "Validation Failed", errors: [error] }];
+    if (base !== "main") return refusal({ field: "base", code: "invalid" });
+    if (github.pulls.some((pull) => pull.head.ref === head)) return refusal({ code: "custom" });
+    return [201, addPull(github, { title, body, head: { ref: head, repo: { id: 1 } } })];
+  },
   "issues/list-for-repo": ({ pulls }, { state, labels }) => [
     200,
     pulls.filter((pull) => pull.state === state && labelled(pull, labels)).map(({ number }) => ({ number })),
