@@ -10,13 +10,13 @@ const APART = ["--unshare-pid", "--unshare-ipc", "--die-with-parent", "--cap-dro
 const KERNEL = ["--proc", "/proc", "--dev", "/dev"];
 
 /**
- * Bubblewrap's arguments for a view that starts empty, and gets the system and the programs on `path` to read.
+ * Bubblewrap's arguments for a view that starts empty, and gets the system, the programs on `path` and `files` to read.
  * So homes, runtime sockets and the project that runs the loop, with its `.env` and `.git/config`, are not in it.
  */
-export function confinement(path: string, tmp: string): string[] {
+export function confinement(path: string, files: string[], tmp: string): string[] {
   const personal = [homedir(), process.cwd()].flatMap(real);
   const programs = path.split(":").filter(isAbsolute).filter(existsSync).flatMap(neededBy);
-  const shown = [...new Set(programs)].filter(
+  const shown = [...new Set([...programs, ...files, ...real("/etc/resolv.conf")])].filter(
     (each) => !personal.some((folder) => holds(real(each)[0] ?? each, folder)),
   );
   const covered = personal.filter((folder) => isSystem(dirname(folder)));
@@ -29,7 +29,7 @@ export function confinement(path: string, tmp: string): string[] {
     tmp,
     "/tmp",
     ...covered.flatMap((folder) => ["--tmpfs", folder]),
-    ...outermost([...wanted, ...real("/etc/resolv.conf").filter((file) => !isSystem(file))]).flatMap(readable),
+    ...outermost(wanted).flatMap(readable),
   ];
 }
 

@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { mkdirSync, realpathSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { runChild } from "../../../src/system/child.ts";
 import { oneLine } from "../../../src/system/text.ts";
 import { MINUTE, SECOND } from "../../../src/system/time.ts";
 import type { Log } from "../contracts.ts";
+import { findOnPath } from "../installed.ts";
 import { confinement, readable } from "./bubblewrap.ts";
 import type { Machine } from "./machine.ts";
 import { hostVariables } from "./variables.ts";
@@ -19,7 +20,7 @@ export async function localMachine(folder: string, log: Log): Promise<Machine> {
   for (const each of [root, home, tmp]) mkdirSync(each);
   const PATH = `${process.env.PATH ?? "/usr/bin:/bin"}:${dirname(process.execPath)}`;
   const certificates = hostVariables(CERTIFICATES);
-  const view = [...confinement(PATH, tmp), ...Object.values(certificates).flatMap(readable)];
+  const view = confinement(PATH, Object.values(certificates), tmp);
   const writable = ["--bind", root, root, "--bind", home, home, "--remount-ro", "/"];
   const bwrap = await workingBubblewrap(PATH, [...view, ...writable], log);
   const variables = { ...hostVariables(PASSED_ON), ...certificates, PATH, HOME: home, TMPDIR: bwrap ? "/tmp" : tmp };
@@ -52,8 +53,7 @@ export async function localMachine(folder: string, log: Log): Promise<Machine> {
 }
 
 async function workingBubblewrap(PATH: string, args: string[], log: Log): Promise<string | undefined> {
-  const candidates = PATH.split(":").map((folder) => join(folder, "bwrap"));
-  const program = candidates.find(existsSync);
+  const program = findOnPath("bwrap");
   const trial = program && (await runChild(program, [...args, "true"], { cwd: "/", env: { PATH }, timeout: MINUTE }));
   if (trial && trial.ok) return program;
   const why = trial ? `does not work here (${oneLine(trial.stderr)})` : "is not installed";

@@ -1,16 +1,12 @@
-import { mkdtempSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { runChild } from "../../../src/system/child.ts";
 import { messageOf } from "../../../src/system/fault.ts";
-import { MINUTE } from "../../../src/system/time.ts";
 import type { Config, Log, Remote, Workspace } from "../contracts.ts";
 import { checkOut } from "./checkout.ts";
+import { daytonaMachine } from "./daytona.ts";
 import { sandboxOf } from "./handle.ts";
 import { localMachine } from "./local.ts";
 import type { Machine } from "./machine.ts";
 import { openMirror } from "./mirror.ts";
+import { makeScratch, removeScratch } from "./scratch.ts";
 import { shellOn } from "./shell.ts";
 import { alsoOnSignal } from "./signals.ts";
 
@@ -28,17 +24,20 @@ export async function openWorkspace({ remote, branch, config, log }: WorkspaceOp
   if (leak)
     throw new Error(`config.env.${leak} is the forge's token, which the agent must not see. Use another token.`);
 
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "control-loop-")));
-  let machine: Machine | undefined;
+  const folder = await makeScratch();
+  let opening: Promise<Machine> | undefined;
   const warn = (error: unknown) => log(`Warning: the sandbox was not wholly removed: ${messageOf(error)}`);
   const destroy = alsoOnSignal(async () => {
+    const machine = await opening?.catch(() => undefined);
     await machine?.destroy().catch(warn);
-    await remove(folder).catch(warn);
+    await removeScratch(folder).catch(warn);
   });
 
   try {
     const mirror = await openMirror(folder, remote, branch);
-    machine = await localMachine(folder, log);
+    const apiKey = config.sandbox?.apiKey || process.env.DAYTONA_API_KEY;
+    opening = apiKey ? daytonaMachine(folder, { ...config.sandbox, apiKey }, log) : localMachine(folder, log);
+    const machine = await opening;
     const shell = shellOn(machine, env);
     const checkout = await checkOut(shell, mirror, { bundle: await machine.share(mirror.bundle), branch });
     return { sandbox: sandboxOf(machine, shell), ...checkout, destroy };
@@ -46,13 +45,4 @@ export async function openWorkspace({ remote, branch, config, log }: WorkspaceOp
     await destroy();
     throw error;
   }
-}
-
-async function remove(folder: string): Promise<void> {
-  const attempt = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
-  await attempt().catch(async () => {
-    // Some tools, such as Go, make their caches read-only.
-    await runChild("chmod", ["-R", "u+rwX", folder], { cwd: "/", env: process.env, timeout: MINUTE });
-    await attempt();
-  });
 }

@@ -4,15 +4,18 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { installFromConda } from "../../clients/support/conda.js";
-import { cacheFolder, clientsPath, installClients } from "../../clients/support/install.js";
+import { cacheFolder, clientsPath, installClients, installPackages } from "../../clients/support/install.js";
 import { runOnLoopback } from "../../clients/support/loopback.js";
 
 const folder = join(cacheFolder, "forges");
+const daytona = join(folder, "daytona");
 const conda = join(folder, "conda");
 
 installClients();
+installPackages(daytona, { "@daytona/sdk": "0.227.3" });
 installFromConda(conda, { gitea: "1.25.5" });
 process.exitCode = runOnLoopback(process.argv.slice(2), {
+  DAYTONA_PROJECT: daytona,
   CLIENTS_PATH: clientsPath,
   GITEA_PROGRAM: join(conda, "bin/gitea"),
   GITHUB_OPENAPI: installGithubDescription("24.0.0"),
