@@ -63,14 +63,19 @@ export class AgentPrActuator<T = unknown> extends Actuator<T> {
     let now = sensed;
     let left = signals;
     for (let attempt = 1; attempt <= maxFixAttempts; attempt++) {
-      for (const signal of signals) {
-        if (!left.includes(signal)) continue;
+      const resisted: Signal[] = [];
+      // Equal signals cannot be told apart once lines move, so turns go by how many are left, not by which.
+      for (let turns = left.length; turns > 0; turns--) {
+        const [signal] = without(left, resisted);
+        if (!signal) break;
         const current = whereNow(signal, now);
         log(`attempt ${attempt} of ${maxFixAttempts}: ${describe(current)}`);
         const instructions = (await this.#instructions(current))?.instructions;
         if (typeof instructions !== "string") throw new Error("the instructions function must return {instructions}");
         await agent.executeAgent(attempt > 1 ? `${instructions}\n\n${RETRY}` : instructions, ctx);
+        const before = equalsOf(signal, now).length;
         now = await sense();
+        if (equalsOf(signal, now).length >= before) resisted.push(signal);
         left = without(signals, without(sensed, now));
       }
     }
@@ -90,8 +95,12 @@ function task(signal: Signal): string {
 
 /** Earlier edits move lines. */
 function whereNow<T>(signal: Signal<T>, now: readonly Signal<T>[]): Signal<T> {
-  const id = idOf(signal);
   const distance = ({ location }: Signal) => Math.abs((location?.line ?? 0) - (signal.location?.line ?? 0));
-  const [nearest = signal] = now.filter((each) => idOf(each) === id).sort((a, b) => distance(a) - distance(b));
-  return nearest.location?.line === signal.location?.line ? signal : { ...signal, location: nearest.location };
+  const [nearest = signal] = equalsOf(signal, now).sort((a, b) => distance(a) - distance(b));
+  return distance(nearest) === 0 ? signal : nearest;
+}
+
+function equalsOf<T>(signal: Signal<T>, signals: readonly Signal<T>[]): Signal<T>[] {
+  const id = idOf(signal);
+  return signals.filter((each) => idOf(each) === id);
 }

@@ -4,10 +4,10 @@ import { loopCli } from "./cli.ts";
 import { applyComments, withPrLock } from "./comments/apply.ts";
 import type { Result } from "./contracts.ts";
 import { checkedLoop, type Loop, type LoopDefinition, type Outcome } from "./loop.ts";
+import { withoutSecrets } from "./narration.ts";
 import { isOwn } from "./run/marker.ts";
 import { notify } from "./run/notify.ts";
 import { runPass } from "./run/pass.ts";
-import { withoutSecrets } from "./run/pull-request-text.ts";
 
 /** Finds one kind of fault and has it fixed. Only a bad definition throws: any later failure is a result. */
 export class ControlLoop<T = unknown> {
@@ -63,7 +63,7 @@ export class ControlLoop<T = unknown> {
   }
 
   #resultOf({ status, summary, ...rest }: Outcome): Result {
-    return { status, loop: this.slug, summary: oneLine(withoutSecrets(this.#loop, summary), 600), ...rest };
+    return { status, loop: this.slug, summary: oneLine(withoutSecrets(this.#loop.config, summary), 600), ...rest };
   }
 
   async #told(result: Result): Promise<Result> {

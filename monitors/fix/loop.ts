@@ -33,7 +33,7 @@ export function checkedLoop<T>(definition: LoopDefinition<T>): Loop {
   );
   if (faults) throw new TypeError(`This control loop cannot run:${faults.join("")}`);
   const { label, config } = definition;
-  return { label, slug: slugOf(label), config, log: narrator(slugOf(label)) };
+  return { label, slug: slugOf(label), config, log: narrator(slugOf(label), config) };
 }
 
 function slugOf(label: string): string {

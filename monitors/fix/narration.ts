@@ -1,9 +1,16 @@
+import { redact } from "../../src/system/secrets.ts";
 import { printable } from "../../src/system/text.ts";
-import type { Log } from "./contracts.ts";
+import type { Config, Log } from "./contracts.ts";
 
-export function narrator(slug: string): Log {
+export function narrator(slug: string, config: Config): Log {
   return (text) => {
     if (process.env.CONTROL_LOOP_SILENT === "1") return;
-    for (const line of printable(text).trimEnd().split("\n")) process.stderr.write(`[${slug}] ${line}\n`);
+    const lines = printable(withoutSecrets(config, text)).trimEnd().split("\n");
+    process.stderr.write(lines.map((line) => `[${slug}] ${line}\n`).join(""));
   };
+}
+
+/** `config.env` is where a registry's token goes, and a failing hook may print it. */
+export function withoutSecrets({ env = {} }: Config, text: string): string {
+  return redact(text, { values: env, problems: [] });
 }

@@ -63,6 +63,9 @@ async function act<T>(
   const tools = { sandbox, ctx: { sandbox, log }, sense: () => sense(sensor, sandbox), config, log };
   const own = await actuator.act({ ...tools, signals: [...picked], sensed: [...sensed], label, displayLabel });
   if (own) {
+    if (typeof own.status !== "string" || typeof own.summary !== "string") {
+      throw new Error("the actuator must return nothing, or {status, summary}");
+    }
     blame(own.status === "fix-failed" || own.status === "error" ? picked : []);
     return own;
   }

@@ -1,7 +1,7 @@
-import { redact } from "../../../src/system/secrets.ts";
 import { count, oneLine } from "../../../src/system/text.ts";
 import type { Change, Signal } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
+import { withoutSecrets } from "../narration.ts";
 import { withMarker } from "./marker.ts";
 import { markOf, placeOf } from "./signals.ts";
 import type { Fix } from "./verify.ts";
@@ -19,7 +19,7 @@ export function titleOf({ label }: Loop, { picked }: Fix): string {
 
 export function bodyOf(loop: Loop, { picked, besides, changes }: Fix): string {
   const { preCommit, verify } = loop.config.hooks ?? {};
-  const command = typeof verify === "string" ? `: ${code(withoutSecrets(loop, verify))}` : ".";
+  const command = typeof verify === "string" ? `: ${code(withoutSecrets(loop.config, verify))}` : ".";
   const checks = [
     `The sensor ran again${preCommit ? " after `hooks.preCommit`" : ""}: these signals are gone, and none is new.`,
     verify ? `\`hooks.verify\` passed${command}` : "No tests ran: this loop has no `hooks.verify`.",
@@ -34,10 +34,6 @@ export function bodyOf(loop: Loop, { picked, besides, changes }: Fix): string {
   ];
   const claims = [...picked, ...besides].slice(0, MAX_CLAIMS).map(markOf);
   return withMarker(text.filter(Boolean).join("\n\n"), { loop: loop.slug, claims, comments: [], threads: {} });
-}
-
-export function withoutSecrets({ config }: Loop, text: string): string {
-  return redact(text, { values: config.env ?? {}, problems: [] });
 }
 
 /** Deleting a file is the cheapest way to silence a sensor. */
