@@ -1,6 +1,5 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ControlLoop } from "../../../monitors/fix/control-loop.ts";
 import { LoopOrchestrator } from "../../../monitors/fix/orchestrator.ts";
@@ -95,28 +94,20 @@ test("a bad definition names every fault", () => {
 
 test.for(["SIGINT", "SIGTERM"])("%s destroys the sandbox and pushes nothing", async (signal) => {
   const { scratch, env, tmp, forge, branches } = makeProject();
-  const outfile = join(scratch, "loop.mjs");
-  const contents = `
-    import { AgentPrActuator, ControlLoop } from "./monitors/fix/library.ts";
+  const file = join(scratch, "loop.mjs");
+  const source = `
+    import { AgentPrActuator, ControlLoop } from "opsbot-core/control-loop";
     const none = async () => [];
     const git = { id: "x", branch: "main", remote: async () => ({ url: process.argv[2] }), listPullRequests: none,
       getPullRequest: none, openPullRequest: none, setBody: none, listComments: none, canWrite: none };
     const agent = { prepare: none, executeAgent: (_, { sandbox }) => sandbox.exec("touch working; sleep 600") };
     const sensor = async (repo) => ((await repo.glob("working")).length ? [] : [{ message: "idle" }]);
     await new ControlLoop({ label: "x", sensor, actuator: new AgentPrActuator(), config: { git, agent } }).cli(["run"]);`;
-  const banner = { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' };
-  const external = ["@daytona/*", "@octokit/*"];
-  buildSync({
-    stdin: { contents, resolveDir: packageRoot },
-    bundle: true,
-    platform: "node",
-    format: "esm",
-    banner,
-    external,
-    outfile,
-  });
+  writeFileSync(file, source);
+  mkdirSync(join(scratch, "node_modules"));
+  symlinkSync(packageRoot, join(scratch, "node_modules/opsbot-core"));
 
-  const running = run(process.execPath, [outfile, forge.id], { env, cwd: scratch });
+  const running = run(process.execPath, [file, forge.id], { env, cwd: scratch });
   onTestFinished(() => void running.child.kill());
   await until("the agent works", () => readdirSync(tmp, { recursive: true }).some((path) => path.endsWith("working")));
   running.child.kill(signal);

@@ -118,7 +118,7 @@ test("a pushed fix whose pull request failed is opened by the next run", async (
 
 test("a pull request that was opened but not answered for is not opened again", async () => {
   const { loop, forge } = makeProject();
-  const open = forge.openPullRequest;
+  const open = forge.openPullRequest.bind(forge);
   vi.spyOn(forge, "openPullRequest").mockImplementation((wanted) => open(wanted).then(() => Promise.reject("reset")));
   await loop().run();
   expect(await loop().run()).toMatchObject({ status: "pr-opened", pr: { number: 1 } });
