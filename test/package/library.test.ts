@@ -16,7 +16,7 @@ const TYPED = `
     label: "No logs",
     sensor: sensors.astGrep({ pattern: "console.log($A)", paths: ["src"], message: (match) => match.text }),
     picker: pickers.busiestFile(3),
-    actuator: new AgentPrActuator({ instructions: undefined }),
+    actuator: new AgentPrActuator(),
     config: {
       git: new Github({ repo: "a/b", branch: "main" }),
       agent: new Claude(),
@@ -29,7 +29,11 @@ const TYPED = `
 /** A loop in TypeScript, with a sensor in TypeScript, whose agent changes nothing. */
 const TYPED_LOOP = `
   import { AgentPrActuator, ControlLoop, type GitSource, sensors } from "opsbot-core/control-loop";
-  const git = { id: "bot", branch: "main", remote: async () => ({ url: process.cwd() }), listPullRequests: async () => [] };
+  const refuse = () => Promise.reject(new Error("No pull request was expected."));
+  const git: GitSource = {
+    id: "bot", branch: "main", remote: async () => ({ url: process.cwd() }), listPullRequests: async () => [],
+    getPullRequest: refuse, openPullRequest: refuse, setBody: refuse, listComments: refuse, canWrite: refuse,
+  };
   await new ControlLoop({
     label: "Typed",
     sensor: async (repo) => [
@@ -38,7 +42,7 @@ const TYPED_LOOP = `
     ],
     picker: (signals) => signals,
     actuator: new AgentPrActuator(),
-    config: { git: git as unknown as GitSource, agent: { async prepare() {}, async executeAgent() {} } },
+    config: { git, agent: { async prepare() {}, async executeAgent() {} } },
   }).cli();`;
 
 test("an installed package is imported, required and type-checked, and runs a loop in TypeScript", async () => {

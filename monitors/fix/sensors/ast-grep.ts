@@ -68,6 +68,8 @@ function matchesIn(stdout: string): AstGrepMatch[] {
 /** Given no language, ast-grep passes in silence over each one in which the pattern is not code. */
 async function requireParsable(repo: RepoHandle, command: string[], inspection: string): Promise<void> {
   const languages = new Set(inspection.match(/(?<=^sg: entity\|file\|.*language=)\w+/gm));
+  if (languages.size === 0 && /skipped=error$/m.test(inspection))
+    throw new Error("ast-grep could not apply the pattern to any file. Give a language, and it will say why.");
   let refusal: ExecResult | undefined;
   for (const language of languages) {
     refusal = await repo.exec([...command, `--lang=${language}`, "--", "/dev/null"]);

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { openWorkspace } from "../../../monitors/fix/sandbox/open.ts";
 import { sensors } from "../../../monitors/fix/sensors/index.ts";
 import { validSignals } from "../../../monitors/fix/sensors/validate.ts";
@@ -51,8 +51,9 @@ test("astGrep matches code and not comments, inside the sandbox", async () => {
 
   await expect(sense({ paths: ["src", "gone"] })).rejects.toThrow("does not exist in the repository: gone");
   await expect(sense({ language: "cobol" })).rejects.toThrow("cobol is not supported");
+  await expect(sense({ pattern: "a; b", language: "ts" })).rejects.toThrow("Cannot parse query");
+  await expect(sense({ pattern: "a; b" })).rejects.toThrow("could not apply the pattern to any file");
   for (const language of ["ts", undefined]) {
-    await expect(sense({ pattern: "a; b", language })).rejects.toThrow("Cannot parse query");
     await expect(sense({ pattern: "console.log(", language })).rejects.toThrow("ERROR node");
   }
 });
@@ -98,6 +99,17 @@ test("reactDoctor reads the report of the clone's copy, and a partial one is an 
   await expect(sense({ projects: [partial] }, 0)).rejects.toThrow('skipped: ["lint"]');
   await expect(sense({ projects: [] }, 0)).rejects.toThrow("no React project");
   await expect(sense({ ok: false, projects, error: "out of memory" }, 1)).rejects.toThrow("out of memory");
+});
+
+test("reactDoctor runs the host's copy, with its dependencies", async () => {
+  const { repo, host } = await cloneOf();
+  const report = { ok: true, projects: [{ diagnostics: [{ filePath: "a.jsx", line: 1, message: "No key" }] }] };
+  host("node_modules/report/index.json", JSON.stringify(report));
+  host("node_modules/react-doctor/package.json", '{"bin": {"react-doctor": "./main.js"}}');
+  host("node_modules/react-doctor/main.js", 'console.log(JSON.stringify(require("report")))');
+  const argv = vi.spyOn(process, "argv", "get").mockReturnValue(["node", host("loop.mjs", "")]);
+  onTestFinished(() => argv.mockRestore());
+  expect(brief(await sensors.reactDoctor({ path: "." })(repo))).toEqual(["a.jsx:1 No key"]);
 });
 
 test("a script runs at the clone's root with its packages, and may log and leave timers", async () => {
