@@ -5,6 +5,7 @@ import { expect } from "vitest";
 import { drift, writeFile } from "../support/infra.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { startTimeline } from "../support/timeline.ts";
+import { until } from "../support/until.ts";
 
 systemdTest("as units, http wakes the loop for a URL that is down, and disk tells the operator", async (tools) => {
   const asked: unknown[] = [];
@@ -37,4 +38,50 @@ systemdTest("as units, http wakes the loop for a URL that is down, and disk tell
     "opsbot-ops-watchdog.timer": "overridden",
   });
   expect(loop.messages()).toHaveLength(1);
+});
+
+const LOOP = `
+import { AgentPrActuator, ControlLoop, sensors } from "opsbot-core/control-loop";
+const none = async () => [];
+const git = {
+  id: "here",
+  branch: "main",
+  remote: async () => ({ url: process.cwd() }),
+  openPullRequest: async (wanted) => ({ ...wanted, number: 7, url: "u7", labels: [wanted.label], state: "open" }),
+  ...Object.fromEntries(["listPullRequests", "getPullRequest", "setBody", "listComments", "canWrite"].map((name) => [name, none])),
+};
+const agent = { prepare: none, executeAgent: (_, { sandbox }) => sandbox.writeFile("notes", "done\\n") };
+const sensor = sensors.grep({ pattern: "TODO", paths: ["notes"] });
+await new ControlLoop({ label: "todo", sensor, actuator: new AgentPrActuator(), config: { git, agent } }).cli();
+`;
+
+systemdTest("as a unit, fix pushes a verified change and wakes the loop with its pull request", async (tools) => {
+  const loop = await startTimeline(tools);
+  const { bot } = loop;
+  await loop.run("monitor add fix@1h");
+  bot.write("loops/fix.mjs", LOOP);
+  bot.write("notes", "TODO\n");
+  bot.git("add", "notes");
+  bot.git("commit", "-q", "-m", "Note");
+  await loop.install();
+
+  await loop.prompted(1);
+  expect(await loop.run("cycle begin", 10)).toContain("opened pull request #7");
+  const branch = bot.git("branch", "--list", "control-loop/todo-*");
+  expect([bot.git("show", `${branch}:notes`), bot.read("notes")]).toEqual(["done", "TODO\n"]);
+});
+
+systemdTest("as a unit, tests wakes the loop with a regression", async (tools) => {
+  const loop = await startTimeline(tools);
+  const { bot } = loop;
+  await loop.run("monitor add tests");
+  bot.write(".overwatch.json", JSON.stringify({ name: "smoke", baseline: ["test", "!", "-e", "broken.js"] }));
+  bot.git("add", ".overwatch.json");
+  bot.git("commit", "-q", "-m", "Check");
+  await loop.install();
+  await until("the first run is green", async () => (await bot.cli("tests status")).stdout.startsWith("smoke ✓"));
+
+  bot.write("broken.js", "");
+  await loop.prompted(1);
+  expect(await loop.run("cycle begin", 10)).toContain("smoke has a regression");
 });
