@@ -34,17 +34,14 @@ export class ControlLoop<T = unknown> {
     if (!Number.isSafeInteger(number) || number < 1) {
       return this.#resultOf(failure(`${JSON.stringify(number)} is not a pull request's number`));
     }
-    const conclude = (outcome: Outcome) => this.#told(this.#resultOf(outcome));
-    // Notifying writes to the marker too, so it is inside the lock.
-    const job = () => applyComments(this.#loop, number).then(conclude);
-    return withPrLock(this.#loop, number, job).catch((error: unknown) => conclude(failure(error)));
+    return this.#apply(number, "asked");
   }
 
   /** Applies the comments on each open pull request, and then runs one pass. */
   async *poll(): AsyncGenerator<Result> {
     try {
       const open = await this.#loop.config.git.listPullRequests(this.slug, "open");
-      for (const pr of open) if (isOwn(this.#loop, pr)) yield await this.applyPrComments(pr.number);
+      for (const pr of open) if (isOwn(this.#loop, pr)) yield await this.#apply(pr.number, "poll");
     } catch (error) {
       yield await this.#told(this.#resultOf(failure(error)));
       return;
@@ -60,6 +57,13 @@ export class ControlLoop<T = unknown> {
   /** Runs the command line, prints its results and sets the exit code. */
   cli(argv: readonly string[] = process.argv.slice(2)): Promise<void> {
     return loopCli(this, argv);
+  }
+
+  #apply(number: number, cause: "asked" | "poll"): Promise<Result> {
+    const conclude = (outcome: Outcome) => this.#told(this.#resultOf(outcome));
+    // Notifying writes to the marker too, so it is inside the lock.
+    const job = () => applyComments(this.#loop, number, cause).then(conclude);
+    return withPrLock(this.#loop, number, job).catch((error: unknown) => conclude(failure(error)));
   }
 
   #resultOf({ status, summary, ...rest }: Outcome): Result {

@@ -61,5 +61,7 @@ export function sandboxCases(open) {
     expect(await sandbox.grep("\\d", ["./src/[id]/"])).toHaveLength(1);
     await expect(sandbox.grep("x", ["src", "lib"])).rejects.toThrow("lib does not exist");
     await expect(sandbox.grep("x", ["out"])).rejects.toThrow("git ignores out");
+    await sandbox.exec("echo a.ts >>.gitignore");
+    expect(await sandbox.grep("TODO", ["src"])).toMatchObject([{ file: "src/a.ts" }]);
   });
 }

@@ -34,11 +34,12 @@ function sameAs(one: Failure): (other: Failure) => boolean {
   return (other) => one.loop === other.loop && one.pr === other.pr && one.status === other.status;
 }
 
-/** A pass that was skipped, or broke off, does not show that the agent can fix things again. */
+/** Work that was skipped, or broke off, does not show that the agent can fix things again. */
 function wasTried({ loop, pr, status }: Failure, results: Polled[]): boolean {
   const own = results.filter((result) => result.loop === loop);
   if (own.some((result) => result.status === "error" && (!result.pr || result.pr.number === pr))) return false;
-  return pr !== undefined || status === "error" || !own.some((result) => result.status === "skipped");
+  if (pr === undefined && status === "error") return true;
+  return !own.some((result) => result.status === "skipped" && result.pr?.number === pr);
 }
 
 function subject({ loop, pr }: Failure): string {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../src/system/fault.ts";
 import { alone } from "../../../src/system/flock.ts";
 import { count, oneLine } from "../../../src/system/text.ts";
+import { duration } from "../../../src/system/time.ts";
 import type { PullRequest, ReviewComment, Workspace } from "../contracts.ts";
 import type { Loop, Outcome } from "../loop.ts";
 import { referenceTo } from "../run/deliver.ts";
@@ -9,8 +10,10 @@ import { runHook, runVerify, setUp } from "../run/hooks.ts";
 import { hostFile } from "../run/host-state.ts";
 import { amendMarker, isOwn, markerIn } from "../run/marker.ts";
 import { withWorkspace } from "../run/workspace.ts";
+import { backOff } from "./back-off.ts";
 import { briefedAgent, remember, requestIn } from "./memory.ts";
 import { trailerFor, trailersIn } from "./trailers.ts";
+import { byWriters } from "./writers.ts";
 
 /** Waits its turn where a run would skip: whoever holds the lock may have read the comments before the newest came. */
 export async function withPrLock<T extends object>(loop: Loop, number: number, job: () => Promise<T>): Promise<T> {
@@ -22,21 +25,28 @@ export async function withPrLock<T extends object>(loop: Loop, number: number, j
   }
 }
 
-export async function applyComments(loop: Loop, number: number): Promise<Outcome> {
+/** A `poll` pauses after comments have failed. Someone who asks for them gets a try at once. */
+export async function applyComments(loop: Loop, number: number, cause: "asked" | "poll"): Promise<Outcome> {
   const pr = await loop.config.git.getPullRequest(number);
   if (!isOwn(loop, pr)) return { status: "wrong-loop", summary: `#${number} is not one of this loop's pull requests` };
-  const outcome = await handle(loop, pr).catch(
+  const outcome = await handle(loop, pr, cause).catch(
     (error: unknown): Outcome => ({ status: "error", summary: `#${number}: ${messageOf(error)}` }),
   );
   return { ...outcome, pr: referenceTo(pr) };
 }
 
-async function handle(loop: Loop, pr: PullRequest): Promise<Outcome> {
+async function handle(loop: Loop, pr: PullRequest, cause: "asked" | "poll"): Promise<Outcome> {
   if (pr.state !== "open") return { status: "skipped", summary: `#${pr.number} is ${pr.state}` };
   const nothing: Outcome = { status: "no-new-comments", summary: `#${pr.number} has no new comments` };
   const unhandled = await unhandledOn(loop, pr);
   if (unhandled.length === 0) return nothing;
+  const tries = backOff(loop, pr.number, unhandled);
+  if (cause === "poll" && tries.wait > 0) {
+    const next = `the next try is in ${duration(tries.wait)}, or now with "apply-comments ${pr.number}"`;
+    return { status: "skipped", summary: `${count(unhandled.length, "comment")} on #${pr.number} failed; ${next}` };
+  }
 
+  tries.count();
   const outcome = await withWorkspace(loop, pr.branch, async (space) => {
     const pushed = await trailersIn(space.sandbox);
     const comments = unhandled.filter((comment) => !pushed.has(trailerFor(pr.number, comment)));
@@ -50,20 +60,15 @@ async function handle(loop: Loop, pr: PullRequest): Promise<Outcome> {
     if (outcome.status !== "comments-applied") throw error;
     loop.log(`Warning: the comments are recorded only in the commit: ${messageOf(error)}`);
   }
+  tries.clear();
   return outcome;
 }
 
-async function unhandledOn({ config: { git }, slug, log }: Loop, pr: PullRequest): Promise<ReviewComment[]> {
-  const handled = new Set(markerIn(pr.body, slug).comments);
-  const comments = (await git.listComments(pr.number)).filter(
-    (comment) => !handled.has(comment.id) && !comment.bot && !comment.resolved && requestIn(comment),
-  );
-  const writers = new Set<string>();
-  for (const author of new Set(comments.map((comment) => comment.author))) {
-    if (await git.canWrite(author)) writers.add(author);
-    else log(`ignoring ${author}, who has no write access`);
-  }
-  return comments.filter(({ author }) => writers.has(author));
+async function unhandledOn(loop: Loop, pr: PullRequest): Promise<ReviewComment[]> {
+  const handled = new Set(markerIn(pr.body, loop.slug).comments);
+  const comments = await loop.config.git.listComments(pr.number);
+  const pending = comments.filter((comment) => !handled.has(comment.id) && !comment.resolved && requestIn(comment));
+  return byWriters(loop, pending);
 }
 
 async function apply(loop: Loop, pr: PullRequest, space: Workspace, comments: ReviewComment[]): Promise<Outcome> {
@@ -73,7 +78,8 @@ async function apply(loop: Loop, pr: PullRequest, space: Workspace, comments: Re
   await setUp(loop, sandbox);
   await space.settle();
   loop.log(`applying ${amount}`);
-  await (await briefedAgent(loop, sandbox)).executeAgent(instructionsFor(comments), { sandbox, log: loop.log });
+  const agent = await briefedAgent(loop, sandbox, pr.branch);
+  await agent.executeAgent(instructionsFor(comments), { sandbox, log: loop.log });
   await remember(loop, sandbox, comments);
 
   const changed = async () => (await space.changes()).length > 0;

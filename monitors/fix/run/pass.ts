@@ -57,9 +57,9 @@ async function act<T>(
 ): Promise<Outcome> {
   const { sandbox } = space;
   const { slug: label, label: displayLabel, log } = loop;
+  const config = { ...loop.config, agent: await briefedAgent(loop, sandbox, loop.config.git.branch) };
   const blame = sendToBack(loop, picked, sensed);
   await space.settle();
-  const config = { ...loop.config, agent: await briefedAgent(loop, sandbox) };
   const tools = { sandbox, ctx: { sandbox, log }, sense: () => sense(sensor, sandbox), config, log };
   const own = await actuator.act({ ...tools, signals: [...picked], sensed: [...sensed], label, displayLabel });
   if (own) {

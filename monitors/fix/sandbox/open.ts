@@ -20,9 +20,10 @@ export interface WorkspaceOptions {
 /** A fresh clone of a branch in a new sandbox. If it cannot be opened, nothing of it is left. */
 export async function openWorkspace({ remote, branch, config, log }: WorkspaceOptions): Promise<Workspace> {
   const { env = {} } = config;
-  const leak = remote.auth && Object.keys(env).find((name) => env[name] === remote.auth?.password);
+  const token = remote.auth?.password;
+  const leak = token && Object.keys(env).find((name) => env[name]?.includes(token));
   if (leak)
-    throw new Error(`config.env.${leak} is the forge's token, which the agent must not see. Use another token.`);
+    throw new Error(`config.env.${leak} holds the forge's token, which the agent must not see. Use another token.`);
 
   const folder = await makeScratch();
   let opening: Promise<Machine> | undefined;

@@ -10,7 +10,8 @@ const CHECK_PATHS = `for path; do
   [[ -e $path ]] || { echo "$path does not exist" >&2; exit 1; }
   [[ $(realpath -- "$path") == "$(pwd -P)" ]] || ! git check-ignore -q -- "$path" || { echo "git ignores $path" >&2; exit 1; }
 done`;
-const PRINT_LINES = `git --literal-pathspecs grep --untracked --no-color --no-column -Inz -e '' -- "$@" || (($? == 1))`;
+/** Without `--no-exclude-standard`, a line in .gitignore would hide a tracked file. */
+const PRINT_LINES = `git --literal-pathspecs grep --untracked --no-exclude-standard --no-color --no-column -Inz -e '' -- "$@" || (($? == 1))`;
 
 export function glob(shell: Shell, pattern: string): Promise<string[]> {
   const pathspecs = withoutBraces(pattern).map((each) => `:(glob)${each}`);

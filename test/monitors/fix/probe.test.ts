@@ -83,6 +83,15 @@ test("a failure is told once, and so is its end, which a skip or a crash does no
   expect(await tick([result("clean")])).toBe("");
 });
 
+test("comments that wait for their next try are still failing, and hide no other recovery", async () => {
+  const { tick } = probedBot();
+  await tick([result("error", { pr: PR }), result("fix-failed")]);
+  expect(await tick([result("skipped", { pr: PR }), result("clean")])).toMatch(
+    /^[^#]*The loop logs no longer fails to fix.$/,
+  );
+  expect(await tick([result("no-new-comments", { pr: PR }), result("clean")])).toContain("#7, the loop logs no longer");
+});
+
 test("the file gets poll --json and the secrets, which are hidden in what it says", async () => {
   const bot = probedBot();
   setSecrets(bot, "GITHUB_TOKEN=very-secret\n");

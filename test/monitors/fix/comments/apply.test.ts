@@ -1,4 +1,5 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { HOUR, MINUTE } from "../../../../src/system/time.ts";
 import { makeProject, mend } from "../../../support/fix.ts";
 
 /** A project with one open pull request, and an agent that adds a line each time it is asked. */
@@ -71,6 +72,31 @@ test("failing tests and a branch that has moved push nothing and lose no comment
   expect(git("rev-parse", `${pr.branch}^`)).toBe(theirs);
 });
 
+test("poll waits longer each time the same comments fail, but not for a new one or when asked", async () => {
+  const { loop, forge, agent } = underReview();
+  const send = vi.fn(async () => {});
+  const polling = loop({ config: { notifications: { key: "k", onFailure: () => "failed", send } } });
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  async function pollAfter(span) {
+    vi.setSystemTime(Date.now() + span);
+    return (await polling.poll().next()).value.status;
+  }
+  forge.comment(1, "Do the impossible.");
+  agent.script = () => "false";
+  expect(await pollAfter(0)).toBe("error");
+  expect(await pollAfter(14 * MINUTE)).toBe("skipped");
+  expect(await pollAfter(MINUTE)).toBe("error");
+  expect(await pollAfter(HOUR - MINUTE)).toBe("skipped");
+  expect([agent.told.length, send.mock.calls.length]).toEqual([2, 2]);
+  expect((await polling.applyPrComments(1)).status).toBe("error");
+
+  forge.comment(1, "Or add a note.");
+  agent.script = () => "echo done >> notes";
+  expect(await pollAfter(0)).toBe("comments-applied");
+  expect(agent.told.at(-1)).toMatch(/impossible.*add a note/s);
+});
+
 test("/feedback is kept, and joins later instructions", async () => {
   const { loop, forge, agent, git, pr, fileIn } = underReview();
   agent.script = () => "true";
@@ -80,11 +106,16 @@ test("/feedback is kept, and joins later instructions", async () => {
   expect(fileIn(1, ".github/control-loop/memory-no-bad-lines.md")).toBe(
     "# Feedback for no-bad-lines\n\n- Keep names.\n  Always.",
   );
-  git("update-ref", "refs/heads/main", pr.branch);
-  pr.state = "merged";
+  forge.comment(1, "/feedback Unwanted.", { author: "stranger" });
   agent.script = mend;
   await loop().run();
-  expect(agent.told[1]).toContain("- Keep names.");
+  expect(agent.told[1]).toMatch(/keep to this:\n\n- Keep names\.\n {2}Always\.$/);
+
+  git("update-ref", "refs/heads/main", pr.branch);
+  pr.state = "merged";
+  forge.prs[1].state = "closed";
+  await loop().run();
+  expect(agent.told[2].match(/- Keep names/g)).toHaveLength(1);
 });
 
 test.for([

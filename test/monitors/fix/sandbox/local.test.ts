@@ -3,12 +3,14 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { makeScratch } from "../../../../monitors/fix/sandbox/scratch.ts";
 import { scratchFolder } from "../../../support/bot.ts";
+import { needsBubblewrap } from "../../../support/bubblewrap.ts";
 import { sandboxCases } from "../../../support/sandbox-cases.ts";
 import { asUser, leftIn, originWith, workspaceOn } from "../../../support/workspace.ts";
 
 const auth = { username: "bot", password: "token-of-the-forge" };
 
 describe("in bubblewrap", () => {
+  needsBubblewrap();
   sandboxCases((files, config) => {
     asUser();
     return workspaceOn(originWith(files), config);
@@ -55,10 +57,10 @@ test("works with a warning where bubblewrap does not", async () => {
   expect((await sandbox.exec("flock -w 30 a true")).exitCode).toBe(0);
 });
 
-test("refuses to hand the forge's token on", async () => {
+test.for([auth.password, `Bearer ${auth.password}\n`])("refuses to hand the forge's token on as %j", async (value) => {
   asUser();
-  const opening = workspaceOn({ url: scratchFolder(), auth }, { env: { NPM_TOKEN: auth.password } });
-  await expect(opening).rejects.toThrow("config.env.NPM_TOKEN is the forge's token");
+  const opening = workspaceOn({ url: scratchFolder(), auth }, { env: { NPM_TOKEN: value } });
+  await expect(opening).rejects.toThrow("config.env.NPM_TOKEN holds the forge's token");
 });
 
 test("says how to get Daytona's SDK", async () => {
