@@ -15,13 +15,17 @@ import type { Health } from "./facts.ts";
 export async function observeHealth(bot: Bot): Promise<Health> {
   return {
     settingsFault: bot.settingsFault,
-    settingsSaved: ifPresent(() => statSync(join(bot.root, SETTINGS_FILE)).mtimeMs),
+    settingsSaved: settingsSaved(bot),
     parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
     inputs: failingInputs(bot),
     push: readPushRecord(bot).failing,
     units: await unitTroubles(bot),
     channels: scriptsAt(bot.root, "escalate").map(({ name }) => name),
   };
+}
+
+export function settingsSaved(bot: Bot): number | undefined {
+  return ifPresent(() => statSync(join(bot.root, SETTINGS_FILE)).mtimeMs);
 }
 
 /** The inputs that failed in the latest check, traced back as far as it matters. */

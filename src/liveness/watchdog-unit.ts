@@ -5,6 +5,7 @@ import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
 import { clearWatchdogDown, readWatchdogDown } from "../state/watchdog-down.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
+import { settingsSaved } from "./health.ts";
 import { recoveryText } from "./messages.ts";
 import { enqueue } from "./outbox.ts";
 import { type Watched, watch } from "./watchdog.ts";
@@ -14,6 +15,7 @@ import { type Watched, watch } from "./watchdog.ts";
  * one which hangs holds up neither the others nor the next deadline.
  */
 export async function watchAsUnit(bot: Bot): Promise<Watched> {
+  const saved = settingsSaved(bot);
   const watched = await watch(bot);
   const warnings = [...watched.warnings];
   const unarmed = armDeadline(bot, "watchdog", watched.next);
@@ -27,6 +29,8 @@ export async function watchAsUnit(bot: Bot): Promise<Watched> {
   );
   if (unstarted.length > 0 || untried) await (await import("./deliver.ts")).deliverAll(bot);
   await announceOwnRecovery(bot, watched);
+  // The path unit does not see a save while this service runs.
+  if (settingsSaved(bot) !== saved) poke(bot, "watchdog");
   return { ...watched, warnings: [...warnings, ...unstarted] };
 }
 

@@ -1,8 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { writeFile } from "../support/infra.ts";
+import { logCycle } from "../support/liveness.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { makeTimeline, seconds, startTimeline } from "../support/timeline.ts";
+import { until } from "../support/until.ts";
 
 const QUICK = { liveness: { grace_minutes: seconds(1) } };
 
@@ -65,9 +68,28 @@ systemdTest("trouble in an open cycle is told, once however its cause changes, a
   expect(loop.prompts).toEqual([]);
 });
 
+systemdTest("settings that are saved while the watchdog runs are seen by its next run, at once", async (tools) => {
+  const loop = makeTimeline(tools, QUICK);
+  const { bot } = loop;
+  logCycle(bot, 1);
+  // The watchdog calls this to arm its deadline, after it has read the settings.
+  const breaks = `echo '{' >opsbot.json && git commit -qm Break opsbot.json`;
+  const first = `case "$*" in *watchdog-deadline*) mkdir ${bot.scratch}/once 2>/dev/null && cd ${bot.scratch}/*co* && ${breaks} ;; esac`;
+  writeFile(join(bot.scratch, "bin/systemd-run"), `#!/bin/sh\n${first}\nexec /usr/bin/systemd-run "$@"\n`, 0o755);
+  bot.env.PATH = `${bot.scratch}/bin:${bot.env.PATH}`;
+  await loop.install();
+  expect((await loop.hears("alert settings-invalid"))[0].text).toContain("opsbot.json");
+});
+
 systemdTest("invalid settings, a parked item, a failing input and a failing push are each told", async (tools) => {
   const loop = await startTimeline(tools, QUICK);
   const { bot } = loop;
+  // A save in the instant in which a run ends is left to the periodic timer.
+  await loop.logs("watchdog", "ok");
+  await until(
+    "the watchdog has ended",
+    async () => (await tools.host.property("opsbot-ops-watchdog.service", "ActiveState")) === "inactive",
+  );
   loop.configure({ timezone: "Mars/Olympus" });
   // Nothing but the saving of the file tells the watchdog.
   bot.write("opsbot.json", bot.read("opsbot.json"));
