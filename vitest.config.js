@@ -2,17 +2,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 import { templateModule } from "./build/templates.js";
 
-/** These need the network or installed programs, so each is a folder of test/ with a run of its own. */
-const SUITES = ["package", "toolchains", "forges"];
+/** These need the network or installed programs, so each is a folder of test/ with a run of its own, by its mode. */
+const SUITES = { package: "package/", toolchains: "toolchains/", forges: "forges/", fix: "monitors/fix/" };
 
 function filesFor(mode) {
   const all = readdirSync(`${import.meta.dirname}/test`, { recursive: true, encoding: "utf8" }).filter((path) =>
     path.endsWith(".test.ts"),
   );
   // The real agent clients run only under test/clients/support/offline.js, which sets this.
-  const apart = process.env.CLIENTS_PATH ? SUITES : [...SUITES, "clients"];
-  const wanted = (folder) => (SUITES.includes(mode) ? folder === mode : !apart.includes(folder));
-  return all.filter((path) => wanted(path.split("/")[0])).map((path) => `test/${path}`);
+  const apart = [...Object.values(SUITES), ...(process.env.CLIENTS_PATH ? [] : ["clients/"])];
+  const wanted = (path) =>
+    SUITES[mode] ? path.startsWith(SUITES[mode]) : !apart.some((folder) => path.startsWith(folder));
+  return all.filter(wanted).map((path) => `test/${path}`);
 }
 
 const replacesModules = (path) => /\bvi\.(mock|doMock)\(/.test(readFileSync(`${import.meta.dirname}/${path}`, "utf8"));
