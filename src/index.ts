@@ -9,7 +9,7 @@ export type { Slot } from "./agent/hook-files/entries.ts";
 export type { Section } from "./agent/pack-budget.ts";
 export { explainFailure } from "./lifecycle/failure.ts";
 export type { EmitOptions, Emitted } from "./loop/emit.ts";
-export { emit, escalate, readStatus, wake } from "./on-demand.ts";
+export { emit, escalate, readStatus, runHeadless, wake } from "./on-demand.ts";
 export { renderMetrics } from "./operator/metrics.ts";
 export type { BundledMonitor } from "./operator/monitors.ts";
 export type { Status } from "./operator/status.ts";
@@ -37,7 +37,3 @@ export { isDiskFault } from "./system/spare.ts";
 export { count, linesOf, oneLine, parseJson, printable, shellQuote, shortHash } from "./system/text.ts";
 export type { Clock } from "./system/time.ts";
 export { DAY, duration, HOUR, MINUTE, SECOND, stamp } from "./system/time.ts";
-
-/** Loaded when it is called, since every command loads this file. */
-export const runHeadless: typeof import("./agent/clients/headless.ts").runHeadless = async (...args) =>
-  (await import("./agent/clients/headless.ts")).runHeadless(...args);

@@ -1,4 +1,5 @@
 // Between them these need most of the core, which a hook that imports index.ts has no time to load.
+import type { runHeadless as runHeadlessNow } from "./agent/clients/headless.ts";
 import type { escalate as escalateNow } from "./liveness/escalate.ts";
 import type { wake as wakeNow } from "./liveness/nudge.ts";
 import type { emit as emitNow } from "./loop/emit.ts";
@@ -10,3 +11,5 @@ export const wake: typeof wakeNow = async (...args) => (await import("./liveness
 export const emit: typeof emitNow = async (...args) => (await import("./loop/emit.ts")).emit(...args);
 export const readStatus: typeof readStatusNow = async (...args) =>
   (await import("./operator/status.ts")).readStatus(...args);
+export const runHeadless: typeof runHeadlessNow = async (...args) =>
+  (await import("./agent/clients/headless.ts")).runHeadless(...args);
