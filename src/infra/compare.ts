@@ -1,7 +1,7 @@
 import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
 import { commandLine } from "../system/command-line.ts";
-import { launcher } from "../system/package.ts";
+import { lastingLauncher } from "../system/lasting-launcher.ts";
 import type { Repo } from "../system/repo.ts";
 import { isAbandoned, isSameFolder, pointsAt, readUnitFiles, type UnitFile } from "./installed.ts";
 import { planUnits, type Unit } from "./plan.ts";
@@ -25,7 +25,12 @@ export interface Comparison {
 }
 
 /** Sets the plan beside the files in `folder`. It does not ask systemd. */
-export function compare(bot: Bot, folder: string, environment: Record<string, string>, program = launcher): Comparison {
+export function compare(
+  bot: Bot,
+  folder: string,
+  environment: Record<string, string>,
+  program = lastingLauncher(),
+): Comparison {
   const { units, problems } = planUnits(bot);
   const files = readUnitFiles(folder);
   const owner = { bot: bot.settings.name, root: bot.root, launcher: program };

@@ -9,7 +9,7 @@ import { Fault, messageOf } from "../system/fault.ts";
 import { alone } from "../system/flock.ts";
 import { runtimeFolder } from "../system/folders.ts";
 import { journalCommand } from "../system/journal.ts";
-import { launcher } from "../system/package.ts";
+import { installForwarder, lastingLauncher } from "../system/lasting-launcher.ts";
 import type { Repo } from "../system/repo.ts";
 import { lingerFix, managerUnitFolder } from "../system/systemctl.ts";
 import { duration, MINUTE } from "../system/time.ts";
@@ -59,8 +59,9 @@ export function install(bot: Bot): Promise<Outcome> {
     const outcome = { folder, units, changes: changes.map(summarise), failures: [], warnings };
     if (bot.readOnly) return outcome;
 
+    installForwarder();
     // The intent is recorded first, so that the next install finishes what a killed one began.
-    const record = { at: previous?.at ?? bot.now(), environment, launcher, folder, units };
+    const record = { at: previous?.at ?? bot.now(), environment, launcher: lastingLauncher(), folder, units };
     if (changes.length > 0) installation.write(bot, { ...record, units: all, unapplied: changes.map((c) => c.name) });
     const failures = await applyOrRevert(folder, changes, before, () => installation.write(bot, previous));
     installation.write(bot, record);

@@ -1,7 +1,7 @@
 import { type Bot, settingsCopyPath } from "../state/bot.ts";
 import { type ChildResult, runChild } from "../system/child.ts";
 import { withoutRepository } from "../system/git.ts";
-import { launcher } from "../system/package.ts";
+import { calledLauncher } from "../system/lasting-launcher.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { SECOND } from "../system/time.ts";
 import { explainFailure } from "./failure.ts";
@@ -43,7 +43,7 @@ export function scriptVariables(bot: Bot, { point, name }: Pick<Script, "point" 
     OPSBOT_ROOT: bot.root,
     OPSBOT_NAME: bot.settings.name,
     OPSBOT_MARK: bot.settings.mark,
-    OPSBOT_CORE: launcher,
+    OPSBOT_CORE: calledLauncher(),
     OPSBOT_CONFIG: settingsCopyPath(bot),
     OPSBOT_HOOK: point,
     OPSBOT_SCRIPT: name,

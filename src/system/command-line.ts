@@ -1,7 +1,30 @@
+import { realpathSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { calledLauncher } from "./lasting-launcher.ts";
 import { launcher } from "./package.ts";
 import { shellQuote } from "./text.ts";
 
-/** A follow-up command that works as printed, from any folder and with nothing on PATH. */
+/** The commands that a hint may give the agent. Its allow rules name the launcher by its path. */
+const FOR_THE_AGENT = /^(cycle|check|items|escalate|emit|gate|cold-start|tests|review)\b/;
+
+/** A follow-up command that works as printed, from any folder. */
 export function commandLine(repo: { root: string }, words: string): string {
-  return `${shellQuote(launcher)} -C ${shellQuote(repo.root)} ${words}`;
+  const program = FOR_THE_AGENT.test(words) ? shellQuote(calledLauncher()) : programName();
+  return `${program} -C ${shellQuote(repo.root)} ${words}`;
+}
+
+/** How the operator runs us: by the short name if their PATH leads to this copy, or else by the path. */
+export function programName(): string {
+  // npm and npx put a project's programs on PATH only for as long as they run.
+  const folders = (process.env.PATH ?? "").split(":").filter((each) => isAbsolute(each) && !each.endsWith("/.bin"));
+  const found = folders.map((folder) => realProgram(join(folder, "opsbot-core"))).find(Boolean);
+  return found === launcher ? "opsbot-core" : shellQuote(calledLauncher());
+}
+
+function realProgram(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
 }

@@ -21,7 +21,7 @@ function bareHome() {
 
 test("it prefers the recorded Node, then the first on PATH that is recent enough", async () => {
   const { HOME, PATH } = bareHome();
-  const [recorded, old, recent] = ["22.1.0", "20.18.3", "20.19.0"].map((v) => fakeNode(join(HOME, v, "node"), v));
+  const [recorded, old, recent] = ["22.3.0", "20.18.3", "20.19.0"].map((v) => fakeNode(join(HOME, v, "node"), v));
   const env = { HOME, PATH: [PATH, dirname(old), dirname(recent)].join(":"), OPSBOT_NODE: recorded };
 
   expect((await run(launcher, [], { env })).stdout).toBe(`${recorded}\n`);
@@ -29,16 +29,23 @@ test("it prefers the recorded Node, then the first on PATH that is recent enough
   expect((await run(launcher, [], { env })).stdout).toBe(`${recent}\n`);
 });
 
+test("it passes over each Node that lacks process.getBuiltinModule", async () => {
+  const { HOME, PATH } = bareHome();
+  const nodes = ["21.7.3", "22.0.0", "22.2.0", "22.20.0"].map((v) => fakeNode(join(HOME, v, "node"), v));
+  const env = { HOME, PATH: [PATH, ...nodes.map((node) => dirname(node))].join(":") };
+  expect((await run(launcher, [], { env })).stdout).toBe(`${nodes.at(-1)}\n`);
+});
+
 test.each([
-  ".nvm/versions/node/v22.1.0/bin",
-  ".local/share/fnm/node-versions/v22.1.0/installation/bin",
-  ".asdf/installs/nodejs/22.1.0/bin",
-  ".volta/tools/image/node/22.1.0/bin",
-  ".local/share/mise/installs/node/22.1.0/bin",
+  ".nvm/versions/node/v22.3.0/bin",
+  ".local/share/fnm/node-versions/v22.3.0/installation/bin",
+  ".asdf/installs/nodejs/22.3.0/bin",
+  ".volta/tools/image/node/22.3.0/bin",
+  ".local/share/mise/installs/node/22.3.0/bin",
 ])("it finds a Node in %s", async (folder) => {
   const env = bareHome();
   fakeNode(join(env.HOME, ".nvm/versions/node/v18.20.0/bin/node"), "18.20.0");
-  const node = fakeNode(join(env.HOME, folder, "node"), "22.1.0");
+  const node = fakeNode(join(env.HOME, folder, "node"), "22.3.0");
   expect((await run(launcher, [], { env })).stdout).toBe(`${node}\n`);
 });
 

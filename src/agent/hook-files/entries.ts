@@ -1,4 +1,4 @@
-import { launcher } from "../../system/package.ts";
+import { lastingLauncher } from "../../system/lasting-launcher.ts";
 import { shellQuote } from "../../system/text.ts";
 import { execIfPresent, HOOK_SETUP } from "../clients/hook-setup.ts";
 import { LOOP } from "../hook.ts";
@@ -81,5 +81,5 @@ export function wantedIn(target: Target, entries: readonly Entry[]): Wanted[] {
 /** Shell code that becomes our launcher, with the words that follow it, or exits 0 where it is gone. */
 export function execLauncher(target: Target): string {
   const inside = launcherInProject(target);
-  return inside ? HOOK_SETUP[target.client].execInProject(inside) : execIfPresent(shellQuote(launcher));
+  return inside ? HOOK_SETUP[target.client].execInProject(inside) : execIfPresent(shellQuote(lastingLauncher()));
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { launcher, packageRoot } from "../../system/package.ts";
+import { installForwarder, lastingLauncher } from "../../system/lasting-launcher.ts";
+import { packageRoot } from "../../system/package.ts";
 import { shellQuote } from "../../system/text.ts";
 import { removeSealed, type SealedFile, type SealState, sealState, writeSealed } from "./sealed.ts";
 import { clientFolder, launcherInProject, type Target } from "./target.ts";
@@ -16,6 +17,7 @@ export function skillStatus(target: Target): SkillStatus {
 }
 
 export function installSkill(target: Target, { state }: SkillStatus): void {
+  installForwarder();
   writeSealed(skillFile(target), state);
 }
 
@@ -25,7 +27,7 @@ export function removeSkill({ path, state }: SkillStatus): void {
 
 function skillFile(target: Target): SealedFile {
   const inside = launcherInProject(target);
-  const program = shellQuote(inside ? `./${inside}` : launcher);
+  const program = shellQuote(inside ? `./${inside}` : lastingLauncher());
   const template = readFileSync(join(packageRoot, "templates/skill/SKILL.md"), "utf8");
   return {
     path: join(clientFolder(target), "skills", "opsbot-loop", "SKILL.md"),
