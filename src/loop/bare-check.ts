@@ -21,6 +21,6 @@ export function bareCheck(bot: Bot, commit: boolean): Promise<Showing | Wait> {
 
 /** Shows what is new, and records nothing. */
 export async function peek(bot: Bot): Promise<Showing> {
-  const checked = summarize(await gather(bot), { cycle: "degraded" });
+  const checked = summarize(await gather(bot, { OPSBOT_PEEK: "1" }), { cycle: "degraded" });
   return { result: "checked", bot, checked, inCycle: false, confirm: async () => {} };
 }

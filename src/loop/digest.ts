@@ -35,7 +35,17 @@ export function quietLine(line: CheckLine): string {
   return `nothing new · ${inputCount(line)} · watermark ${line.watermark ?? "none"}`;
 }
 
-export function hasGateWord(bot: Bot, { fields }: Item): boolean {
+/** Whether the item holds the gate word, and its source has not said that it does not count. */
+export function hasGateWord(bot: Bot, item: Item): boolean {
+  return holdsGateWord(bot, item) && !item.fields.gate_word_void;
+}
+
+function gateWordLine(bot: Bot, item: Item): string | false {
+  if (!holdsGateWord(bot, item)) return false;
+  return item.fields.gate_word_void ? "gate_word: void, it does not count (see gate_word_void)" : "gate_word: present";
+}
+
+function holdsGateWord(bot: Bot, { fields }: Item): boolean {
   const word = bot.settings.gate_word;
   if (!word || typeof fields.text !== "string") return false;
   return new RegExp(`(?<![\\p{L}\\p{M}\\p{N}_])${word}(?![\\p{L}\\p{M}\\p{N}_])`, "u").test(fields.text);
@@ -81,7 +91,7 @@ function heading(bot: Bot, item: Item, position: string): string {
   return joined([
     joined(tags, " · "),
     item.shown && "redelivered: it was shown before and no cycle ended since, so the work may be partly done",
-    hasGateWord(bot, item) && "gate_word: present",
+    gateWordLine(bot, item),
   ]);
 }
 

@@ -31,7 +31,8 @@ interface Reading {
 
 const MARGIN = 30 * MINUTE;
 
-export async function gather(bot: Bot): Promise<Intake> {
+/** `variables` go to the heartbeats, besides the usual ones. */
+export async function gather(bot: Bot, variables: Record<string, string> = {}): Promise<Intake> {
   const at = wholeSeconds(bot.now());
   const stored = readWatermark(bot);
   // A watermark ahead of the clock would hide everything that arrives until then.
@@ -40,6 +41,7 @@ export async function gather(bot: Bot): Promise<Intake> {
     OPSBOT_WATERMARK: watermark === null ? "" : stamp(watermark),
     OPSBOT_SINCE: stamp(watermark === null ? at - DAY : watermark - MARGIN),
     OPSBOT_SEEN: readableSeenPath(bot),
+    ...variables,
   });
   const inbox = readInbox(bot, readings);
   if (inbox) readings.push(inbox);

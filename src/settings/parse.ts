@@ -1,5 +1,6 @@
 import { isTooDeep, MAX_DEPTH, stringsIn } from "../system/json-text.ts";
 import { oneLine, parseJson, UNDECODED } from "../system/text.ts";
+import { LATER_KEYS, LATER_VERSION } from "./later-version.ts";
 import { optionSchemas } from "./monitor-options.ts";
 import { CADENCE_DEFAULTS, monitorSchema, type Pace, type Settings, settingsSchema } from "./schema.ts";
 
@@ -16,6 +17,8 @@ export async function parseSettings(text: string): Promise<Parsed> {
   if (json === undefined) return { faults: (await import("./syntax-faults.ts")).syntaxFaults(text) };
 
   const input = withoutComments(json);
+  const later = laterVersionFaults(input);
+  if (later.length > 0) return { faults: later };
   const result = settingsSchema.safeParse(input, { reportInput: true });
   const faults = [
     ...ambiguities(text),
@@ -36,6 +39,12 @@ function ambiguities(text: string): string[] {
     if (value.includes(UNDECODED)) fault(`line ${line} has bytes that are not UTF-8; save the file as UTF-8`);
   }
   return faults;
+}
+
+/** Such a file has other keys that we do not know, and none of them is a typing slip. */
+function laterVersionFaults(input: unknown): string[] {
+  const keys = isObject(input) ? LATER_KEYS.filter((key) => key in input) : [];
+  return keys.map((key) => `${key}: ${LATER_VERSION}`);
 }
 
 function isComment(key: string): boolean {

@@ -29,7 +29,7 @@ test("twenty nudges at once send one prompt, even to an agent that is idle again
 test("--now skips only the quiet test, and its reason reaches the next check's line", async () => {
   const { bot, herdr, agent } = await botWithAgent(1);
   expect((await bot.cli("nudge")).stdout).toContain("no nudge · active");
-  expect((await bot.cli(["nudge", "--now", "--reason", "build 7 failed"])).stdout).toContain("nudged ops");
+  expect((await bot.cli(["nudge", "--now", "--reason", "build 7 failed"])).stdout).toMatch(/nudged ops.* woke /);
   agent.status = "idle";
   await bot.cli("cycle begin");
   await bot.cli("cycle begin");
@@ -37,7 +37,10 @@ test("--now skips only the quiet test, and its reason reaches the next check's l
 
   // The cycle cleared the cooldown.
   agent.draft = "half typed";
-  expect(await bot.cli("nudge --now")).toMatchObject({ code: 0, stdout: expect.stringContaining("no nudge · draft") });
+  expect(await bot.cli("nudge --now")).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^no nudge · draft(?!.*woke)/),
+  });
   expect(herdr.typed).toHaveLength(1);
 });
 

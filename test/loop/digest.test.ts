@@ -34,6 +34,15 @@ test("the gate word is flagged only as a whole word, in the same case, in the te
   expect(text.match(/^gate_word: present$/gm)).toHaveLength(present.length);
 });
 
+test("a gate word that its source voids does not count, and the reason is shown", async () => {
+  const bot = clockedBot({ gate_word: "SHIP" });
+  bot.feed({ key: "a", text: "SHIP", gate_word_void: "edited after it was sent" });
+  const { text, json } = await bot.call("check");
+  expect(text).toMatch(/^gate_word: void.*\n.*\n {2}\| gate_word_void: edited after it was sent$/m);
+  expect(text).not.toContain("gate_word: present");
+  expect(json.items).toMatchObject([{ gate_word: false, gate_word_void: "edited after it was sent" }]);
+});
+
 test("text is paged and the rest waits for the next cycle, while JSON is whole", async () => {
   const bot = clockedBot();
   bot.feed(...["a", "b", "c"].map((key) => ({ key, text: key.repeat(10_000) })));

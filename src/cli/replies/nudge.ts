@@ -18,7 +18,9 @@ export async function nudgeReply(bot: Bot, unit: boolean): Promise<Reply> {
 export async function wakeReply(bot: Bot, reason: string): Promise<Reply> {
   const nudged = await wake(bot, { reason, script: process.env.OPSBOT_SCRIPT });
   const reply = described(bot, nudged);
-  return nudged.outcome === "prompted" || bot.readOnly ? reply : { ...reply, text: `${reply.text} · the wake is kept` };
+  if (bot.readOnly) return reply;
+  // Listeners written for the original tool try again until they see the word "woke".
+  return { ...reply, text: `${reply.text} · ${nudged.outcome === "prompted" ? "woke the loop" : "the wake is kept"}` };
 }
 
 export async function awaitWakeReply(bot: Bot): Promise<Reply> {
