@@ -6,7 +6,8 @@ import { Fault, messageOf } from "../system/fault.ts";
 import { readText } from "../system/files.ts";
 import { type Repo, readAtHead } from "../system/repo.ts";
 import { parseJson } from "../system/text.ts";
-import { requireKnownFormat, writeState } from "./store.ts";
+import { migrate } from "./migrate.ts";
+import { writeState } from "./store.ts";
 
 export interface Bot extends Repo {
   settings: Settings;
@@ -25,7 +26,7 @@ export function settingsCopyPath(repo: Repo): string {
 
 /** `blob` is the id of the settings at HEAD, from a caller that has just looked it up. */
 export async function openBot(repo: Repo, blob?: string): Promise<Bot> {
-  requireKnownFormat(repo);
+  await migrate(repo);
   const text = blob ? settingsIn(repo, blob) : committedSettings(repo);
   const { settings, faults } = await parseSettings(text);
   if (!settings) {
@@ -43,7 +44,7 @@ export async function openBot(repo: Repo, blob?: string): Promise<Bot> {
 
 /** For liveness, which must go on when a commit breaks the settings or git itself fails. */
 export async function openBotOrLastGood(repo: Repo, blob?: string): Promise<Bot> {
-  requireKnownFormat(repo);
+  await migrate(repo);
   try {
     return await openBot(repo, blob);
   } catch (error) {

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
-import { stateFile } from "./store.ts";
+import { installationInUnits } from "../infra/recover.ts";
+import type { Repo } from "../system/repo.ts";
+import { keepDamaged, stateFile } from "./store.ts";
 
 const schema = z.nullable(
   z.object({
@@ -20,5 +22,18 @@ const schema = z.nullable(
 
 export type Installation = z.output<typeof schema>;
 
-/** Null while the bot has no units. */
-export const installation = stateFile("installation.json", schema, null);
+const file = stateFile("installation.json", schema, null);
+
+/** Null while the bot has no units. Where the file is lost, the installed units say what it held. */
+export const installation = {
+  name: file.name,
+  write: (repo: Repo, value: Installation): void => file.write(repo, value),
+  read: (repo: Repo): Installation => installation.inspect(repo).value,
+  inspect(repo: Repo): ReturnType<typeof file.inspect> {
+    const stored = file.inspect(repo);
+    const value = stored.found === "whole" ? undefined : installationInUnits(repo.root);
+    if (!value) return stored;
+    if (stored.found === "absent") keepDamaged(repo, file.name, "");
+    return { value, found: stored.found === "absent" ? "deleted" : stored.found };
+  },
+};

@@ -28,6 +28,8 @@ export type Item = z.output<typeof itemSchema>;
 const MAX_ATTEMPTS = 3;
 const file = stateFile("items.json", z.array(itemSchema), [], { large: true });
 
+export { file as itemsFile };
+
 /** Open and parked items, oldest first. */
 export const readItems = (repo: Repo): Item[] => file.read(repo);
 

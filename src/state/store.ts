@@ -1,21 +1,24 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod/mini";
-import { Fault } from "../system/fault.ts";
 import { readText, removeFile, replaceFile } from "../system/files.ts";
 import { withMutex } from "../system/mutex.ts";
 import type { Repo } from "../system/repo.ts";
 import { existingSpare, orSpare } from "../system/spare.ts";
 import { parseJson } from "../system/text.ts";
+import { salvage } from "./salvage.ts";
 
-/** The version of everything under `<git dir>/opsbot/`. Raise it only together with a migration. */
-export const FORMAT = 1;
+/** The version of everything under `<git dir>/opsbot/`. Raise it only together with a step in `migrate.ts`. */
+export const FORMAT = 2;
 
 /** A repository, or anything else that has a folder for its state. */
 type Store = Pick<Repo, "stateDir"> & { readOnly?: boolean };
 
 export interface StateFile<T> {
+  name: string;
   read(repo: Store): T;
+  /** The value, and what was found on the disk. */
+  inspect(repo: Store): { value: T; found: "whole" | "absent" | "damaged" | "deleted" };
   /** For a file with one writer, or inside `withState`. */
   write(repo: Store, value: T): void;
   update(repo: Store, change: (value: T) => T): Promise<T>;
@@ -28,7 +31,15 @@ interface StateOptions {
   large?: boolean;
 }
 
-/** A JSON file of uncommitted state. A missing or damaged one reads as `empty`; a damaged one is kept beside it. */
+/** Nothing else holds what these do, so the deletion of one is noticed. */
+export const IRREPLACEABLE = ["items.json", "alerts.json", "wakes.json", "pause.json"];
+
+export const DAMAGED = ".damaged";
+
+/**
+ * A JSON file of uncommitted state. A missing one reads as `empty`, and a damaged one as its sound entries. A copy of
+ * the damaged text is left beside it, and an empty one for a file that was deleted.
+ */
 export function stateFile<T>(
   name: string,
   schema: z.ZodMiniType<T>,
@@ -37,30 +48,45 @@ export function stateFile<T>(
 ): StateFile<T> {
   const save = spare ? writeStateOrSpare : writeState;
   let written: { text: string; value: T } | undefined;
-  const load = (repo: Store) => {
+  const inspect: StateFile<T>["inspect"] = (repo) => {
     const path = join(repo.stateDir, name);
     const text = readText((spare && existingSpare(path)) || path);
-    if (text === undefined) return empty;
-    if (text === written?.text) return written.value;
+    if (text === undefined) {
+      // The mark is made after the file, so this order never takes a first write for a deletion.
+      const deleted = existsSync(writtenMark(repo, name)) && !existsSync(path);
+      if (deleted) keepDamaged(repo, name, "");
+      return { value: empty, found: deleted ? "deleted" : "absent" };
+    }
+    if (text === written?.text) return { value: written.value, found: "whole" };
     const parsed = schema.safeParse(parseJson(text));
-    if (!parsed.success) save(repo, `${name}.damaged`, text);
-    return parsed.success ? parsed.data : empty;
+    if (parsed.success) return { value: parsed.data, found: "whole" };
+    keepDamaged(repo, name, text);
+    return { value: salvage(text, schema, empty), found: "damaged" };
   };
+  const read = (repo: Store) => inspect(repo).value;
   const write = (repo: Store, value: T) => {
     const text = `${JSON.stringify(value)}\n`;
     save(repo, name, text);
     if (large) written = { text, value };
   };
   return {
-    read: load,
+    name,
+    read,
+    inspect,
     write,
     update: (repo, change) =>
       withState(repo, () => {
-        const value = change(load(repo));
+        const value = change(read(repo));
         write(repo, value);
         return value;
       }),
   };
+}
+
+/** The copy stays until the operator removes it, and so keeps the incident open. */
+export function keepDamaged(repo: Store, name: string, text: string): void {
+  const isKept = text === "" && existsSync(join(repo.stateDir, name + DAMAGED));
+  if (!isKept) writeStateOrSpare(repo, name + DAMAGED, text);
 }
 
 /** Runs a read-modify-write section over any of a bot's stored files. */
@@ -74,6 +100,17 @@ export function writeState(repo: Store, name: string, text: string): void {
   const format = join(repo.stateDir, "format");
   if (!existsSync(format)) replaceFile(format, `${FORMAT}\n`);
   replaceFile(path, text);
+  markWritten(repo, name);
+}
+
+export function markWritten(repo: Store, name: string): void {
+  const mark = writtenMark(repo, name);
+  if (IRREPLACEABLE.includes(name) && !existsSync(mark)) replaceFile(mark, "");
+}
+
+/** It lies beside the state folder, and so outlasts the deletion of that too. */
+function writtenMark({ stateDir }: Store, name: string): string {
+  return join(`${stateDir}-written`, name);
 }
 
 function writeStateOrSpare(repo: Store, name: string, text: string): void {
@@ -85,11 +122,4 @@ function writeStateOrSpare(repo: Store, name: string, text: string): void {
     const stale = existingSpare(path);
     if (stale) removeFile(stale);
   });
-}
-
-export function requireKnownFormat(repo: Store): void {
-  const format = Number(readText(join(repo.stateDir, "format")));
-  if (format > FORMAT) {
-    throw new Fault("unusable", `${repo.stateDir} has format ${format}, from a newer opsbot-core. Upgrade this one.`);
-  }
 }

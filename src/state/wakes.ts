@@ -36,6 +36,8 @@ export const NO_WAKES: Wakes = { asked: 0, checked: 0, delivered: 0, reasons: []
 const MAX_REASONS = 10;
 const file = stateFile("wakes.json", schema, NO_WAKES, { spare: true });
 
+export { file as wakesFile };
+
 export const readWakes = (repo: Repo): Wakes => file.read(repo);
 export const updateWakes = (repo: Repo, change: (wakes: Wakes) => Wakes): Promise<Wakes> => file.update(repo, change);
 

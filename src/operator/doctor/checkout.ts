@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { settingsWarnings } from "../../settings/warnings.ts";
+import { migrate } from "../../state/migrate.ts";
 import { pushBranch } from "../../state/push.ts";
-import { requireKnownFormat } from "../../state/store.ts";
 import { otherWriter, unfinishedOperation } from "../../system/checkout.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { readText } from "../../system/files.ts";
@@ -14,7 +14,7 @@ import { commitLine, gitLine, uncommitted } from "../init-commit.ts";
 import { type Answer, editLine, no, unsure, yes } from "./check.ts";
 
 export async function settingsAnswer(repo: Repo): Promise<Answer> {
-  requireKnownFormat(repo);
+  await migrate(repo);
   const path = join(repo.root, SETTINGS_FILE);
   const [working, committed] = [readText(path), readAtHead(repo, SETTINGS_FILE)];
   if (working === undefined) {

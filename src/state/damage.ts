@@ -1,0 +1,74 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { listFolder } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { isDiskFault } from "../system/spare.ts";
+import { shellQuote } from "../system/text.ts";
+import { alerts } from "./alerts.ts";
+import { lastDrill } from "./drills.ts";
+import { installation } from "./installation.ts";
+import { itemsFile } from "./items.ts";
+import { nudges } from "./nudges.ts";
+import { latestPause } from "./pause.ts";
+import { progress } from "./progress.ts";
+import { restarts } from "./restarts.ts";
+import { sessions } from "./sessions.ts";
+import { DAMAGED, withState } from "./store.ts";
+import { wakesFile } from "./wakes.ts";
+
+export interface Damage {
+  /** Which files, and what became of each. */
+  detail: string;
+  advice: string;
+}
+
+interface Mendable<T> {
+  name: string;
+  inspect(repo: Repo): { value: T; found: string };
+  write(repo: Repo, value: T): void;
+}
+
+/** The files that may go unwritten for long. Any other is whole again at its owner's next run. */
+const FILES: Mendable<unknown>[] = [
+  itemsFile,
+  alerts,
+  wakesFile,
+  latestPause,
+  installation,
+  progress,
+  sessions,
+  nudges,
+  restarts,
+  lastDrill,
+];
+
+/** Where the core and the bundled monitors keep their files, below the state folder. */
+const FOLDERS = ["", "monitors", "tests"];
+
+/** Rewrites each damaged or deleted file with what is left of it, and gives the damage that nobody has cleared yet. */
+export async function mendState(repo: Repo): Promise<Damage | undefined> {
+  const fates = new Map<string, string>();
+  for (const file of FILES) {
+    const { found } = file.inspect(repo);
+    if (found !== "damaged" && found !== "deleted") continue;
+    fates.set(file.name, found);
+    await withState(repo, () => file.write(repo, file.inspect(repo).value)).catch((error: unknown) => {
+      if (!isDiskFault(error)) throw error;
+    });
+  }
+  for (const copy of damagedCopies(repo)) {
+    const isEmpty = statSync(join(repo.stateDir, copy), { throwIfNoEntry: false })?.size === 0;
+    fates.set(copy.slice(0, -DAMAGED.length), isEmpty ? "deleted or emptied" : "damaged");
+  }
+  if (fates.size === 0) return undefined;
+  const copies = [...fates.keys()].map((name) => shellQuote(join(repo.stateDir, name + DAMAGED)));
+  return {
+    detail: `${[...fates].map(([name, fate]) => `${name} was ${fate}`).join(", ")}; items, messages or a pause may be lost`,
+    advice: `See whether anything must be done again, then clear this with: rm ${copies.join(" ")}`,
+  };
+}
+
+function damagedCopies({ stateDir }: Repo): string[] {
+  const files = FOLDERS.flatMap((folder) => listFolder(join(stateDir, folder)).map((name) => join(folder, name)));
+  return files.filter((name) => name.endsWith(DAMAGED)).sort();
+}

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { refuseLaterLogBranch } from "../settings/later-version.ts";
+import { Fault } from "../system/fault.ts";
+import { readText, replaceFile } from "../system/files.ts";
+import type { Repo } from "../system/repo.ts";
+import { isDiskFault } from "../system/spare.ts";
+import { FORMAT, IRREPLACEABLE, markWritten, withState } from "./store.ts";
+
+/** The step from each format to the next. A kill can come at any point, so a step must be safe to run again. */
+const STEPS: Record<number, (repo: Repo) => void> = {
+  1(repo) {
+    for (const name of IRREPLACEABLE) if (existsSync(join(repo.stateDir, name))) markWritten(repo, name);
+  },
+};
+
+/** Brings what a bot has stored up to this version's format. What it cannot be sure to read whole, it refuses. */
+export async function migrate(repo: Repo): Promise<void> {
+  const path = join(repo.stateDir, "format");
+  const stored = () => Number(readText(path)) || 1;
+  const format = stored();
+  if (format > FORMAT) {
+    throw new Fault("unusable", `${repo.stateDir} has format ${format}, from a newer opsbot-core. Upgrade this one.`);
+  }
+  if (format === FORMAT) return;
+  if (!existsSync(path)) refuseLaterLogBranch(repo);
+  if (repo.readOnly || !existsSync(path)) return;
+  try {
+    await withState(repo, () => {
+      for (let from = stored(); from < FORMAT; from++) {
+        STEPS[from]?.(repo);
+        replaceFile(path, `${from + 1}\n`);
+      }
+    });
+  } catch (error) {
+    // A full disk must not stop the watchdog from saying so. Every earlier format can still be read as it is.
+    if (!isDiskFault(error)) throw error;
+  }
+}
