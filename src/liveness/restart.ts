@@ -1,6 +1,8 @@
+import { clientOptions } from "../agent/clients/launch.ts";
 import type { Client } from "../agent/hook.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Started } from "../runtime/runtime.ts";
+import { clientIn } from "../settings/client.ts";
 import { nudgeLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot.ts";
 import { describeLock, readLock, releaseLock } from "../state/lock.ts";
@@ -17,10 +19,10 @@ export async function restartAgent(
   client?: Client,
 ): Promise<Started> {
   const at = bot.now();
-  const { restart } = bot.settings.runtime;
-  const kind = client ?? restart?.kind ?? facts.session?.transcript?.client ?? "claude";
-  const args = restart?.kind === kind ? restart.args : [];
-  const known = facts.session?.id;
+  const kind = client ?? clientIn(bot.settings) ?? facts.session?.transcript?.client ?? "claude";
+  const args = clientOptions(bot, kind);
+  // One client cannot resume the other's session.
+  const known = (facts.session?.transcript?.client ?? kind) === kind ? facts.session?.id : undefined;
   const badSession = facts.restarts.latest?.badSession;
   const session = known && known !== badSession ? known : undefined;
   const times = why === "by hand" ? [] : [...timelineOf(facts, at).restarts, at];

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import type { Client } from "../agent/hook.ts";
+import { setNested } from "../agent/hook-files/json-edit.ts";
 import { requireProgram } from "../runtime/environment.ts";
 import { parseSettings } from "../settings/parse.ts";
 import { SETTINGS_FILE, type Settings, settingsSchema } from "../settings/schema.ts";
@@ -9,6 +11,7 @@ import { readText } from "../system/files.ts";
 import { packageRoot } from "../system/package.ts";
 import type { Repo } from "../system/repo.ts";
 import { isTimeZone } from "../system/zone.ts";
+import { unattendedSettings } from "./init-unattended.ts";
 
 export interface Choices {
   name: string;
@@ -16,13 +19,33 @@ export interface Choices {
   adapter: Settings["runtime"]["adapter"];
   client: Client;
   restart?: boolean;
+  unattended?: boolean;
 }
 
 /** Codex has no way to wake itself, so the nudge prompts it for each cycle. */
 const CODEX_PROMPT = "Run one cycle as the opsbot-loop skill describes, then end your turn.";
 
+/** The text of a new bot's settings. */
+export function settingsText(choices: Choices): string {
+  const { client, unattended } = choices;
+  const added = {
+    ...(client !== "claude" && { "runtime.client": client }),
+    ...(unattended && unattendedSettings(client)),
+  };
+  const template = filledTemplate({ ...choices, restart: choices.restart || unattended });
+  return Object.entries(added).reduce((text, [path, value]) => setNested(text, path.split("."), value), template);
+}
+
+/** The unattended settings that a bot's file does not set at all, as `key: value`. */
+export function unattendedLacks(repo: Repo, client: Client): string[] {
+  const tree = parseTree(readText(join(repo.root, SETTINGS_FILE)) ?? "");
+  return Object.entries(unattendedSettings(client))
+    .filter(([path]) => !(tree && findNodeAtLocation(tree, path.split("."))))
+    .map(([path, value]) => `${path}: ${JSON.stringify(value)}`);
+}
+
 /** The template with the choices in it. Values are replaced in its text, which keeps its layout. */
-export function settingsText({ name, agent, adapter, client, restart }: Choices): string {
+function filledTemplate({ name, agent, adapter, client, restart }: Choices): string {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const values: Record<string, string | undefined> = {
     name,

@@ -61,9 +61,10 @@ export async function init(repo: Repo, choices: Choices, channel: Channel | unde
   if (added) files.push({ path: added.path, state: added.outcome === "added" ? "created" : "kept" });
 
   const hooked = existsSync(hookFilePath(target));
-  const { file, changes, skill, problems } = installHooks(target);
+  const { file, changes, rules, skill, problems } = installHooks(target, { settings });
+  const changed = changes.length + rules.missing.length + rules.extra.length > 0;
   files.push(
-    { path: relative(repo.root, file), state: !hooked ? "created" : changes.length > 0 ? "updated" : "kept" },
+    { path: relative(repo.root, file), state: !hooked ? "created" : changed ? "updated" : "kept" },
     { path: relative(repo.root, skill.path), state: SKILL[skill.state] },
   );
 

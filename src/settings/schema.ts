@@ -13,6 +13,7 @@ const text = z.string().check(z.regex(/\S/, "must not be empty"));
 const positive = (max: number) => z.number().check(z.gt(0), z.lte(max));
 const minutes = (fallback: number, max = 525_600) => z._default(positive(max), fallback);
 const seconds = z.int().check(z.gte(1), z.lte(3600));
+const client = z.optional(z.enum(["claude", "codex"]));
 const timeLimit = positive(86_400);
 const clock = (fallback: string) =>
   z._default(matching(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, "a time such as 09:30"), fallback);
@@ -69,13 +70,20 @@ export const settingsSchema = z.strictObject({
     adapter: z._default(z.enum(["herdr", "tmux"]), "herdr"),
     agent: matching(/^[a-z][a-z0-9_-]{0,31}$/, "up to 32 lower-case letters, digits, - and _, starting with a letter"),
     session: z.optional(matching(/^(?!\.\.?$)[\w.-]{1,64}$/, "up to 64 letters, digits, dots, - and _")),
+    client,
+    allow_loop: z.optional(z.boolean()),
     restart: z.optional(
       z.strictObject({
-        kind: z.enum(["claude", "codex"]),
+        kind: client,
         args: z._default(z.array(matching(/^\P{Cc}*$/u, "free of control characters")), []),
       }),
     ),
-  }),
+  }).check(
+    z.refine(({ client: named, restart }) => !named || !restart?.kind || named === restart.kind, {
+      path: ["restart", "kind"],
+      error: "must be the same as runtime.client, or left out",
+    }),
+  ),
   scripts: section({ timeout_seconds: z._default(timeLimit, 300) }),
   monitors: z._default(z.record(z.string(), z.looseObject({ timeout_seconds: z.optional(timeLimit) })), {}),
   streams: z._default(z.record(z.string(), z.unknown()), {}),

@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { launcher, makeBot, run } from "../support/bot.ts";
@@ -48,7 +48,7 @@ describe.each(["claude", "codex"])("the real %s", (client) => {
 });
 
 test.each(["checkout", "worktree"])(
-  "the advised lines let a cycle commit from Codex's sandbox in a %s",
+  "the advised command lets a cycle commit from Codex's sandbox in a %s",
   async (kind) => {
     const { bot, model, turn, worktree } = await setUp("codex");
     bot.script("heartbeat.d/quiet", "true");
@@ -57,20 +57,16 @@ test.each(["checkout", "worktree"])(
     if (kind === "worktree") bot.git("worktree", "add", "-q", worktree);
     const cwd = kind === "worktree" ? worktree : bot.root;
     const config = join(bot.env.HOME, ".codex/config.toml");
-    const seeded = readFileSync(config, "utf8");
-    async function lastCommitAfterCycle(lines) {
-      // The bot lies in /tmp, which the sandbox would otherwise open whole.
-      writeFileSync(config, [...lines, "sandbox_workspace_write.exclude_slash_tmp = true\n"].join("\n"));
-      appendFileSync(config, seeded);
+    // The bot lies in /tmp, which the sandbox would otherwise open whole.
+    writeFileSync(config, `sandbox_workspace_write.exclude_slash_tmp = true\n${readFileSync(config, "utf8")}`);
+    async function lastCommitAfterCycle(options) {
       model.steps.push({ command: `${launcher} cycle begin` });
-      await turn(cwd, ["exec", "go"]);
+      await turn(cwd, ["exec", ...options.split(" "), "go"]);
       return bot.git("-C", cwd, "log", "-1", "--format=%s");
     }
     const { advice } = JSON.parse((await bot.cli("hook install --client codex --json", { cwd })).stdout);
-    const lines = advice.filter((line) => line.startsWith("  "));
-    expect(await lastCommitAfterCycle(lines.filter((line) => !line.includes("writable_roots")))).toBe(
-      "Add a heartbeat",
-    );
-    expect(await lastCommitAfterCycle(lines)).toBe("ops: check, nothing-new");
+    const options = /^ +codex (.*) --no-daemon$/.exec(advice.at(-1))[1];
+    expect(await lastCommitAfterCycle(options.replaceAll(/ --add-dir \S+/g, ""))).toBe("Add a heartbeat");
+    expect(await lastCommitAfterCycle(options)).toBe("ops: check, nothing-new");
   },
 );

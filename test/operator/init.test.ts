@@ -97,11 +97,13 @@ test("on a terminal it asks, asks again after a bad answer, and can be cancelled
   await tmux("send-keys", "Enter", "Bad Name", "Enter");
   await shows("That must be up to 32 lower-case");
   await tmux("send-keys", "night", "Enter", "codex", "Enter", "Enter", "pigeon", "Enter", "slack", "Enter");
+  await shows("(yes, no) [yes]:");
+  await tmux("send-keys", "Enter");
   await shows("second 0");
   await shows("SLACK_WEBHOOK_URL=");
   expect(JSON.parse(bot.read("opsbot.json"))).toMatchObject({
     name: "night",
-    runtime: { adapter: "tmux", agent: "pane", "//restart": { kind: "codex" } },
+    runtime: { adapter: "tmux", agent: "pane", client: "codex", restart: { kind: "codex" }, allow_loop: true },
   });
   expect(bot.exists(".codex/hooks.json")).toBe(true);
 });

@@ -1,6 +1,22 @@
+import { clientIn } from "../../settings/client.ts";
 import type { Settings } from "../../settings/schema.ts";
+import type { Bot } from "../../state/bot.ts";
+import { opensSandbox, sandboxArguments } from "./codex-sandbox.ts";
 
 export type Client = "claude" | "codex";
+
+/** The options that the bot's agent is started with: what its client needs, then `runtime.restart.args`. */
+export function clientOptions(bot: Bot, kind: Client): string[] {
+  const { settings } = bot;
+  const own = (clientIn(settings) ?? kind) === kind ? (settings.runtime.restart?.args ?? []) : [];
+  if (kind === "claude") return own;
+  return [
+    // The shared daemon goes on with a turn after its terminal is gone.
+    ...(own.some((word) => /^--(no-daemon|remote)\b/.test(word)) ? [] : ["--no-daemon"]),
+    ...(opensSandbox(settings) ? sandboxArguments(bot, own) : []),
+    ...own,
+  ];
+}
 
 /** A client's arguments. The session comes first, where an option that takes a list cannot swallow it. */
 export function launchArguments(kind: Client, args: readonly string[], session?: string): string[] {

@@ -1,5 +1,7 @@
+import type { Settings } from "../../settings/schema.ts";
 import { HOOK_SETUP } from "../clients/hook-setup.ts";
 import { LOOP } from "../hook.ts";
+import { type RuleChanges, setRules, wantedRules } from "./allow-rules.ts";
 import { compare } from "./compare.ts";
 import { LOOP_SLOTS, type Slot, wantedIn } from "./entries.ts";
 import { readHookFile, rewrite } from "./file.ts";
@@ -19,25 +21,30 @@ export interface EntriesOutcome {
 export interface HookOutcome extends EntriesOutcome {
   /** As it was found. */
   skill: SkillStatus;
+  rules: RuleChanges;
 }
 
 interface Options {
   dryRun?: boolean;
+  /** The bot's, which say whether it has allow rules. */
+  settings?: Settings;
 }
 
-/** Gives a bot its entries and the loop's skill. */
-export function installHooks(target: Target, { dryRun }: Options = {}): HookOutcome {
+/** Gives a bot its entries, the loop's skill, and the allow rules if it has asked for them. */
+export function installHooks(target: Target, { dryRun, settings }: Options = {}): HookOutcome {
   const skill = skillStatus(target);
+  const rules = setRules(target, wantedRules(target, settings), dryRun);
   const outcome = setSlots(target, LOOP, LOOP_SLOTS, dryRun);
   if (!dryRun) installSkill(target, skill);
-  return { ...outcome, skill };
+  return { ...outcome, skill, rules };
 }
 
-export function uninstallHooks(target: Target, { dryRun }: Options = {}): HookOutcome {
+export function uninstallHooks(target: Target, { dryRun, settings }: Options = {}): HookOutcome {
   const skill = skillStatus(target);
+  const rules = setRules(target, wantedRules(target, settings) && [], dryRun);
   const outcome = setSlots(target, LOOP, [], dryRun);
   if (!dryRun) removeSkill(skill);
-  return { ...outcome, skill };
+  return { ...outcome, skill, rules };
 }
 
 /** Puts the loop or a monitor in exactly these slots, and leaves the other members in theirs. It writes only a change. */

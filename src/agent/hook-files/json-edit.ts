@@ -1,5 +1,5 @@
 // jsonc-parser's own `modify` reformats the lines around an edit. These change no byte of any other value.
-import { applyEdits, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import { applyEdits, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 
 /** Sets the value at `path`, whose parent must exist. An index past a list's end appends. */
 export function setValue(text: string, path: JSONPath, value: unknown): string {
@@ -19,6 +19,14 @@ export function setValue(text: string, path: JSONPath, value: unknown): string {
   return last
     ? splice(text, endOf(last), endOf(last), `,${added}`)
     : splice(text, parent.offset + 1, endOf(parent) - 1, `${added}${eol}${outer}`);
+}
+
+/** Like `setValue`, but makes the objects and lists that `path` leads through. */
+export function setNested(text: string, path: JSONPath, value: unknown): string {
+  const [parent, key] = [path.slice(0, -1), path.at(-1)];
+  const tree = parseTree(text);
+  if (key === undefined || (tree && findNodeAtLocation(tree, parent))) return setValue(text, path, value);
+  return setNested(text, parent, typeof key === "number" ? [value] : { [key]: value });
 }
 
 /** Removes the member at `path`. It undoes an append by `setValue` exactly. */

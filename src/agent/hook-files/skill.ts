@@ -4,7 +4,7 @@ import { installForwarder, lastingLauncher } from "../../system/lasting-launcher
 import { packageRoot } from "../../system/package.ts";
 import { shellQuote } from "../../system/text.ts";
 import { removeSealed, type SealedFile, type SealState, sealState, writeSealed } from "./sealed.ts";
-import { clientFolder, launcherInProject, type Target } from "./target.ts";
+import { clientFolder, launcherInProject, type Place, type Target } from "./target.ts";
 
 export interface SkillStatus {
   path: string;
@@ -25,9 +25,14 @@ export function removeSkill({ path, state }: SkillStatus): void {
   removeSealed(path, state);
 }
 
+/** How the skill spells our program. The allow rules must match it. */
+export function programInSkill(place: Place): string {
+  const inside = launcherInProject(place);
+  return shellQuote(inside ? `./${inside}` : lastingLauncher());
+}
+
 function skillFile(target: Target): SealedFile {
-  const inside = launcherInProject(target);
-  const program = shellQuote(inside ? `./${inside}` : lastingLauncher());
+  const program = programInSkill(target);
   const template = readFileSync(join(packageRoot, "templates/skill/SKILL.md"), "utf8");
   return {
     path: join(clientFolder(target), "skills", "opsbot-loop", "SKILL.md"),

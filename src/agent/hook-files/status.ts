@@ -1,7 +1,9 @@
+import type { Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
-import { oneLine } from "../../system/text.ts";
+import { count, oneLine } from "../../system/text.ts";
 import { HOOK_SETUP } from "../clients/hook-setup.ts";
 import { LOOP } from "../hook.ts";
+import { type RuleChanges, setRules, wantedRules } from "./allow-rules.ts";
 import { compare, type Difference, type Found, matchesAll } from "./compare.ts";
 import { LOOP_SLOTS, type Wanted, wantedIn } from "./entries.ts";
 import { contentOf, type HookFile, readHookFile } from "./file.ts";
@@ -17,15 +19,17 @@ export interface EntryStatus {
 }
 
 export interface HookStatus {
-  /** Every entry is current, and nothing in the file keeps them from running. The skill does not count. */
+  /** Every entry and allow rule is current, and nothing in the file keeps them from running. The skill does not count. */
   ok: boolean;
   file: string;
   entries: EntryStatus[];
   problems: string[];
   skill: SkillStatus;
+  /** Only for a bot that sets `runtime.allow_loop`. */
+  rules?: RuleChanges;
 }
 
-export function hookStatus(target: Target): HookStatus {
+export function hookStatus(target: Target, settings?: Settings): HookStatus {
   const file = hookFilePath(target);
   const skill = skillStatus(target);
   try {
@@ -33,12 +37,20 @@ export function hookStatus(target: Target): HookStatus {
     const wanted = wantedIn(target, entriesWith(read.text, LOOP, LOOP_SLOTS));
     const entries = compare(read.text, wanted).map(entryStatus);
     const problems = problemsIn(target, read);
-    const ok = problems.length === 0 && entries.every(({ state }) => state === "current");
-    return { ok, file, entries, problems, skill };
+    const allowed = wantedRules(target, settings);
+    const rules = allowed && setRules(target, allowed, true);
+    const ok = problems.length === 0 && entries.every(({ state }) => state === "current") && !rulesFault(rules);
+    return { ok, file, entries, problems, skill, rules };
   } catch (error) {
     if (!(error instanceof Fault && error.kind === "refused")) throw error;
     return { ok: false, file, entries: [], problems: [error.message], skill };
   }
+}
+
+/** A clause on what is wrong with the allow rules, if anything is. */
+export function rulesFault(rules: RuleChanges | undefined): string | undefined {
+  if (rules?.missing.length) return `it lacks ${count(rules.missing.length, "allow rule")} for the loop's commands`;
+  return rules?.extra.length ? `it has ${count(rules.extra.length, "allow rule")} of ours too many` : undefined;
 }
 
 /** What would keep the client from running even current entries. */

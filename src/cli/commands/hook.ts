@@ -3,7 +3,7 @@ import { type Call, command, DRY_RUN, HOOK_PLACE } from "../../command.ts";
 const replies = () => import("../replies/hook.ts");
 
 const WHERE = {
-  client: { value: "CLIENT", choices: ["claude", "codex"], help: "claude (the default) or codex" },
+  client: { value: "CLIENT", choices: ["claude", "codex"], help: "default: runtime.client, else claude" },
   ...HOOK_PLACE,
 } as const;
 
@@ -12,7 +12,7 @@ export type HookCall = Call<typeof WHERE & typeof DRY_RUN>;
 export const hookCommands = [
   command({
     name: "hook install",
-    summary: "Give the agent's client its hooks and the loop's skill",
+    summary: "Give the agent's client its hooks, the loop's skill and any allow rules",
     flags: { ...WHERE, ...DRY_RUN },
     example: "hook install --client codex",
     exits: "0 done · 1 the client's file cannot be parsed",
@@ -20,7 +20,7 @@ export const hookCommands = [
   }),
   command({
     name: "hook uninstall",
-    summary: "Remove those hooks, and the skill unless you edited it",
+    summary: "Remove those hooks and rules, and the skill unless you edited it",
     flags: { ...WHERE, ...DRY_RUN },
     example: "hook uninstall --scope global",
     exits: "0 done · 1 the client's file cannot be parsed",
@@ -28,7 +28,7 @@ export const hookCommands = [
   }),
   command({
     name: "hook status",
-    summary: "Say which of the client's hooks are missing or stale",
+    summary: "Say which of the client's hooks and allow rules are missing or stale",
     flags: WHERE,
     example: "hook status --json",
     exits: "0 all are current · 1 some are not",

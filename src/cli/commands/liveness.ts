@@ -41,7 +41,7 @@ export const livenessCommands = [
       client: {
         value: "CLIENT",
         choices: ["claude", "codex"],
-        help: "default: runtime.restart.kind, else the loop's last, else claude",
+        help: "default: runtime.client, else the loop's last, else claude",
       },
     },
     example: "start",

@@ -1,15 +1,17 @@
-import { join, resolve } from "node:path";
-import { sandboxConfig } from "../../agent/clients/codex-sandbox.ts";
-import { CODEX_TRUST, globalFolder } from "../../agent/clients/hook-setup.ts";
+import { resolve } from "node:path";
+import { opensSandbox, sandboxArguments } from "../../agent/clients/codex-sandbox.ts";
+import { CODEX_TRUST } from "../../agent/clients/hook-setup.ts";
 import { type HookOutcome, installHooks, uninstallHooks } from "../../agent/hook-files/install.ts";
-import { hookStatus } from "../../agent/hook-files/status.ts";
+import { hookStatus, rulesFault } from "../../agent/hook-files/status.ts";
 import { type Target, targetFor } from "../../agent/hook-files/target.ts";
 import type { Reply } from "../../command.ts";
+import { existingSettings } from "../../operator/init-settings.ts";
+import { clientIn } from "../../settings/client.ts";
 import { type Bot, openBot } from "../../state/bot.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { messageOf } from "../../system/fault.ts";
 import { launcher } from "../../system/package.ts";
-import { findRepo } from "../../system/repo.ts";
+import { findRepo, type Repo } from "../../system/repo.ts";
 import { count, shellQuote } from "../../system/text.ts";
 import type { HookCall } from "../commands/hook.ts";
 import { columns, paint } from "../style.ts";
@@ -19,11 +21,10 @@ const SKILL_INSTALL = { missing: "added", stale: "replaced", edited: "kept", cur
 const SKILL_UNINSTALL = { missing: undefined, stale: "removed", edited: "kept", current: "removed" };
 
 export async function install(call: HookCall): Promise<Reply> {
-  const target = await targetOf(call);
+  const { target, bot, fault } = await aimOf(call);
   const dryRun = call.flags["dry-run"] === true;
-  const outcome = installHooks(target, { dryRun });
+  const outcome = installHooks(target, { dryRun, settings: bot?.settings });
   const closing = outcome.changes.length > 0 ? "Hooks installed in" : "The hooks are already current in";
-  const { bot, fault } = await botAt(resolve(call.flags.dir ?? call.folder));
   const advice = target.client === "codex" ? codexAdvice(bot) : [];
   const idle = fault && target.scope === "project" ? [`The hooks do nothing until this is a bot. ${fault}`] : [];
   const lines = outcomeLines(outcome, SKILL_INSTALL[outcome.skill.state], dryRun, `${closing} ${outcome.file}.`);
@@ -36,7 +37,8 @@ export async function install(call: HookCall): Promise<Reply> {
 
 export async function uninstall(call: HookCall): Promise<Reply> {
   const dryRun = call.flags["dry-run"] === true;
-  const outcome = uninstallHooks(await targetOf(call), { dryRun });
+  const { target, bot } = await aimOf(call);
+  const outcome = uninstallHooks(target, { dryRun, settings: bot?.settings });
   const { changes, file, skill } = outcome;
   const closing = changes.length > 0 ? `${count(changes.length, "hook")} removed from` : "No hooks of ours are in";
   const lines = outcomeLines(outcome, SKILL_UNINSTALL[skill.state], dryRun, `${closing} ${file}.`);
@@ -44,16 +46,21 @@ export async function uninstall(call: HookCall): Promise<Reply> {
 }
 
 export async function status(call: HookCall): Promise<Reply> {
-  const target = await targetOf(call);
-  const found = hookStatus(target);
-  const { ok, file, entries, problems, skill } = found;
-  const listed = [...entries, { state: skill.state, event: "skill", detail: skill.path }];
+  const { target, bot } = await aimOf(call);
+  const found = hookStatus(target, bot?.settings);
+  const { ok, file, entries, problems, skill, rules } = found;
+  const amiss = rulesFault(rules);
+  const listed = [
+    ...entries,
+    ...(rules ? [{ state: amiss ? "stale" : "current", event: "rules", detail: amiss ?? "permissions.allow" }] : []),
+    { state: skill.state, event: "skill", detail: skill.path },
+  ];
   const rows = columns(listed.map(({ state, event, detail }) => [state, event, detail])).map((row) =>
     row.replace(/^\w+/, (state) => paint(state === "current" ? "green" : "yellow", state)),
   );
   const current = entries.filter(({ state }) => state === "current").length;
   const summary = entries.length > 0 ? [`${current} of ${entries.length} hooks are current in ${file}.`] : [];
-  const behind = current < entries.length || (ok && (skill.state === "missing" || skill.state === "stale"));
+  const behind = current < entries.length || amiss || (ok && (skill.state === "missing" || skill.state === "stale"));
   const lines = [...rows, ...summary, ...problems, ...(behind ? [`Run: ${installCommand(target)}`] : [])];
   return { text: lines.join("\n"), json: found, exit: ok ? "done" : "refused" };
 }
@@ -66,35 +73,36 @@ export function installCommand(target: Target): string {
 
 /** What only the user can do before Codex runs the loop. */
 export function codexAdvice(bot: Bot | undefined): string[] {
-  const sandbox = "Codex's sandbox must let the loop write the git folder and the bot's cache folder, and use sockets.";
-  return [
-    "",
-    ...CODEX_TRUST,
-    "",
-    sandbox,
-    ...(bot
-      ? [
-          `Put these at the top of ${join(globalFolder("codex"), "config.toml")}:`,
-          ...sandboxConfig(bot).map((line) => `  ${line}`),
-        ]
-      : [`For the lines to add, run: ${commandLine({ root: "BOT" }, "hook install --client codex --dry-run")}`]),
-  ];
-}
-
-async function targetOf({ flags, repo }: HookCall): Promise<Target> {
-  return targetFor(flags.client ?? "claude", flags, async () => (await repo()).root);
-}
-
-async function botAt(folder: string): Promise<{ bot?: Bot; fault?: string }> {
-  try {
-    return { bot: await openBot(findRepo(folder, { now: Date.now, readOnly: true })) };
-  } catch (error) {
-    return { fault: messageOf(error) };
+  const needs = "Codex's sandbox must let the loop write the git folder and the bot's cache folder, and use sockets.";
+  if (!bot) {
+    const again = commandLine({ root: "BOT" }, "hook install --client codex --dry-run");
+    return ["", ...CODEX_TRUST, "", needs, `To see how, run: ${again}`];
   }
+  const start = opensSandbox(bot.settings) ? "start" : "With runtime.allow_loop set to true, start";
+  const own = ["codex", ...sandboxArguments(bot)].map(shellQuote).join(" ");
+  return ["", ...CODEX_TRUST, "", needs, `${start} sees to that. To start Codex yourself:`, `  ${own} --no-daemon`];
+}
+
+/** The hook file that a call means, and the bot that it serves. `fault` says why there is no bot at HEAD. */
+async function aimOf({ flags, folder, repo }: HookCall): Promise<{ target: Target; bot?: Bot; fault?: string }> {
+  const open = async (how: (found: Repo) => Promise<Bot | undefined>) =>
+    how(findRepo(resolve(flags.dir ?? folder), { now: Date.now, readOnly: true }));
+  const { bot, fault } = await open(openBot).then(
+    (committed) => ({ bot: committed, fault: undefined }),
+    async (error) => ({ bot: await open(uncommittedBot).catch(() => undefined), fault: messageOf(error) }),
+  );
+  const client = flags.client ?? (bot && clientIn(bot.settings)) ?? "claude";
+  return { target: await targetFor(client, flags, async () => (await repo()).root), bot, fault };
+}
+
+/** Between `init` and the first commit, the working tree has the only settings. */
+async function uncommittedBot(repo: Repo): Promise<Bot | undefined> {
+  const settings = await existingSettings(repo);
+  return settings && { ...repo, settings };
 }
 
 function outcomeLines(
-  { changes, skill }: HookOutcome,
+  { changes, rules, skill }: HookOutcome,
   skillChange: string | undefined,
   dryRun: boolean,
   closing: string,
@@ -104,6 +112,8 @@ function outcomeLines(
     event,
     state === "stale" ? `(${detail})` : detail,
   ]);
+  if (rules.missing.length > 0) rows.push(["added", "rules", count(rules.missing.length, "allow rule")]);
+  if (rules.extra.length > 0) rows.push(["removed", "rules", count(rules.extra.length, "allow rule")]);
   if (skillChange)
     rows.push([skillChange, "skill", `${skill.path}${skill.state === "edited" ? " (you edited it)" : ""}`]);
   return [...columns(rows), dryRun ? "Dry run: nothing was changed." : closing];

@@ -5,7 +5,14 @@ import { CHANNELS, type Channel } from "../../operator/channels/index.ts";
 import { editLine } from "../../operator/doctor/check.ts";
 import { type Initialised, init } from "../../operator/init.ts";
 import { commitLine, uncommitted } from "../../operator/init-commit.ts";
-import { type Choices, defaultChoices, existingSettings, nameFault } from "../../operator/init-settings.ts";
+import {
+  type Choices,
+  defaultChoices,
+  existingSettings,
+  nameFault,
+  unattendedLacks,
+} from "../../operator/init-settings.ts";
+import { clientIn } from "../../settings/client.ts";
 import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
@@ -29,7 +36,7 @@ export async function initReply(repo: Repo, flags: Given): Promise<Reply> {
   const asking = !flags.yes && isatty(0) && isatty(2);
   const { channel, ...choices } = await (asking
     ? converse((ask) => choose(repo, given, ask))
-    : choose(repo, given, async (_, fallback) => fallback));
+    : choose(repo, { unattended: false, ...given }, async (_, fallback) => fallback));
 
   const done = await init(repo, choices, channel === "none" ? undefined : channel);
   const { bot, files, secrets, problems } = done;
@@ -44,17 +51,20 @@ export async function initReply(repo: Repo, flags: Given): Promise<Reply> {
   const overruled = (["name", "agent", "adapter", "client"] as const)
     .filter((key) => flags[key] && settled[key] && flags[key] !== settled[key])
     .map((key) => `${SETTINGS_FILE} was kept, and its ${key} is "${settled[key]}". Edit it to change that.`);
+  const lacks = flags.unattended ? unattendedLacks(repo, choices.client) : [];
+  const attended = `${SETTINGS_FILE} was kept. To run unattended, add these, commit, and run init again:`;
   const silent =
     scriptsAt(repo.root, "escalate").length === 0 ? ["With no channel, nobody can be told of trouble."] : [];
   return {
     text: lines.join("\n"),
     json: { name: bot.settings.name, files, secrets, next },
-    warnings: [...overruled, ...problems, ...silent],
+    warnings: [...overruled, ...(lacks.length > 0 ? [[attended, ...lacks].join("\n  ")] : []), ...problems, ...silent],
   };
 }
 
-function choicesIn({ name, runtime }: Settings): Partial<Choices> {
-  return { name, agent: runtime.agent, adapter: runtime.adapter, client: runtime.restart?.kind };
+function choicesIn(settings: Settings): Partial<Choices> {
+  const { name, runtime } = settings;
+  return { name, agent: runtime.agent, adapter: runtime.adapter, client: clientIn(settings), unattended: false };
 }
 
 async function choose(repo: Repo, given: Given, ask: Ask): Promise<Choices & Pick<Given, "channel">> {
@@ -70,7 +80,9 @@ async function choose(repo: Repo, given: Given, ask: Ask): Promise<Choices & Pic
   const reachable = scriptsAt(repo.root, "escalate").length > 0;
   const kinds = [...CHANNELS, "none" as const];
   const channel = given.channel ?? (reachable ? "none" : await pick("Where to tell you of trouble", kinds, "none"));
-  return { name, client, adapter, agent, channel, restart: given.restart };
+  const alone = "Run unattended: restart the agent, and allow it the loop's commands";
+  const unattended = given.unattended ?? (await pick(alone, ["yes", "no"], "yes")) === "yes";
+  return { name, client, adapter, agent, channel, restart: given.restart, unattended };
 }
 
 function nextSteps(
@@ -95,8 +107,8 @@ function nextSteps(
     { why: "Let systemd watch over the bot", command: commandLine(bot, "infra install") },
     { why: "Send yourself a test alarm", command: commandLine(bot, "drill") },
     {
-      why: "Start the agent, then answer its first questions in its terminal",
-      command: commandLine(bot, client === "claude" ? "start" : `start --client ${client}`),
+      why: "Start the agent. Its client asks you to trust the folder",
+      command: commandLine(bot, client === (clientIn(bot.settings) ?? "claude") ? "start" : `start --client ${client}`),
     },
   ];
   return steps.filter((step) => step !== false);

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { HOOK_SETUP } from "../../agent/clients/hook-setup.ts";
 import { hookStatus } from "../../agent/hook-files/status.ts";
 import { infraStatus, type UnitStatus } from "../../infra/status.ts";
+import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
@@ -37,9 +38,9 @@ export function unitsAnswers(bot: Bot): Answer[] {
   return [...problems.map((problem) => no(problem, `Correct that, then run: ${install}`)), ...drifted];
 }
 
-/** The hooks may be the project's or the user's. Without `runtime.restart`, the settings name no client. */
+/** The hooks may be the project's or the user's. Where the settings name no client, either will do. */
 export function hooksAnswers(bot: Bot): Answer[] {
-  const named = bot.settings.runtime.restart?.kind;
+  const named = clientIn(bot.settings);
   const found = (named ? [named] : (["claude", "codex"] as const)).flatMap((client) =>
     (["project", "global"] as const).map((scope) => ({
       client,

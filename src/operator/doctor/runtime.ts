@@ -3,6 +3,7 @@ import { OLDEST } from "../../runtime/herdr/api.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Sighting } from "../../runtime/runtime.ts";
 import { serverOf } from "../../runtime/tmux/server.ts";
+import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { runProgram } from "../../system/program.ts";
@@ -39,7 +40,7 @@ export function agentAnswer(bot: Bot, { runtime, sighting: { state, detail } }: 
       return unsure(detail, attachLine(bot));
     case "gone":
     case "down": {
-      const client = bot.settings.runtime.restart?.kind ?? "claude";
+      const client = clientIn(bot.settings) ?? "claude";
       const start = commandLine(bot, "start");
       if (onPath(client, installedVariables(bot, ["PATH"]).PATH)) return no(`it is not started: ${detail}`, start);
       const fix = `Install ${client}, then run: ${commandLine(bot, "infra install")} && ${start}`;

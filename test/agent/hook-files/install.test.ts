@@ -101,8 +101,7 @@ test("the global scope follows the client's variable, and needs no repository", 
     env: { CODEX_HOME: bot.path("moved") },
   });
   expect(Object.keys(JSON.parse(bot.read("moved/hooks.json")).hooks)).not.toContain("StopFailure");
-  for (const part of ["/hooks", bot.path("moved/config.toml"), bot.path(".git"), ".cache/ops"])
-    expect(stdout).toContain(part);
+  for (const part of ["/hooks", bot.path(".git"), ".cache/ops"]) expect(stdout).toContain(part);
 });
 
 test("--dir names any folder that exists", async () => {

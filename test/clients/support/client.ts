@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { sandboxLines } from "../../../src/agent/clients/codex-sandbox.ts";
 import { launcher, run } from "../../support/bot.ts";
 import { until } from "../../support/until.ts";
 import { INTERACTIVE, seedHome } from "./home.js";
@@ -30,7 +31,7 @@ export async function addClient(bot, kind, { host = { run }, onFinished = onTest
   bot.write(".claude/settings.local.json", JSON.stringify({ permissions: { allow: [`Bash(${launcher} *)`] } }));
   const installed = await bot.cli(`hook install --client ${kind} --json`);
   expect(installed).toMatchObject({ code: 0 });
-  if (kind === "codex") configureSandbox(bot, JSON.parse(installed.stdout).advice);
+  if (kind === "codex") configureSandbox(bot);
 
   const beside = (program, args) => host.run(program, args, { cwd: bot.root, env: bot.env });
   const tmux = async (...args) => (await beside("tmux", ["-u", "-L", "clients", ...args])).stdout.trim();
@@ -77,10 +78,10 @@ export function reading(kind, said) {
     : { command: /cat \S*reground\.md'?/.exec(said)?.[0] };
 }
 
-/** Codex gets exactly the settings that `hook install` advises, which are its indented lines. */
-function configureSandbox(bot, advice) {
+/** Opens the sandbox in Codex's own file, as the operator of a bot without `runtime.allow_loop` does. */
+function configureSandbox(bot) {
   const file = join(bot.env.HOME, ".codex/config.toml");
-  const advised = advice.filter((line) => line.startsWith("  "));
+  const advised = sandboxLines([bot.path(".git"), join(bot.env.HOME, ".cache/ops")]);
   // The test's folders are under /tmp, all of which the sandbox would let it write.
   const strict = "sandbox_workspace_write.exclude_slash_tmp = true";
   writeFileSync(file, [...advised, strict, readFileSync(file, "utf8")].join("\n"));

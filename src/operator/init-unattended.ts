@@ -1,0 +1,10 @@
+import type { Client } from "../agent/hook.ts";
+
+/** All that a bot needs with nobody there, by key path. `init --unattended` writes these over the template. */
+export function unattendedSettings(client: Client): Record<string, unknown> {
+  return {
+    "runtime.client": client,
+    "runtime.restart": { kind: client, args: [] },
+    "runtime.allow_loop": true,
+  };
+}
