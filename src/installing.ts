@@ -6,4 +6,5 @@ export { removeSealed, type SealedFile, sealState, writeSealed } from "./agent/h
 export { setStatusLine } from "./agent/hook-files/status-line.ts";
 export { launcherInProject, type Place, type Target, targetFor } from "./agent/hook-files/target.ts";
 export { configHome } from "./system/folders.ts";
-export { launcher, packageRoot } from "./system/package.ts";
+export { installForwarder, lastingLauncher } from "./system/lasting-launcher.ts";
+export { packageRoot } from "./system/package.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { missingForRestart } from "../runtime/environment.ts";
 import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
 import { stateFile } from "../state/store.ts";
@@ -13,11 +14,11 @@ import { type Inspected, inspectUnits } from "./status.ts";
 import { readStreak } from "./streak.ts";
 
 export interface UnitTrouble {
-  /** `probe:<m>`, `watcher:<m>` or `drift`. */
+  /** `probe:<m>`, `watcher:<m>`, `drift` or `programs`. */
   key: string;
   /** Reads after "<bot> on <host>: ". */
   title: string;
-  cause: "probe-failing" | "watcher-failing" | "drift";
+  cause: "probe-failing" | "watcher-failing" | "drift" | "program-missing";
   detail: string;
   advice: string;
 }
@@ -42,7 +43,7 @@ export function surveyUnits(bot: Bot): UnitTrouble[] | undefined {
       return { ...trouble, detail: [trouble.detail, ...said].join("\n") };
     });
     remember(bot, monitors);
-    return [...monitors, ...driftTrouble(bot, units, problems)];
+    return [...monitors, ...driftTrouble(bot, units, problems), ...programTrouble(bot)];
   } catch {
     return undefined;
   }
@@ -90,6 +91,20 @@ function driftTrouble(bot: Bot, units: Inspected[], problems: string[]): UnitTro
       cause: "drift",
       detail: [...lines.slice(0, DRIFT_SHOWN), ...more].join("\n"),
       advice: `${problems.length > 0 ? "Correct monitor.d/, then run" : "Run"}: ${commandLine(bot, "infra install")}`,
+    },
+  ];
+}
+
+function programTrouble(bot: Bot): UnitTrouble[] {
+  const missing = missingForRestart(bot).join(" and ");
+  if (!missing) return [];
+  return [
+    {
+      key: "programs",
+      title: "a restart of its agent would fail",
+      cause: "program-missing",
+      detail: `the bot's PATH does not lead to ${missing}`,
+      advice: `In a shell that finds ${missing}, run: ${commandLine(bot, "upgrade")}`,
     },
   ];
 }

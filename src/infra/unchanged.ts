@@ -2,6 +2,7 @@ import { readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { pointFolder } from "../lifecycle/scripts.ts";
+import { missingForRestart } from "../runtime/environment.ts";
 import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
 import { stateFile } from "../state/store.ts";
@@ -49,6 +50,7 @@ function signsOf(bot: Bot): string | undefined {
     return JSON.stringify([
       bot.settings,
       record,
+      missingForRestart(bot),
       paths.map((path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs),
       units.filter(named("probe")).map((unit) => readStreak(bot, unit)),
       // The manager keeps this link for the journal while a service runs, with a new id for each start.

@@ -1,14 +1,17 @@
 import { accessSync, constants } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { compactionVariables } from "../agent/clients/launch.ts";
+import { clientIn } from "../settings/client.ts";
 import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
+import { followVersions } from "../system/versioned-paths.ts";
 
 export type Variables = Record<string, string>;
 
 /** The named variables as the bot's units have them, or as the caller has them while there are no units. */
 export function installedVariables(bot: Bot, names: readonly string[]): Variables {
-  const source = installation.read(bot)?.environment ?? process.env;
+  const recorded = installation.read(bot)?.environment;
+  const source: NodeJS.ProcessEnv = recorded ? { ...recorded, PATH: followVersions(recorded.PATH ?? "") } : process.env;
   return Object.fromEntries(names.flatMap((name) => (source[name] ? [[name, source[name]]] : [])));
 }
 
@@ -22,8 +25,20 @@ export function agentVariables(bot: Bot): Variables {
 
 /** A program that is missing from a pane or a unit would fail there unseen, so it is looked for first. */
 export function requireProgram(program: string, { PATH = "" }: Variables): void {
-  if (PATH.split(":").some((folder) => isAbsolute(folder) && isExecutable(join(folder, program)))) return;
+  if (isOnPath(program, PATH)) return;
   throw new Error(`${program} is not on the bot's PATH: install it, or run infra install from a shell that finds it`);
+}
+
+/** The programs that a restart would need, and would not find. A running agent hides their loss until then. */
+export function missingForRestart(bot: Bot): string[] {
+  const { adapter, restart } = bot.settings.runtime;
+  if (!restart) return [];
+  const { PATH = "" } = installedVariables(bot, ["PATH"]);
+  return [clientIn(bot.settings) ?? "claude", adapter].filter((program) => !isOnPath(program, PATH));
+}
+
+function isOnPath(program: string, PATH: string): boolean {
+  return PATH.split(":").some((folder) => isAbsolute(folder) && isExecutable(join(folder, program)));
 }
 
 function isExecutable(path: string): boolean {

@@ -48,6 +48,12 @@ export type Started =
   | { outcome: "present"; agent: Sighting }
   | { outcome: "failed"; detail: string };
 
+/** `left` is an agent that may still run: it could not be reached, or is not certainly this bot's. */
+export interface Stopped {
+  outcome: "stopped" | "absent" | "left";
+  detail: string;
+}
+
 /** The terminal multiplexer that hosts the agent. No call throws, and each has a deadline. */
 export interface Runtime {
   look(): Promise<Sighting>;
@@ -55,6 +61,8 @@ export interface Runtime {
   prompt(text: string): Promise<Prompted>;
   /** Looks once more, and launches the client only if the agent is gone or the server down. It never prompts. */
   start(launch: Launch): Promise<Started>;
+  /** Looks once more, and ends the agent if it works in the bot's checkout. A read-only bot only gets the answer. */
+  stop(): Promise<Stopped>;
 }
 
 export interface Deadlines {

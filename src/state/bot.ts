@@ -7,6 +7,7 @@ import { readText } from "../system/files.ts";
 import { type Repo, readAtHead } from "../system/repo.ts";
 import { parseJson } from "../system/text.ts";
 import { migrate } from "./migrate.ts";
+import { carrySecrets } from "./rename.ts";
 import { writeState } from "./store.ts";
 
 export interface Bot extends Repo {
@@ -34,6 +35,9 @@ export async function openBot(repo: Repo, blob?: string): Promise<Bot> {
     throw new Fault("unusable", `${SETTINGS_FILE} at HEAD is invalid. Correct it and commit:${list}`);
   }
   try {
+    // Where this fails, as in the agent's sandbox, the previous copy stays, and so the next command tries again.
+    const previous = readText(settingsCopyPath(repo));
+    if (previous !== text) carrySecrets(repo, previous, settings.name);
     writeState(repo, COPY, text);
     if (blob) writeState(repo, LAST_BLOB, `${blob}\n${text}`);
   } catch {

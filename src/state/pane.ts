@@ -3,8 +3,9 @@ import type { Repo } from "../system/repo.ts";
 import { stateFile } from "./store.ts";
 
 const schema = z.object({
-  /** A pane id means something only on this server, and for this agent name. */
+  /** A pane id means something only on this server. */
   server: z.string(),
+  /** The name that it had then, which `runtime.agent` may no longer be. */
   agent: z.string(),
   pane: z.string(),
   /** What outlasts a move of the pane: herdr's terminal id, or under tmux the identity of the agent's process. */
@@ -16,9 +17,9 @@ export type Pane = z.output<typeof schema>;
 const file = stateFile("pane.json", z.nullable(schema), null);
 
 /** Where the agent was last seen, if it ever was. */
-export function lastPane(repo: Repo, server: string, agent: string): Pane | undefined {
+export function lastPane(repo: Repo, server: string): Pane | undefined {
   const pane = file.read(repo);
-  return pane?.server === server && pane.agent === agent ? pane : undefined;
+  return pane?.server === server ? pane : undefined;
 }
 
 export function rememberPane(repo: Repo, pane: Pane): void {

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { ifPresent, readText, replaceFile } from "./files.ts";
@@ -20,10 +20,11 @@ export function lastingLauncher(): string {
   return pnpmLink() ?? forwarderPath();
 }
 
-/** The path by which the agent's hooks and skill reach us. Those of an older install do not go by the forwarder. */
+/** The path for a hint. An agent that names this very copy has allow rules for that path, and not for the forwarder. */
 export function calledLauncher(): string {
   const lasting = lastingLauncher();
-  return lasting === forwarderPath() && !process.env.OPSBOT_FORWARDED ? launcher : lasting;
+  if (lasting !== forwarderPath()) return lasting;
+  return process.env.OPSBOT_FORWARDED && existsSync(lasting) ? lasting : launcher;
 }
 
 /** Points the forwarder at this copy of the package, if this copy needs one. */

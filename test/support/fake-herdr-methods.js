@@ -127,6 +127,13 @@ const METHODS = {
     return { type: "pane_info", pane: pane.paneRecord() };
   },
 
+  "pane.close"(herdr, { pane_id }) {
+    const pane = paneAt(herdr, pane_id);
+    herdr.panes.splice(herdr.panes.indexOf(pane), 1);
+    pane.exit();
+    return { type: "ok" };
+  },
+
   "pane.get": (herdr, { pane_id }) => ({ type: "pane_info", pane: paneAt(herdr, pane_id).paneRecord() }),
 };
 

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { Fault, pathFrom } from "../../../src/index.ts";
 import {
   configHome,
-  launcher,
+  installForwarder,
+  lastingLauncher,
   launcherInProject,
   type Place,
   packageRoot,
@@ -55,6 +56,7 @@ export function installAdapter(client: AdapterClient, place: Place, dryRun: bool
     );
   }
   if (dryRun) return [`Would write the ${title} ${file.path}.`];
+  installForwarder();
   writeSealed(file, state);
   return [`Wrote the ${title} ${file.path}.`, advice];
 }
@@ -71,7 +73,7 @@ export function uninstallAdapter(client: AdapterClient, place: Place, dryRun: bo
 
 function adapterFile(client: AdapterClient, place: Place): SealedFile {
   const adapter = ADAPTERS[client];
-  const program = JSON.stringify(launcherInProject(place) ?? launcher);
+  const program = JSON.stringify(launcherInProject(place) ?? lastingLauncher());
   // Both clients load every file in the folder as a plugin, so the part that they share is written into each.
   const shared = template("event.js")
     .replace(/^export /gm, "")

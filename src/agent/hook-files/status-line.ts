@@ -19,8 +19,7 @@ const REFRESH = 5;
 export function setStatusLine(target: Target, words: string, wanted: boolean, dryRun = false): string[] {
   const file = hookFilePath(target);
   const { bom, text } = readHookFile(file);
-  const isOurs = (command: unknown) =>
-    /^\[ -x (.+) \] \|\| exit 0; exec \1 (.*)$/s.exec(String(command))?.[2] === words;
+  const isOurs = (command: unknown) => wordsOf(command) === words;
   const theirs = [file, ...othersBeside(target)].find((path) => {
     const line = lineIn(readText(path) ?? "");
     return line && !isOurs(line.command);
@@ -41,6 +40,15 @@ export function setStatusLine(target: Target, words: string, wanted: boolean, dr
     ...(isOurs(present?.command) ? save(removeValue(text, ["statusLine"]), "removed") : []),
     ...(wanted ? [`kept your own status line in ${theirs}`] : []),
   ];
+}
+
+/** The words of our command in the target's status line, if it has one. */
+export function statusLineWords(target: Target): string | undefined {
+  return wordsOf(lineIn(readHookFile(hookFilePath(target)).text)?.command);
+}
+
+function wordsOf(command: unknown): string | undefined {
+  return /^\[ -x (.*\/opsbot-core'?) \] \|\| exit 0; exec \1 (.*)$/s.exec(String(command))?.[2];
 }
 
 /** A project's own status line goes before a global one anyway, so a global target has no others. */

@@ -8,10 +8,9 @@ import { type Hour, STRIP_HOURS, stripOf } from "../../operator/status-strip.ts"
 import { isWell } from "../../operator/well.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { openBotOrLastGood } from "../../state/bot.ts";
+import { programName } from "../../system/command-line.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
-import { launcher } from "../../system/package.ts";
 import type { Repo } from "../../system/repo.ts";
-import { shellQuote } from "../../system/text.ts";
 import { HOUR } from "../../system/time.ts";
 import { columns } from "../style.ts";
 import { listText, statusText } from "./status-text.ts";
@@ -22,15 +21,14 @@ export async function statusReply(call: Where, flags: { all: boolean; prometheus
   if (flags.all) {
     const statuses = await readAllStatuses(call.now);
     if (flags.prometheus) return { text: renderMetrics(statuses), json: null };
-    const text = listText(statuses) || `No bot is installed for this user. In a bot, run: ${PROGRAM} infra install`;
+    const text =
+      listText(statuses) || `No bot is installed for this user. In a bot, run: ${programName()} infra install`;
     return { text, json: statuses, exit: statuses.length > 0 && statuses.every(isWell) ? "done" : "refused" };
   }
   const { status, hours } = await readHere(call);
   if (flags.prometheus) return { text: renderMetrics([status]), json: null };
   return { text: statusText(status, hours), json: { ...status, hours }, exit: isWell(status) ? "done" : "refused" };
 }
-
-const PROGRAM = shellQuote(launcher);
 
 async function readHere(call: Where): Promise<{ status: Status; hours: Hour[] }> {
   let repo: Repo;
@@ -57,9 +55,9 @@ async function readHere(call: Where): Promise<{ status: Status; hours: Hour[] }>
 async function noBot(why: string): Promise<Fault> {
   const names = (await installed()).map(({ name }) => name);
   const steps = [
-    ...(names.length > 0 ? [[`See your bots (${names.join(", ")}):`, `${PROGRAM} status --all`]] : []),
-    ["Turn a git repository into a bot:", `${PROGRAM} init`],
-    ["List the commands:", `${PROGRAM} --help`],
+    ...(names.length > 0 ? [[`See your bots (${names.join(", ")}):`, `${programName()} status --all`]] : []),
+    ["Turn a git repository into a bot:", `${programName()} init`],
+    ["List the commands:", `${programName()} --help`],
   ];
   return new Fault("unusable", [why, "", ...columns(steps, "  ")].join("\n"));
 }

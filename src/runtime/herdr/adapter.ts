@@ -6,12 +6,14 @@ import { start } from "../start.ts";
 import { promptAgent } from "./api.ts";
 import { look } from "./look.ts";
 import { herdrStarter } from "./starter.ts";
+import { stop } from "./stop.ts";
 
 export function herdrRuntime(bot: Bot, deadlines: Deadlines): Runtime {
   return {
     look: async () => (await look(bot, deadlines.look)).sighting,
     prompt: (text) => prompt(bot, text, deadlines),
     start: (launch) => start(bot, launch, herdrStarter(bot, deadlines), deadlines),
+    stop: () => stop(bot, deadlines),
   };
 }
 

@@ -73,6 +73,10 @@ export async function startAgent(
   await call(server, "agent.start", params, z.object({}));
 }
 
+export async function closePane(server: Server, pane: string): Promise<void> {
+  await call(server, "pane.close", { pane_id: pane }, z.object({}));
+}
+
 function rank(release: string): number {
   return release.split(".").reduce((total, part) => total * 10_000 + Number(part), 0);
 }

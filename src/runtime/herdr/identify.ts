@@ -19,7 +19,8 @@ export function identify(agents: readonly Agent[], { name, root, last }: Wanted)
   if (named) return named;
 
   const former = last && (byKey(agents, "terminal_id", last.terminal) ?? byKey(agents, "pane_id", last.pane));
-  if (former && !former.name && placeOf(former, root) !== "elsewhere") return former;
+  // After `runtime.agent` was changed, the agent still has the name under which it was last seen.
+  if (former && (!former.name || former.name === last.agent) && placeOf(former, root) !== "elsewhere") return former;
 
   const possible = agents.filter((agent) => !agent.name && placeOf(agent, root) !== "elsewhere");
   const [only, ...rivals] = possible.filter((agent) => placeOf(agent, root) === "root");
@@ -37,7 +38,7 @@ function byKey(agents: readonly Agent[], key: "terminal_id" | "pane_id", value: 
   return agents.find((agent) => agent[key] === value);
 }
 
-function placeOf(agent: Agent, root: string): "root" | "inside" | "elsewhere" | "untold" {
+export function placeOf(agent: Agent, root: string): "root" | "inside" | "elsewhere" | "untold" {
   const reported = agent.foreground_cwd ?? agent.cwd;
   if (!reported) return "untold";
   const [folder, checkout] = [realPath(reported), realPath(root)];

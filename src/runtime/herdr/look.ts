@@ -13,6 +13,8 @@ import { socketPath } from "./socket-path.ts";
 
 export interface Look {
   sighting: Sighting;
+  /** Present once herdr has shown which agent is the bot's. */
+  agent?: Agent;
   /** Present only when the agent is idle. */
   ready?: { socket: string; target: string };
 }
@@ -32,13 +34,14 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
       agent.agent_status === "working" &&
       loopSession(bot)?.turn?.state === "background" &&
       (await examine(server, { ...agent, agent_status: "idle" }, target)).state === "idle";
-    const who = `agent "${bot.settings.runtime.agent}"${agent.name ? "" : ", which has lost its name,"}`;
+    const who = `agent "${agent.name ?? bot.settings.runtime.agent}"${agent.name ? "" : ", which has lost its name,"}`;
     const sighting = {
       state,
       detail: `${who} ${doing} in pane ${oneLine(agent.pane_id, 40)}`,
       ...(onlyBackground && { onlyBackground }),
     };
-    return state === "idle" || onlyBackground ? { sighting, ready: { socket: server.socket, target } } : { sighting };
+    const ready = state === "idle" || onlyBackground ? { socket: server.socket, target } : undefined;
+    return { sighting, agent, ready };
   } catch (error) {
     return { sighting: unreached(error) };
   }
@@ -48,9 +51,14 @@ async function locate(bot: Bot, server: Server): Promise<Agent | Sighting> {
   const name = bot.settings.runtime.agent;
   const found =
     (await getAgent(server, name)) ??
-    identify(await listAgents(server), { name, root: bot.root, last: lastPane(bot, server.socket, name) });
+    identify(await listAgents(server), { name, root: bot.root, last: lastPane(bot, server.socket) });
   if ("state" in found) return found;
-  rememberPane(bot, { server: server.socket, agent: name, pane: found.pane_id, terminal: found.terminal_id });
+  rememberPane(bot, {
+    server: server.socket,
+    agent: found.name ?? name,
+    pane: found.pane_id,
+    terminal: found.terminal_id,
+  });
   return found;
 }
 

@@ -7,6 +7,7 @@ import { openWindow } from "./api.ts";
 import { look } from "./look.ts";
 import { prompt } from "./prompt.ts";
 import { serverOf } from "./server.ts";
+import { stop } from "./stop.ts";
 
 export function tmuxRuntime(bot: Bot, deadlines: Deadlines): Runtime {
   const sight = async () => look(bot, deadlines.look).sighting;
@@ -29,5 +30,6 @@ export function tmuxRuntime(bot: Bot, deadlines: Deadlines): Runtime {
     look: sight,
     prompt: (text) => prompt(bot, text, deadlines),
     start: (launch) => start(bot, launch, starter, deadlines),
+    stop: () => stop(bot, deadlines),
   };
 }

@@ -1,17 +1,19 @@
 import { readScreen } from "../../agent/clients/screen.ts";
 import type { Bot } from "../../state/bot.ts";
 import { lastPane, rememberPane } from "../../state/pane.ts";
-import { fateOf, identify, processAge } from "../../system/process.ts";
+import { fateOf, identify, pidOf, processAge } from "../../system/process.ts";
 import { MINUTE } from "../../system/time.ts";
 import type { Sighting } from "../runtime.ts";
 import { DOING, unreached } from "../sighting.ts";
 import { captureScreen, listPanes } from "./api.ts";
-import { listProcesses } from "./processes.ts";
+import { listProcesses, worksIn } from "./processes.ts";
 import { type Server, serverOf } from "./server.ts";
 import { tenantOf } from "./tenant.ts";
 
 export interface Look {
   sighting: Sighting;
+  /** The agent's process, where there is exactly one. */
+  pid?: number;
   /** Present only when keys would reach the agent. */
   view?: { pane: string; pid: number; capture: string };
 }
@@ -25,7 +27,7 @@ export function look(bot: Bot, limit: number): Look {
   let seen: Look;
   try {
     server = serverOf(bot, limit);
-    seen = survey(bot, server);
+    seen = survey(bot, server, bot.settings.runtime.agent);
   } catch (error) {
     seen = { sighting: unreached(error) };
   }
@@ -33,8 +35,7 @@ export function look(bot: Bot, limit: number): Look {
   return (absent && server && survivor(bot, server, seen.sighting)) || seen;
 }
 
-function survey(bot: Bot, server: Server): Look {
-  const name = bot.settings.runtime.agent;
+function survey(bot: Bot, server: Server, name: string): Look {
   const listed = listPanes(server, name);
   if (listed.length === 0) return { sighting: { state: "gone", detail: `tmux has no session "${name}"` } };
   const processes = listProcesses();
@@ -55,22 +56,29 @@ function survey(bot: Bot, server: Server): Look {
 
   const { id: pane, pid, obstacle } = agent;
   rememberPane(bot, { server: server.command.socket, agent: name, pane, terminal: identify(pid) ?? "" });
-  if (obstacle) return unknown(`agent "${name}" is in pane ${pane}, which ${obstacle}`);
+  if (obstacle) return { ...unknown(`agent "${name}" is in pane ${pane}, which ${obstacle}`), pid };
   const capture = captureScreen(server, pane);
   const screen = readScreen(capture);
   const starting = screen === "unknown" && (processAge(pid) ?? 0) < STARTING;
   const state = screen === "empty" ? "idle" : starting ? "launching" : screen;
   return {
     sighting: { state, detail: `agent "${name}" ${DOING[state]} in pane ${pane}` },
+    pid,
     view: { pane, pid, capture },
   };
 }
 
-/** A renamed session, a moved pane or a deleted socket hides an agent that still runs. */
+/** A changed `runtime.agent`, a renamed session, a moved pane or a deleted socket hides an agent that still runs. */
 function survivor(bot: Bot, server: Server, { detail }: Sighting): Look | undefined {
   try {
-    const last = lastPane(bot, server.command.socket, bot.settings.runtime.agent);
+    const last = lastPane(bot, server.command.socket);
     if (!last || fateOf(last.terminal) !== "alive") return undefined;
+    if (last.agent !== bot.settings.runtime.agent) {
+      // A copy of a checkout, made into another bot, has the record of the original's agent.
+      if (!worksIn(pidOf(last.terminal), bot.root)) return undefined;
+      const former = survey(bot, server, last.agent);
+      if (former.pid !== undefined) return former;
+    }
     return unknown(`${detail}, but the agent last seen in pane ${last.pane} is still running`);
   } catch (error) {
     return { sighting: unreached(error) };

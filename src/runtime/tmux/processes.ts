@@ -34,6 +34,11 @@ export function inputOf({ pid }: Process): string {
   return ifStillThere(() => readlinkSync(`/proc/${pid}/fd/0`));
 }
 
+/** Whether a process has `root`, or a folder in it, as its working folder. */
+export function worksIn(pid: number, root: string): boolean {
+  return `${ifStillThere(() => readlinkSync(`/proc/${pid}/cwd`))}/`.startsWith(`${root}/`);
+}
+
 function ifStillThere(read: () => string): string {
   try {
     return read();

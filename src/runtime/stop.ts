@@ -1,0 +1,6 @@
+import type { Sighting, Stopped } from "./runtime.ts";
+
+/** What a stop comes to when the look found no one agent. */
+export function notStopped({ state, detail }: Sighting): Stopped {
+  return { outcome: state === "gone" || state === "down" ? "absent" : "left", detail };
+}

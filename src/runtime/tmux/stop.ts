@@ -1,0 +1,31 @@
+import type { Bot } from "../../state/bot.ts";
+import { messageOf } from "../../system/fault.ts";
+import { identify } from "../../system/process.ts";
+import type { Deadlines, Stopped } from "../runtime.ts";
+import { notStopped } from "../stop.ts";
+import { watch } from "../watch.ts";
+import { look } from "./look.ts";
+import { listProcesses, treeOf, worksIn } from "./processes.ts";
+
+/** Ends the client's process and no other. Its pane closes by itself, unless a person's shell is there. */
+export async function stop(bot: Bot, deadlines: Deadlines): Promise<Stopped> {
+  const { sighting, pid } = look(bot, deadlines.look);
+  if (pid === undefined) return notStopped(sighting);
+  if (!worksIn(pid, bot.root)) return { outcome: "left", detail: `${sighting.detail}, but works in another folder` };
+  const stopped = { outcome: "stopped", detail: `${sighting.detail}, as process ${pid}` } as const;
+  if (bot.readOnly) return stopped;
+
+  const identity = identify(pid);
+  const hasEnded = () => identify(pid) !== identity;
+  try {
+    process.kill(pid, "SIGTERM");
+    if (await watch(hasEnded, Boolean, deadlines.turn)) return stopped;
+    // The client may be a wrapper, which cannot pass this signal on.
+    const all = listProcesses();
+    const tree = all.filter((each) => each.pid === pid).flatMap((agent) => treeOf(agent, all));
+    for (const each of tree) if (identify(each.pid)) process.kill(each.pid, "SIGKILL");
+    return stopped;
+  } catch (error) {
+    return hasEnded() ? stopped : { outcome: "left", detail: `${sighting.detail}: ${messageOf(error)}` };
+  }
+}
