@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import source from "../../units/watchdog-failed.sh.hbs";
 import { scriptVariables } from "../lifecycle/run.ts";
+import { keptChannelsName } from "../liveness/channels.ts";
 import type { Bot } from "../state/bot.ts";
 import { watchdogDownFiles } from "../state/watchdog-down.ts";
 import { journalCommand } from "../system/journal.ts";
@@ -19,9 +20,18 @@ export function alarmUnit(bot: Bot): Unit {
     name: `opsbot-${name}-watchdog-failed.service`,
     description: `${name}: alert that the watchdog cannot run`,
     script: linesOf(source({})).filter((line) => !line.startsWith("#")),
-    args: [told, fallback, untold, join(bot.stateDir, "pause.json"), timezone, String(scripts.timeout_seconds), advice],
+    args: [
+      told,
+      fallback,
+      untold,
+      join(bot.stateDir, "pause.json"),
+      timezone,
+      String(scripts.timeout_seconds),
+      advice,
+      keptChannelsName(bot),
+    ],
     // The script fills in each name.
     variables: scriptVariables(bot, { point: "escalate", name: "" }),
-    limit: (scripts.timeout_seconds + 60) * SECOND,
+    limit: (scripts.timeout_seconds + 180) * SECOND,
   };
 }

@@ -3,6 +3,7 @@ import { dirname, isAbsolute } from "node:path";
 const CARRIED = [
   "XDG_CONFIG_HOME",
   "XDG_CACHE_HOME",
+  "XDG_STATE_HOME",
   "HERDR_SOCKET_PATH",
   "HERDR_SESSION",
   "TMUX_TMPDIR",

@@ -13,14 +13,24 @@ import { timeSpan, transientArgument } from "./escape.ts";
 
 const NOT_INSTALLED = "the bot's units are not installed";
 
+/** For a unit that runs escalation scripts. One may hand its message to a background child, as `mail` does, and exit. */
+export const SPARE_CHILDREN = "KillMode=process";
+
 /** Runs the CLI with `args` in a unit of its own, for at most `limit`. Gives the error, and never throws. */
-export function startTransient(bot: Bot, purpose: string, args: readonly string[], limit: number): string | undefined {
+export function startTransient(
+  bot: Bot,
+  purpose: string,
+  args: readonly string[],
+  limit: number,
+  properties: readonly string[] = [],
+): string | undefined {
   try {
     const record = installation.read(bot);
     const options = [
       "--property=Type=exec",
       `--property=RuntimeMaxSec=${timeSpan(limit)}`,
       "--property=TimeoutStopSec=10s",
+      ...properties.map((property) => `--property=${property}`),
       ...Object.entries(record?.environment ?? {}).map(([name, value]) => `--setenv=${name}=${value}`),
     ];
     const words = [record?.launcher ?? launcher, "-C", bot.root, ...args];

@@ -17,6 +17,7 @@ export interface RunOptions {
   env?: Record<string, string>;
   input?: string;
   timeout?: number;
+  sparesChildren?: boolean;
 }
 
 export async function runScript(bot: Bot, script: Script, options: RunOptions = {}): Promise<ScriptResult> {
@@ -30,6 +31,7 @@ export async function runScript(bot: Bot, script: Script, options: RunOptions = 
       ...options.env,
     },
     input: options.input,
+    sparesChildren: options.sparesChildren,
     timeout: options.timeout ?? bot.settings.scripts.timeout_seconds * SECOND,
   });
   const stderr = redact(result.stderr, secrets);

@@ -1,11 +1,13 @@
 import { join } from "node:path";
+import { SPARE_CHILDREN, startTransient } from "../infra/transient.ts";
 import { runScript } from "../lifecycle/run.ts";
-import { type Script, scriptsAt } from "../lifecycle/scripts.ts";
+import type { Script } from "../lifecycle/scripts.ts";
 import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { alone } from "../system/flock.ts";
-import { SECOND } from "../system/time.ts";
+import { MINUTE, SECOND } from "../system/time.ts";
+import { channelsOf, keepChannels } from "./channels.ts";
 import { type Attempt, dueAt, PERMANENT_FAILURE, sendable, settle, textFor, withAttempt } from "./outbox.ts";
 
 /** After this a script is offered no further message in one run, so that a run has a time limit. */
@@ -13,19 +15,32 @@ export const SHIFT = 30 * SECOND;
 
 /** Offers every waiting message to every script that has not taken it, backoff or not. The scripts run side by side. */
 export async function deliverAll(bot: Bot): Promise<Attempt[]> {
-  const runs = scriptsAt(bot.root, "escalate").map((script) => deliverThrough(bot, script, "all"));
+  const runs = keepChannels(bot).map((script) => deliverThrough(bot, script, "all"));
   return (await Promise.all(runs)).flatMap((attempts) => attempts ?? []);
 }
 
+/** Has a script send what is due from a unit of its own. Gives the error. */
+export function startSenderUnit(bot: Bot, script: string): string | undefined {
+  const limit = bot.settings.scripts.timeout_seconds * SECOND + 2 * MINUTE;
+  return startTransient(bot, "send", ["send", "--", script], limit, [SPARE_CHILDREN]);
+}
+
+/** `{ awaited }` is like `due`, but after a failure only the message with that id is still offered. */
+type Selection = "all" | "due" | { awaited: number };
+
 /** Offers one script its messages, oldest first. Gives undefined when another process is doing that. */
-export function deliverThrough(bot: Bot, script: Script, which: "all" | "due"): Promise<Attempt[] | undefined> {
+export function deliverThrough(bot: Bot, script: Script, which: Selection): Promise<Attempt[] | undefined> {
   return alone(join(bot.stateDir, "sending", script.name), async () => {
     const attempts: Attempt[] = [];
     for (const started = performance.now(); performance.now() - started < SHIFT; ) {
       const now = bot.now();
       const horizon = which === "all" ? Number.MAX_VALUE : now;
+      const only = typeof which === "object" && attempts.some(({ failure }) => failure) ? which.awaited : undefined;
       const message = sendable(alerts.read(bot), now < pauseEnd(latestPause.read(bot))).find(
-        (each) => dueAt(each, script.name, now) <= horizon && !attempts.some((tried) => tried.message.id === each.id),
+        (each) =>
+          each.id === (only ?? each.id) &&
+          dueAt(each, script.name, now) <= horizon &&
+          !attempts.some((tried) => tried.message.id === each.id),
       );
       if (!message) break;
       const attempt = {
@@ -33,7 +48,7 @@ export function deliverThrough(bot: Bot, script: Script, which: "all" | "due"): 
         script: script.name,
         failure: await send(bot, script, { ...message, text: textFor(message, script.name) }),
       };
-      const scripts = scriptsAt(bot.root, "escalate").map(({ name }) => name);
+      const scripts = channelsOf(bot).map(({ name }) => name);
       await alerts.update(bot, (before) => settle(withAttempt(before, attempt, bot.now()), scripts, bot.now()));
       attempts.push(attempt);
     }
@@ -48,6 +63,6 @@ export async function send(
   { event, incident, cause, text }: Pick<Message, "incident" | "cause" | "text"> & { event: Message["event"] | "test" },
 ): Promise<Attempt["failure"]> {
   const env = { OPSBOT_EVENT: event, OPSBOT_INCIDENT: incident, OPSBOT_CAUSE: cause };
-  const { ok, error, ending } = await runScript(bot, script, { input: `${text}\n`, env });
+  const { ok, error, ending } = await runScript(bot, script, { input: `${text}\n`, env, sparesChildren: true });
   return ok ? undefined : { error, permanent: ending.kind === "exit" && ending.code === PERMANENT_FAILURE };
 }

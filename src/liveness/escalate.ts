@@ -5,10 +5,10 @@ import { poke } from "../state/flags.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { printable } from "../system/text.ts";
 import { HOUR } from "../system/time.ts";
-import { deliverAll } from "./deliver.ts";
 import { incidentId } from "./incidents.ts";
 import { headline } from "./messages.ts";
-import { type Attempt, enqueue, hasReachedAnyone } from "./outbox.ts";
+import { offerNow } from "./offer.ts";
+import { type Attempt, enqueueFolded, hasReachedAnyone } from "./outbox.ts";
 
 export interface Escalated {
   /** `waiting` is stored and will be retried. `repeat` is a key that was already used in the last hour. */
@@ -23,17 +23,21 @@ export async function escalate(bot: Bot, words: string, key?: string): Promise<E
   const from = { settings: bot.settings, host: hostname() };
   const text = headline(from, redact(printable(words).trim(), readSecrets(bot.settings.name)));
   let incident: string | undefined;
-  await alerts.update(bot, (before) => {
+  const { outbox } = await alerts.update(bot, (before) => {
     const keys = before.keys.filter(({ at }) => Math.abs(now - at) < HOUR);
     if (keys.some((each) => each.key === key)) return before;
     incident = incidentId(from, before, now);
     if (key !== undefined) keys.push({ key, at: now });
-    return enqueue({ ...before, keys }, { event: "alert", incident, cause: "escalate", text, at: now });
+    return enqueueFolded({ ...before, keys }, { event: "alert", incident, cause: "escalate", text, at: now });
   });
-  if (!incident) return { outcome: "repeat", attempts: [] };
+  const queued = outbox.find((message) => message.incident === incident);
+  if (!queued) return { outcome: "repeat", attempts: [] };
 
-  const attempts = (await deliverAll(bot)).filter(({ message }) => message.incident === incident);
-  const left = alerts.read(bot).outbox.find((message) => message.incident === incident);
-  if (left) poke(bot, "watchdog");
-  return { outcome: !left || hasReachedAnyone(left) ? "told" : "waiting", incident, attempts };
+  const attempts = await offerNow(bot, queued);
+  const waiting = alerts.read(bot).outbox;
+  // By its text, since an identical message may have taken its place.
+  const left = waiting.find((message) => message.text === text);
+  if (waiting.length > 0) poke(bot, "watchdog");
+  const told = !left || hasReachedAnyone(left) || attempts.some(({ failure }) => !failure);
+  return { outcome: told ? "told" : "waiting", incident, attempts };
 }

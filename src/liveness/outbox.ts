@@ -1,16 +1,23 @@
 import type { Alerts, Delivery, Message } from "../state/alerts.ts";
 import { DAY, MINUTE, SECOND } from "../system/time.ts";
 
-/** The exit code by which a script says that trying again is pointless: EX_CONFIG. */
+/** The exit code by which a script says that trying again is pointless until it is mended: EX_CONFIG. */
 export const PERMANENT_FAILURE = 78;
 
 const BACKOFF = { first: 3 * SECOND, longest: 5 * MINUTE };
-/** How long a message that somebody has had is kept for the scripts that still fail. */
+/** How long a message is kept for scripts that still fail, once somebody has had it or all have refused it. */
 const KEEP = 7 * DAY;
 
 export function enqueue(alerts: Alerts, message: Omit<Message, "id" | "deliveries">): Alerts {
   const serial = alerts.serial + 1;
   return { ...alerts, serial, outbox: [...alerts.outbox, { ...message, id: serial, deliveries: {} }] };
+}
+
+/** Enqueues an escalation in the place of an identical one that still waits, so that a script gets the two as one. */
+export function enqueueFolded(alerts: Alerts, message: Omit<Message, "id" | "deliveries">): Alerts {
+  const twin = alerts.outbox.find(({ cause, text }) => cause === message.cause && text === message.text);
+  const rest = withdraw(alerts, (each) => each === twin);
+  return enqueue(rest, { ...message, ...(twin && { times: (twin.times ?? 1) + 1 }) });
 }
 
 export function withdraw(alerts: Alerts, select: (message: Message) => boolean): Alerts {
@@ -22,9 +29,19 @@ export function dueAt(message: Message, script: string, now: number): number {
   const delivery = message.deliveries[script];
   if (message.summary?.only && message.summary.told.includes(script)) return Infinity;
   if (!delivery) return now;
-  if (delivery.state !== "retry") return Infinity;
+  if (delivery.state === "sent" || (delivery.state === "refused" && !isOwed(message))) return Infinity;
+  const { at = now } = delivery;
   // Only a clock that stepped back puts a retry further off than the longest backoff.
-  return delivery.at > now + BACKOFF.longest ? now : delivery.at;
+  return at > now + BACKOFF.longest ? now : at;
+}
+
+/** Whether it tells of an open incident and has reached nobody. An incident's end withdraws its messages. */
+function isOwed(message: Message): boolean {
+  return message.event !== "recovery" && message.cause !== "escalate" && !hasReachedAnyone(message);
+}
+
+export function isBackingOff({ outbox }: Alerts, script: string, now: number): boolean {
+  return outbox.some((message) => message.deliveries[script]?.state === "retry" && dueAt(message, script, now) > now);
 }
 
 /** A pause holds back incidents, but not their recoveries, nor what someone chose to escalate. */
@@ -32,7 +49,8 @@ export function sendable({ outbox }: Alerts, paused: boolean): Message[] {
   return outbox.filter(({ event, cause }) => !paused || event === "recovery" || cause === "escalate");
 }
 
-export function textFor({ text, summary }: Message, script: string): string {
+export function textFor({ text, summary, times }: Message, script: string): string {
+  if (times) return `${text}\n(said ${times} times)`;
   return summary && !summary.told.includes(script) ? summary.text : text;
 }
 
@@ -57,7 +75,7 @@ export function withAttempt(alerts: Alerts, { message, script, failure }: Attemp
   let delivery: Delivery = { state: "sent" };
   if (failure)
     delivery = failure.permanent
-      ? { state: "refused", error: failure.error }
+      ? { state: "refused", error: failure.error, at: now + BACKOFF.longest }
       : { state: "retry", attempts, at, error: failure.error };
 
   const tell = (told: string[], incident: string) =>
@@ -69,14 +87,24 @@ export function withAttempt(alerts: Alerts, { message, script, failure }: Attemp
       ? { ...each, summary: { ...each.summary, told: tell(each.summary.told, each.incident) } }
       : each;
   });
-  const refusals = alerts.refusals.filter((each) => each.script !== script || (failure && !failure.permanent));
+  const refusals = alerts.refusals.filter((each) => each.script !== script || !failure?.permanent);
   if (failure?.permanent) refusals.push({ script, at: now, error: failure.error });
-  return {
-    ...alerts,
-    outbox,
-    refusals,
-    open: alerts.open.map((each) => ({ ...each, told: tell(each.told, each.id) })),
-  };
+  const open = alerts.open.map((each) => ({ ...each, told: tell(each.told, each.id) }));
+  const after = { ...alerts, outbox, refusals, open };
+  return failure ? after : withScriptWorking(after, script, now);
+}
+
+/** A script that has just taken a message no longer refuses, and is due what it refused and nobody else has had. */
+export function withScriptWorking(alerts: Alerts, script: string, now: number): Alerts {
+  const outbox = alerts.outbox.map((message) => {
+    const delivery = message.deliveries[script];
+    // One that is refused for its own content must not come back for ever.
+    const isWanted = isOwed(message) || (!hasReachedAnyone(message) && now - message.at <= KEEP);
+    if (delivery?.state !== "refused" || !isWanted) return message;
+    const retry: Delivery = { state: "retry", attempts: 0, at: now, error: delivery.error };
+    return { ...message, deliveries: { ...message.deliveries, [script]: retry } };
+  });
+  return { ...alerts, outbox, refusals: alerts.refusals.filter((each) => each.script !== script) };
 }
 
 /** Drops the messages that need nothing more. One that every script refused stays in sight until one works again. */

@@ -22,7 +22,8 @@ const incidentSchema = z.object({
 const deliverySchema = z.discriminatedUnion("state", [
   z.object({ state: z.literal("sent") }),
   z.object({ state: z.literal("retry"), attempts: z.number(), at: z.number(), error: z.string() }),
-  z.object({ state: z.literal("refused"), error: z.string() }),
+  /** `at` is when it is offered again, if it is about an open incident and has still reached nobody. */
+  z.object({ state: z.literal("refused"), error: z.string(), at: z.optional(z.number()) }),
 ]);
 
 const messageSchema = z.object({
@@ -32,6 +33,8 @@ const messageSchema = z.object({
   cause: z.string(),
   text: z.string(),
   at: z.number(),
+  /** For an escalation: how many identical ones it stands for, where that is more than one. */
+  times: z.optional(z.number()),
   /** For a recovery: what a script that never took the alert gets instead, and the scripts that did take it. */
   summary: z.optional(z.object({ text: z.string(), told: z.array(z.string()), only: z.boolean() })),
   /** By the name of the escalation script. */

@@ -14,6 +14,8 @@ export interface ChildOptions {
   maxOutput?: number;
   /** Ends the child. With this, descendants that have left its group are ended too, also at the time limit. */
   signal?: AbortSignal;
+  /** Lets a background child go on writing after the program has exited, where a closed pipe would end it. */
+  sparesChildren?: boolean;
   /** Gets stdout as it comes. */
   onOutput?: (chunk: Buffer) => void;
 }
@@ -79,7 +81,7 @@ export async function runChild(program: string, args: readonly string[], options
   if (ending.kind !== "exit" && ending.kind !== "signal")
     await Promise.all((stop ? groupsUnder(pid) : [pid]).map(endGroup));
   child.stdin?.destroy();
-  const [out, err] = await Promise.all([stdout.drain(), stderr.drain()]);
+  const [out, err] = await Promise.all([stdout.drain(options.sparesChildren), stderr.drain(options.sparesChildren)]);
   const final: Ending = stdout.overflowed() ? { kind: "flood", limit: maxOutput } : ending;
   return { ok: final.kind === "exit" && final.code === 0, ending: final, stdout: out, stderr: err };
 }
@@ -95,17 +97,26 @@ function collect(stream: Readable, limit: number, onOverflow: () => void) {
   return {
     overflowed: () => size > limit,
     /** What the child wrote is already in the pipe, so this reads until the end or the first lull. */
-    async drain(): Promise<string> {
+    async drain(keepOpen = false): Promise<string> {
       const ended = new Promise((resolve) => stream.once("end", resolve));
       for (let before = -1, turns = 0; !stream.readableEnded && size > before && turns < 50; turns++) {
         before = size;
         await Promise.race([ended, sleep(2)]);
         await new Promise(setImmediate);
       }
+      if (keepOpen && !stream.readableEnded && !stream.destroyed) discardRest(stream);
       stream.destroy();
       return decode(Buffer.concat(chunks));
     },
   };
+}
+
+/** Hands a pipe to a process that reads it for as long as anyone writes. */
+function discardRest(stream: Readable): void {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  spawn("cat", { cwd: "/", stdio: [stream, "ignore", "ignore"], detached: true })
+    .on("error", () => {})
+    .unref();
 }
 
 async function endGroup(pid: number): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Reply } from "../../command.ts";
-import { scriptsAt } from "../../lifecycle/scripts.ts";
+import { channelsOf } from "../../liveness/channels.ts";
 import { type Attempt, hasReachedAnyone, sendable } from "../../liveness/outbox.ts";
 import { timelineOf } from "../../liveness/timeline.ts";
 import { type Watched, watch } from "../../liveness/watchdog.ts";
@@ -36,7 +36,7 @@ export async function watchdogReply(bot: Bot, unit: boolean): Promise<Reply> {
 }
 
 export async function sendReply(bot: Bot, name: string): Promise<Reply> {
-  const script = scriptsAt(bot.root, "escalate").find((each) => each.name === name);
+  const script = channelsOf(bot).find((each) => each.name === name);
   const attempts = script && (await (await delivery()).deliverThrough(bot, script, "due"));
   // The watchdog arms the retry, and sends what was queued while this ran.
   if (attempts) poke(bot, "watchdog");
@@ -47,7 +47,7 @@ export const NOBODY = "not told · no script in opsbot.d/escalate.d/ has taken t
 
 export function attemptLine({ message, script, failure }: Attempt): string {
   if (!failure) return `told · ${oneLine(script)} · ${message.event}`;
-  return `not told · ${oneLine(script)} · ${failure.error}${failure.permanent ? " (permanent, not retried)" : ""}`;
+  return `not told · ${oneLine(script)} · ${failure.error}${failure.permanent ? " (permanent: the channel needs mending)" : ""}`;
 }
 
 function verdict(bot: Bot, { facts, alerts: { open, suspects }, closed, findings }: Watched): string[] {

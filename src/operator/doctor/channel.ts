@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
-import { type Script, scriptsAt } from "../../lifecycle/scripts.ts";
+import type { Script } from "../../lifecycle/scripts.ts";
+import { channelsOf, lostChannelAdvice } from "../../liveness/channels.ts";
 import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot.ts";
 import { lastDrill } from "../../state/drills.ts";
@@ -24,9 +25,13 @@ export function secretsAnswers({ settings }: Bot): Answer[] {
 }
 
 export function channelAnswers(bot: Bot): Answer[] {
-  const scripts = scriptsAt(bot.root, "escalate");
-  if (scripts.length > 0) return scripts.map((script) => channelAnswer(bot, script));
-  return [noChannel(bot)];
+  const scripts = channelsOf(bot);
+  if (scripts.length === 0) return [noChannel(bot)];
+  return scripts.map((script) =>
+    script.lost
+      ? no(`${oneLine(script.name)} ${script.lost}, so its last good copy is used`, lostChannelAdvice(script.path))
+      : channelAnswer(bot, script),
+  );
 }
 
 export function noChannel(bot: Bot): Answer {

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { timeSpan, transientArgument } from "../../infra/escape.ts";
-import { createTransient, transientsOf } from "../../infra/transient.ts";
+import { createTransient, SPARE_CHILDREN, transientsOf } from "../../infra/transient.ts";
 import type { Bot } from "../../state/bot.ts";
 import { installation } from "../../state/installation.ts";
 import { commandLine } from "../../system/command-line.ts";
@@ -32,6 +32,7 @@ export async function runLikeWatchdog(bot: Bot, args: readonly string[]): Promis
       "Type=exec",
       `RuntimeMaxSec=${timeSpan(limit)}`,
       "TimeoutStopSec=10s",
+      SPARE_CHILDREN,
       `StandardOutput=file:${folder}/stdout`,
       `StandardError=file:${folder}/stderr`,
       `EnvironmentFile=${folder}/variables`,
@@ -42,7 +43,10 @@ export async function runLikeWatchdog(bot: Bot, args: readonly string[]): Promis
     if (error)
       return { stdout: "", stderr: `${error} (see: journalctl --user-unit 'opsbot-${bot.settings.name}-drill-*')` };
 
-    const running = () => transientsOf([bot.root]).some(({ text }) => text.includes(basename(folder)));
+    // The unit stays for as long as a script's background child does, so a whole line of output ends the wait too.
+    const running = () =>
+      !readText(join(folder, "stdout"))?.endsWith("\n") &&
+      transientsOf([bot.root]).some(({ text }) => text.includes(basename(folder)));
     for (const deadline = performance.now() + limit + MINUTE; running() && performance.now() < deadline; )
       await sleep(50);
     return { stdout: readText(join(folder, "stdout")) ?? "", stderr: readText(join(folder, "stderr")) ?? "" };

@@ -1,3 +1,4 @@
+import { withScriptWorking } from "../../liveness/outbox.ts";
 import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot.ts";
 import { lastDrill } from "../../state/drills.ts";
@@ -43,8 +44,12 @@ async function record(bot: Bot, sent: Trial["sent"]): Promise<void> {
     bot,
     sent.map((result) => ({ ...result, at: bot.now() })),
   );
-  const mended = ({ script }: { script: string }) => sent.some((each) => each.script === script && !each.error);
-  if (!alerts.read(bot).refusals.some(mended)) return;
-  await alerts.update(bot, (before) => ({ ...before, refusals: before.refusals.filter((each) => !mended(each)) }));
+  const mended = alerts
+    .read(bot)
+    .refusals.filter(({ script }) => sent.some((each) => each.script === script && !each.error));
+  if (mended.length === 0) return;
+  await alerts.update(bot, (before) =>
+    mended.reduce((sofar, { script }) => withScriptWorking(sofar, script, bot.now()), before),
+  );
   poke(bot, "watchdog");
 }
