@@ -6,6 +6,7 @@ import { entriesAt, type Point, pointFolder } from "../lifecycle/scripts.ts";
 import { settingsJsonSchema } from "../settings/json-schema.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot.ts";
+import { migrate } from "../state/migrate.ts";
 import { ifPresent } from "../system/files.ts";
 import { packageRoot } from "../system/package.ts";
 import type { Repo } from "../system/repo.ts";
@@ -32,6 +33,7 @@ const SAMPLES: Point[] = ["heartbeat", "cycle.begin"];
 
 /** Adds whatever a repository lacks to be a bot. What is there already stays as it is. */
 export async function init(repo: Repo, choices: Choices, channel: Channel | undefined): Promise<Initialised> {
+  await migrate(repo);
   const target = { client: choices.client, scope: "project", root: repo.root } as const;
   // A hook file that cannot be parsed is refused before anything is written.
   installHooks(target, { dryRun: true });

@@ -64,7 +64,7 @@ export async function mendState(repo: Repo): Promise<Damage | undefined> {
   const copies = [...fates.keys()].map((name) => shellQuote(join(repo.stateDir, name + DAMAGED)));
   return {
     detail: `${[...fates].map(([name, fate]) => `${name} was ${fate}`).join(", ")}; items, messages or a pause may be lost`,
-    advice: `See whether anything must be done again, then clear this with: rm ${copies.join(" ")}`,
+    advice: `See whether anything must be done again, then clear this with: rm -f ${copies.join(" ")}`,
   };
 }
 

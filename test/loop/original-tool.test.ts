@@ -20,7 +20,7 @@ test.each(["sleep", "memory", "routines"])("settings with %s are refused as a la
 test.each(["refs/heads/opsbot/log", "refs/remotes/origin/opsbot/log"])("a bot with %s does not start", async (ref) => {
   const bot = clockedBot();
   bot.git("update-ref", ref, "HEAD");
-  for (const command of ["cycle begin", "watchdog", "infra install"]) {
+  for (const command of ["cycle begin", "watchdog", "infra install", "init --yes"]) {
     expect(await bot.call(command)).toMatchObject({ code: 2, text: expect.stringContaining("later version") });
   }
   expect(bot.exists("logs")).toBe(false);

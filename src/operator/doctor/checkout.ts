@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { settingsWarnings } from "../../settings/warnings.ts";
+import { mendState } from "../../state/damage.ts";
 import { migrate } from "../../state/migrate.ts";
 import { pushBranch } from "../../state/push.ts";
 import { otherWriter, unfinishedOperation } from "../../system/checkout.ts";
@@ -29,6 +30,11 @@ export async function settingsAnswer(repo: Repo): Promise<Answer> {
     return no(`${SETTINGS_FILE} is not committed as it stands, and only HEAD counts`, commit);
   }
   return yes([`${SETTINGS_FILE} is valid and committed`, ...settingsWarnings(settings)].join("; warning: "));
+}
+
+export async function stateAnswer(repo: Repo): Promise<Answer> {
+  const damage = await mendState(repo);
+  return damage ? no(damage.detail, damage.advice) : yes("the working state is whole");
 }
 
 export function checkoutAnswer(repo: Repo): Answer {

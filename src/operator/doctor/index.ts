@@ -3,7 +3,7 @@ import { logFaults } from "../../state/log-faults.ts";
 import type { Repo } from "../../system/repo.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
 import { type Check, checking, no, unsure } from "./check.ts";
-import { checkoutAnswer, pushAnswer, settingsAnswer } from "./checkout.ts";
+import { checkoutAnswer, pushAnswer, settingsAnswer, stateAnswer } from "./checkout.ts";
 import { hooksAnswers, lingerAnswer, managerAnswer, unitsAnswers } from "./host.ts";
 import { agentAnswer, askRuntime } from "./runtime.ts";
 import { scriptsAnswers } from "./scripts.ts";
@@ -21,6 +21,7 @@ export async function doctor(given: Repo): Promise<Check[]> {
     ...(await checking("git", () => checkoutAnswer(repo))),
     ...(await checking("push", () => pushAnswer(repo))),
     ...(await checking("logs", () => logFaults(repo).map((fault) => no(fault, "Correct or remove those lines.")))),
+    ...(await checking("state", () => stateAnswer(repo))),
     ...(await checking("scripts", () => scriptsAnswers(repo))),
     ...manager,
     ...(await checking("linger", lingerAnswer)),

@@ -1,0 +1,52 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { makeBot, packageRoot } from "../support/bot.ts";
+import { answer, BASE, QUESTIONS } from "./questions.js";
+
+/** The bot that the release of format 1 left, as if this version had been installed over that one. */
+function releasedBot() {
+  const bot = makeBot({}, { folder: "ops" });
+  const saved = fs.readFileSync(join(import.meta.dirname, "fixtures/format-1.json"), "utf8");
+  const { files, answers } = JSON.parse(saved.replaceAll(`${BASE}/package`, packageRoot).replaceAll(BASE, bot.scratch));
+  for (const path in files) bot.write(`../${path}`, files[path].text, Number.parseInt(files[path].mode, 8));
+  bot.git("add", "-A");
+  bot.git("commit", "-qm", "Set up opsbot");
+  const ask = (question) => answer(join(packageRoot, "scripts/opsbot-core"), question, { cwd: bot.root, env: bot.env });
+  return { ...bot, answers, ask };
+}
+
+test("a bot of format 1 gives the release's answers, before and after its migration", async () => {
+  const bot = releasedBot();
+  expect(await bot.ask("status")).toMatchObject(bot.answers.status);
+  expect(bot.read(".git/opsbot/format")).toBe("1\n");
+
+  await bot.ask("next-delay");
+  expect(Number(bot.read(".git/opsbot/format"))).toBeGreaterThan(1);
+  for (const question of QUESTIONS) expect(await bot.ask(question), question).toMatchObject(bot.answers[question]);
+  expect(fs.readdirSync(bot.path(".git/opsbot"), { recursive: true }).join()).not.toContain("damaged");
+});
+
+test("it goes on where it stopped: its messages go out, its open items come, and a handled one does not", async () => {
+  const bot = releasedBot();
+  expect((await bot.cli("cycle begin")).stdout).toContain("moving the database");
+  bot.write("../chat-works", "");
+  await bot.cli("resume");
+  await bot.cli("watchdog");
+  for (const news of ["The certificate expires tomorrow.", "1 item parked", "the loop has stopped"]) {
+    expect(bot.read("../told")).toContain(news);
+  }
+
+  expect((await bot.cli("emit --no-wake --key handled --text Again")).stdout).toContain("1 seen before");
+  const { items } = await bot.ask("cycle begin");
+  expect(items.map(({ key }) => key.split(":")[0]).sort()).toEqual(["http", "open", "review", "unread"]);
+  expect(items.filter((item) => item.redelivered)).toMatchObject([{ key: "open", text: "Waiting" }]);
+  expect(await bot.ask("tests run")).toMatchObject({ regressions: 0, inherited: 1 });
+});
+
+test("a store from a newer version is refused, and left as it is", async () => {
+  const bot = releasedBot();
+  bot.write(".git/opsbot/format", "999\n");
+  expect(await bot.cli("watchdog")).toMatchObject({ code: 2, stderr: expect.stringContaining("newer opsbot-core") });
+  expect(bot.read(".git/opsbot/format")).toBe("999\n");
+});
