@@ -27,6 +27,8 @@ async function attempt(
     const said = (await response.text()).trim();
     const { ok, status } = response;
     if (!ok) return { why: `the service answered ${status}`, passing: status >= 500 || status === 408 };
+    // Healthchecks answers so when a URL with `?create=1` has made its check.
+    if (status === 201 && said === "Created") return undefined;
     // An unknown check can get a 200 too, and so can a proxy's login page.
     if (receipt === "" || said === receipt) return undefined;
     const known = /^OK \((not found|rate limited)\)$/.exec(said)?.[0];

@@ -55,6 +55,8 @@ test("only a receipt counts, only a passing error is retried, and no error shows
   for (const reason of ["answered 404", "answered 302", '"OK (not found)"', 'without "OK"'])
     await expectFailure(reason);
   expect(bot.pings).toHaveLength(6);
+  bot.answers.push([201, "Created"]);
+  expect((await bot.probe()).code).toBe(0);
 
   bot.secrets("DEADMAN_URL=s3cret\n");
   await expectFailure("is not an http or https URL");

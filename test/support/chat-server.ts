@@ -20,7 +20,9 @@ const RULES = {
   discord({ json, url, headers }) {
     holds(json.content.length <= 2000, "too_long");
     holds(json.allowed_mentions.parse.length === 0, "mentions");
-    holds(url.searchParams.get("wait") === "true" && headers["user-agent"], "unconfirmed");
+    holds(url.searchParams.get("wait") === "true", "unconfirmed");
+    holds(url.pathname === `/api/v10/webhooks/1/${SECRET}`, "old_version");
+    holds(/^DiscordBot \(\S+, \S+\)/.test(headers["user-agent"]), "blocked");
     const [before, block, after, ...more] = json.content.split("```");
     holds(before === "" && after === "" && more.length === 0, "markup");
     return [block.slice(1, -1).replaceAll("\u200b", ""), '{"id":"1"}'];
@@ -69,7 +71,7 @@ export async function chatServer(kind, answers: unknown[] = []) {
   const url = `${base}/hook/${SECRET}`;
   const variables = {
     slack: { SLACK_WEBHOOK_URL: url },
-    discord: { DISCORD_WEBHOOK_URL: `${url}?thread_id=7` },
+    discord: { DISCORD_WEBHOOK_URL: `${base}/api/webhooks/1/${SECRET}?thread_id=7` },
     telegram: {
       TELEGRAM_API_URL: `${base}/`,
       TELEGRAM_BOT_TOKEN: `1:${SECRET}`,

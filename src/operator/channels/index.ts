@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readText } from "../../system/files.ts";
@@ -18,16 +19,27 @@ export interface AddedChannel {
   secrets: readonly Secret[];
 }
 
+/** The SHA-256 of each script that an earlier release wrote and this one does not. */
+const EARLIER_SCRIPTS: Partial<Record<Channel, readonly string[]>> = {
+  slack: ["1352769af9b6a31a8af002facbfe23fdb5a2bbf352f6b6187c237be79a8520fb"],
+  discord: ["fcf70be8ca26eb3db570064450e46f7fff2aba8a87ef2b050907c93e86c4a934"],
+};
+
 /** Puts a channel's script in `escalate.d/`. It overwrites nothing. */
 export function addChannel(repo: Pick<Repo, "root" | "readOnly">, kind: Channel): AddedChannel {
   const path = `opsbot.d/escalate.d/10-${kind}`;
   const [file, script, { secrets }] = [join(repo.root, path), channelScript(kind), SERVICES[kind]];
   if (existsSync(dirname(file)) && lstatSync(file, { throwIfNoEntry: false })) {
-    return { path, outcome: readText(file) === script ? "present" : "differs", secrets };
+    return { path, outcome: isOurs(kind, readText(file) ?? "") ? "present" : "differs", secrets };
   }
   if (!repo.readOnly) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, script, { flag: "wx", mode: 0o755 });
   }
   return { path, outcome: "added", secrets };
+}
+
+function isOurs(kind: Channel, text: string): boolean {
+  const digest = createHash("sha256").update(text).digest("hex");
+  return text === channelScript(kind) || (EARLIER_SCRIPTS[kind] ?? []).includes(digest);
 }

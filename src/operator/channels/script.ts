@@ -10,6 +10,7 @@ export function channelScript(kind: Channel): string {
   const { title, secrets, optional = [], fallback } = SERVICES[kind];
   const listed = (list: readonly Secret[], note = "") => list.map(({ name, help }) => `#   ${name}${note}: ${help}`);
   const required = secrets.map(({ name }) => `[ -n "\${${name}-}" ] || fail 78 "${name} is not set. Add it to $file"`);
+  const received = fallback.receipts.map((body) => `${body}' 2'??`).join(" | ");
   const file = "${XDG_CONFIG_HOME:-$HOME/.config}/opsbot/$OPSBOT_NAME.env";
   return String.raw`#!/bin/sh
 # Sends the message on stdin to ${title}. Exits 78 if trying again is pointless, and 75 if it is not.
@@ -33,7 +34,7 @@ json() { sed 's/[\\"]/\\&/g; $!s/$/\\n/' | tr -d '\n'; }
 body() {
   ${fallback.body}
 }
-${required.join("\n")}
+${[...required, ...(fallback.setup ? [fallback.setup] : [])].join("\n")}
 answer=$(body | curl -q --silent --globoff --max-time 10 --retry 2 --retry-max-time 15 --user-agent opsbot-core \
   --data-binary @- --write-out ' %{http_code}' --config /dev/fd/3 3<<END
 ${fallback.config}
@@ -42,7 +43,7 @@ END
 case $answer in
   *' 408' | *' 425' | *' 429' | *' 5'??) fail 75 "the service answered ${"${answer##* }"}" ;;
   *' '[34]??) fail 78 "the service answered ${"${answer##* }"}. Check $file" ;;
-  ${fallback.receipt}' 2'??) ;;
+  ${received}) ;;
   *) fail 75 "the answer was not a receipt. Check $file" ;;
 esac
 `;

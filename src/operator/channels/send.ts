@@ -43,7 +43,7 @@ export async function sendNotice(kind: Channel, notice: Notice, given: Variables
       const cause = left() < 10 ? `no answer within ${duration(limit)}` : (codeOf(error) ?? "the request failed");
       return { outcome: "unreachable", error: `Cannot reach ${service.title}: ${cause}` };
     }
-    const sent = judge(service, answer, (text) => hidden(text, service, variables, request.url), file);
+    const sent = judge(service, request, answer, (text) => hidden(text, service, variables, request.url), file);
     if (sent.outcome === "sent" || tries === MAX_TRIES) return sent;
     const moved = service.moved?.(answer);
     if (moved) variables = { ...variables, ...moved };
@@ -53,13 +53,13 @@ export async function sendNotice(kind: Channel, notice: Notice, given: Variables
   }
 }
 
-function judge(service: Service, answer: Answer, hide: (text: string) => string, file: string): Sent {
+function judge(service: Service, request: Request, answer: Answer, hide: (text: string) => string, file: string): Sent {
   const { status } = answer;
   const reason = reasonIn(answer);
   const said = `${service.title} answered ${status}${reason ? ` (${oneLine(hide(reason), 120)})` : ""}`;
   const check = `Check ${service.secrets.map(({ name }) => name).join(" and ")} in ${file}`;
   if (status < 300) {
-    return service.confirms(answer)
+    return service.confirms(answer, request)
       ? { outcome: "sent" }
       : { outcome: "passing", error: `${said}, but with no receipt. ${check}` };
   }

@@ -35,17 +35,19 @@ export interface Service {
   optional?: readonly Secret[];
   request(notice: Notice, variables: Variables): Request;
   /** Whether a 2xx is the service's own receipt. A proxy's login page is a 200 too. */
-  confirms(answer: Answer): boolean;
+  confirms(answer: Answer, request: Request): boolean;
   /** The variables with which a refused message can be sent after all. */
   moved?(answer: Answer): Variables | undefined;
   /** The same request in shell, for when Node is gone. */
   fallback: {
+    /** Commands that set variables for the rest. */
+    setup?: string;
     /** Lines of a curl configuration. */
     config: string;
     /** Prints the body, with the script's `brief` and `json`. */
     body: string;
-    /** A `case` pattern for the receipt. */
-    receipt: string;
+    /** A `case` pattern for each form of receipt. */
+    receipts: readonly string[];
   };
 }
 

@@ -13,35 +13,48 @@ const slack: Service = {
     const body = { text: inert(fit(text, (part) => inert(part).length <= 4000)), mrkdwn: false, parse: "none" };
     return { url: urlIn(variables, "SLACK_WEBHOOK_URL"), body };
   },
-  confirms: ({ body }) => body.trim() === "ok",
+  confirms(answer, { url }) {
+    const said = answer.body.trim();
+    // A workflow's URL answers with JSON, or with nothing.
+    return (
+      said === "ok" || fieldsOf(answer).ok === true || (said === "" && /\/(workflows|triggers)\//.test(url.pathname))
+    );
+  },
   fallback: {
+    setup: "case $SLACK_WEBHOOK_URL in */workflows/* | */triggers/*) plain_receipt= ;; *) plain_receipt=ok ;; esac",
     config: `url = "$SLACK_WEBHOOK_URL"\n${JSON_TYPE}`,
     body: String.raw`printf '{"text":"%s","mrkdwn":false,"parse":"none"}' "$(brief | sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' | json)"`,
     // curl prints the bodies of its earlier tries too.
-    receipt: "*ok",
+    receipts: ["*ok", `*'"ok":true'*`, '"$plain_receipt"'],
   },
 };
 
 const DISCORD_FLAGS = { noEmbeds: 4, silent: 4096 };
+
+/** Discord may block a client that does not name itself in this form. */
+const DISCORD_AGENT = "DiscordBot (opsbot-core, 1)";
 
 const discord: Service = {
   title: "Discord",
   secrets: [{ name: "DISCORD_WEBHOOK_URL", help: "from the channel's settings, under Integrations, Webhooks" }],
   request({ text, event }, variables) {
     const url = urlIn(variables, "DISCORD_WEBHOOK_URL");
+    // The URL that Discord hands out has no version, and so gets an old API that gives waits in milliseconds.
+    url.pathname = url.pathname.replace(/\/api(\/v\d+)?\/webhooks\//, "/api/v10/webhooks/");
     url.searchParams.set("wait", "true");
     // Markdown has no off switch. A zero-width space between backticks keeps the text from closing its code block.
     const fenced = (raw: string) => `\`\`\`\n${raw.replace(/`(?=`)/g, "`\u200b")}\n\`\`\``;
     const content = fenced(fit(text, (part) => fenced(part).length <= 2000));
     const flags = DISCORD_FLAGS.noEmbeds | (event === "recovery" ? DISCORD_FLAGS.silent : 0);
-    return { url, body: { content, allowed_mentions: { parse: [] }, flags } };
+    return { url, headers: { "user-agent": DISCORD_AGENT }, body: { content, allowed_mentions: { parse: [] }, flags } };
   },
   confirms: (answer) => fieldsOf(answer).id !== undefined,
   fallback: {
-    config: `url = "$DISCORD_WEBHOOK_URL$(case $DISCORD_WEBHOOK_URL in (*\\?*) echo '&' ;; (*) echo '?' ;; esac)wait=true"\n${JSON_TYPE}`,
+    setup: `url=$(printf %s "$DISCORD_WEBHOOK_URL" | sed -E 's,/api(/v[0-9]+)?/webhooks/,/api/v10/webhooks/,')`,
+    config: `url = "$url$(case $url in (*\\?*) echo '&' ;; (*) echo '?' ;; esac)wait=true"\nuser-agent = "${DISCORD_AGENT}"\n${JSON_TYPE}`,
     body: `# shellcheck disable=SC2016 # A code block, in which nothing is markup.
   printf '{"content":"\`\`\`\\\\n%s\\\\n\`\`\`","allowed_mentions":{"parse":[]},"flags":4}' "$(brief | tr '\`' "'" | json)"`,
-    receipt: `*'"id"'*`,
+    receipts: [`*'"id"'*`],
   },
 };
 
@@ -85,7 +98,7 @@ const telegram: Service = {
     body: `printf '{"chat_id":"%s",%s"text":"%s","entities":[{"type":"pre","offset":0,"length":%s}],"link_preview_options":{"is_disabled":true}}' \\
     "$TELEGRAM_CHAT_ID" "\${TELEGRAM_THREAD_ID:+\\"message_thread_id\\":$TELEGRAM_THREAD_ID,}" "$(brief | json)" \\
     "$(($(brief | iconv -f UTF-8 -t UTF-16LE | wc -c) / 2))"`,
-    receipt: `*'"ok":true'*`,
+    receipts: [`*'"ok":true'*`],
   },
 };
 
@@ -104,7 +117,7 @@ const ntfy: Service = {
   fallback: {
     config: `url = "$NTFY_URL"\nheader = "Priority: high"\n\${NTFY_TOKEN:+oauth2-bearer = $NTFY_TOKEN}`,
     body: "brief",
-    receipt: `*'"id"'*`,
+    receipts: [`*'"id"'*`],
   },
 };
 
@@ -122,7 +135,7 @@ const webhook: Service = {
     config: `url = "$WEBHOOK_URL"\n${JSON_TYPE}\n\${WEBHOOK_TOKEN:+oauth2-bearer = $WEBHOOK_TOKEN}`,
     body: `printf '{"event":"%s","incident":"%s","cause":"%s","bot":"%s","host":"%s","text":"%s"}' \\
     "$OPSBOT_EVENT" "$OPSBOT_INCIDENT" "$OPSBOT_CAUSE" "$OPSBOT_NAME" "$(uname -n | json)" "$(brief | json)"`,
-    receipt: "*",
+    receipts: ["*"],
   },
 };
 

@@ -3,6 +3,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { addChannel, CHANNELS } from "../../../src/operator/channels/index.ts";
+import { sendNotice } from "../../../src/operator/channels/send.ts";
 import { cleanEnvironment, launcher, makeBot, run, scratchFolder } from "../../support/bot.ts";
 import { chatServer, SECRET } from "../../support/chat-server.ts";
 import { writeFile } from "../../support/infra.ts";
@@ -85,4 +86,27 @@ test.each([
 test("with the package gone, a missing secret is named with its file", async () => {
   const stderr = expect.stringMatching(/NTFY_URL is not set. Add it to .*\/opsbot\/ops\.env/);
   expect(await runScript("ntfy", {})).toMatchObject({ code: 78, stderr });
+});
+
+test.each([
+  ["workflows", "", true],
+  ["triggers", '{"ok":true}', true],
+  ["triggers", '{"ok":false,"error":"invalid_arguments"}', false],
+  ["workflows", "<html>Log in</html>", false],
+  ["services", "", false],
+])("from a Slack URL under /%s/, is 200 %j a receipt, in Node and in curl? %s", async (folder, body, taken) => {
+  const server = await chatServer("slack", Array(2).fill([200, body]));
+  const variables = { SLACK_WEBHOOK_URL: `${server.base}/${folder}/T1/${SECRET}` };
+  const { outcome } = await sendNotice("slack", { bot: "ops", text: "hello" }, variables);
+  expect([outcome, (await runScript("slack", variables)).code]).toEqual(taken ? ["sent", 0] : ["passing", 75]);
+});
+
+test.each(CHANNELS)("the %s script that 0.1.0 wrote counts as ours, until it is edited", (kind) => {
+  const root = scratchFolder();
+  const released = readFileSync(join(import.meta.dirname, "released", kind), "utf8");
+  const outcomes = [released, `${released}# mine\n`].map((text) => {
+    writeFile(join(root, `opsbot.d/escalate.d/10-${kind}`), text);
+    return addChannel({ root, readOnly: false }, kind).outcome;
+  });
+  expect(outcomes).toEqual(["present", "differs"]);
 });
