@@ -84,7 +84,9 @@ async function bundle(name, path) {
     define: { "import.meta.dirname": "__dirname" },
     banner: { js: '(function (module, require, __dirname) {"use strict";' },
     footer: { js: "})" },
-    minify: true,
+    // Names are kept, so that the stack of an unexpected error can be read.
+    minifyWhitespace: true,
+    minifySyntax: true,
     lineLimit: 200,
     plugins: [templates, withoutWebhooks],
     write: false,

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type CommandGroup, EXIT, type Reply } from "../command.ts";
-import { codeOf, Fault, messageOf } from "../system/fault.ts";
+import { codeOf, Fault, reportOf } from "../system/fault.ts";
 import { packageRoot } from "../system/package.ts";
 import { callFor } from "./call.ts";
 import { print } from "./output.ts";
@@ -34,7 +34,7 @@ async function main(argv: readonly string[], groups: CommandGroup[]): Promise<nu
   } catch (error) {
     // The reader has what it wanted, as with `| head`.
     if (codeOf(error) === "EPIPE") return exit;
-    print(`opsbot-core: ${messageOf(error)}`, 2);
+    print(`opsbot-core: ${reportOf(error)}`, 2);
     return EXIT[error instanceof Fault ? error.kind : "unusable"];
   }
 }

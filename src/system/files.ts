@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { draftIn, sweepDrafts } from "./drafts.ts";
-import { codeOf } from "./fault.ts";
+import { codeOf, withPath } from "./fault.ts";
 import { decode, utf16Of } from "./text.ts";
 
 /** The result of `read`, or undefined when the path is not there. Any other error is thrown. */
@@ -15,7 +15,7 @@ export function ifPresent<T>(read: () => T): T | undefined {
 }
 
 export function readText(path: string): string | undefined {
-  return fs.existsSync(path) ? ifPresent(() => decode(fs.readFileSync(path))) : undefined;
+  return fs.existsSync(path) ? ifPresent(() => decode(withFile(path, "r", (fd) => fs.readFileSync(fd)))) : undefined;
 }
 
 export function listFolder(path: string): string[] {
@@ -101,6 +101,8 @@ export function* blocksBackwards(path: string): Generator<Buffer, void, undefine
       }
       if (end > buffer.length && (cut < 0 || buffer.length < 1 << 18)) buffer = Buffer.alloc(buffer.length * 4);
     }
+  } catch (error) {
+    throw withPath(error, path);
   } finally {
     fs.closeSync(fd);
   }
@@ -110,6 +112,8 @@ export function withFile<T>(path: string, flags: string, use: (fd: number) => T)
   const fd = fs.openSync(path, flags);
   try {
     return use(fd);
+  } catch (error) {
+    throw withPath(error, path);
   } finally {
     fs.closeSync(fd);
   }

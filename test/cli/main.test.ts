@@ -75,3 +75,12 @@ test("a second begin waits while the first runs, and takes over once that is kil
   expect((await bot.cli("cycle begin")).code).toBe(0);
   expect(bot.jsonl("logs/outages.jsonl")).toMatchObject([{ kind: "failed-turn" }]);
 });
+
+test("an unexpected error shows its path and its stack, and a foreseen one shows no stack", async () => {
+  const bot = makeBot();
+  bot.write("logs/outages.jsonl/inside", "");
+  const { code, stderr } = await bot.cli("outage list");
+  expect([code, stderr.split("\n")[0]]).toEqual([2, expect.stringMatching(/EISDIR.*logs\/outages\.jsonl/)]);
+  expect(stderr).toMatch(/^ +at readOutages/m);
+  expect((await bot.cli("cycle end --records 0")).stderr).toMatch(/^opsbot-core: No cycle is open[^\n]*\n$/);
+});
