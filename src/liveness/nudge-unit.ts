@@ -2,15 +2,17 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { armDeadline } from "../infra/deadline.ts";
 import { startTransient } from "../infra/transient.ts";
-import type { Bot } from "../state/bot.ts";
+import { SETTINGS_FILE } from "../settings/schema.ts";
+import { type Bot, openBotOrLastGood } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
 import { alone } from "../system/flock.ts";
+import { findRepoAndBlob } from "../system/repo.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
 import { decideNudge, isWakeBlocked } from "./decide-nudge.ts";
 import { type Nudged, nudge } from "./nudge.ts";
 import { storedFacts } from "./observe.ts";
 
-/** After this a waiter hands over to a new one, which reads the settings again. */
+/** After this a waiter hands over to a new one, so that its unit can have a time limit. */
 const SHIFT = 10 * MINUTE;
 
 /** A run of the nudge's unit, which then arranges its own next run. */
@@ -33,8 +35,10 @@ export async function awaitWake(bot: Bot): Promise<Nudged | undefined> {
   let last: Nudged | undefined;
   const watch = async () => {
     for (const started = performance.now(); performance.now() - started < SHIFT; await sleep(SECOND)) {
-      if (!isWakeBlocked(storedFacts(bot), bot.now())) break;
-      last = await nudge(bot);
+      // While this waiter lives no other starts, so it must follow the settings as they are committed.
+      const current = await openBotOrLastGood(...findRepoAndBlob(bot.root, bot, SETTINGS_FILE));
+      if (!isWakeBlocked(storedFacts(current), bot.now())) break;
+      last = await nudge(current);
     }
     return true;
   };
