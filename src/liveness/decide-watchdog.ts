@@ -31,9 +31,14 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
 
   // A stopped loop is one incident however its cause changes, and only a complete cycle ends it.
   const closed = before.open.filter((incident) =>
-    incident.key === LOOP ? hasCycledSince(facts, incident) : !found(incident.key),
+    incident.key === LOOP ? hasCycledSince(facts, timeline, incident) : !found(incident.key),
   );
-  let alerts = closed.reduce((sofar, incident) => closeIncident(facts, sofar, incident, now), before);
+  const lasting = [
+    ...before.open.filter((each) => !closed.includes(each)),
+    ...findings.filter(({ key }) => key !== LOOP),
+  ];
+  const stillWrong = [...new Map(lasting.map(({ key, title }) => [key, title])).values()];
+  let alerts = closed.reduce((sofar, incident) => closeIncident(facts, sofar, incident, stillWrong, now), before);
 
   for (const incident of alerts.open) {
     const finding = found(incident.key);
@@ -63,7 +68,9 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
     at: Math.min(...waiting.map((each) => dueAt(each, script, now))),
   }));
   deadlines.push(
-    ...alerts.open.map((incident) => Math.max(nextWord(facts, incident, undefined, now).at, timeline.alertsFrom)),
+    ...alerts.open.map((incident) =>
+      Math.max(nextWord(facts, incident, found(incident.key), now).at, timeline.alertsFrom),
+    ),
     ...offers.map(({ at }) => at),
     ...thingsToWatch(facts, health, timeline, alerts, now),
   );
@@ -71,14 +78,16 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
   return { alerts, findings, opened: alerts.open.slice(carried), closed, send, next: earliestAfter(now, deadlines) };
 }
 
-function hasCycledSince({ completed = 0, hostBreak }: Facts, { after = 0 }: Incident): boolean {
+function hasCycledSince({ hostBreak }: Facts, { recovered = 0 }: Timeline, { after = 0 }: Incident): boolean {
   // A time from before the clock went back is later than the cycles that followed it.
   const outrun = hostBreak?.cyclesBefore !== undefined && after > hostBreak.at;
-  return completed > after || (outrun && completed >= wholeSeconds(hostBreak.at));
+  return recovered > after || (outrun && recovered >= wholeSeconds(hostBreak.at));
 }
 
 /** When an open incident is next spoken of, and how. */
-function nextWord({ settings }: Facts, incident: Incident, finding: Finding | undefined, now: number) {
+function nextWord({ settings, uncommitted }: Facts, incident: Incident, finding: Finding | undefined, now: number) {
+  // The loop runs, and only its commits keep the incident open. They have an incident of their own.
+  if (incident.key === LOOP && uncommitted && !finding) return { event: "reminder" as const, at: Infinity };
   const remind = Math.min(incident.spoken, now) + (settings.liveness.remind_minutes ?? Infinity) * MINUTE;
   const unhealed = incident.healsBy !== undefined && finding?.hopeless ? now : (incident.healsBy ?? Infinity);
   return unhealed <= remind ? { event: "alert" as const, at: unhealed } : { event: "reminder" as const, at: remind };

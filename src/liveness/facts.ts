@@ -17,8 +17,10 @@ export interface Facts {
   command: string;
   /** The last logged cycle, and the wake that it promised. */
   last?: { at: number; due?: number };
-  /** The time of the last cycle that ran to its end. */
+  /** The time of the last cycle that ran to its end and was committed. */
   completed?: number;
+  /** Whether the last cycle's commit failed. */
+  uncommitted?: boolean;
   /** What a bot with no cycle is timed from. */
   watchedSince?: number;
   /** How many cycles have begun. */
@@ -41,6 +43,16 @@ export interface Facts {
   unwritable?: string;
 }
 
+/** Whether no agent has been known to work for this bot. */
+export function hasNeverRun({ last, cycles }: Facts): boolean {
+  return !last && cycles === 0;
+}
+
+/** Whether a start now would be the bot's first, which is no restart. */
+export function isFirstLaunch(facts: Facts): boolean {
+  return hasNeverRun(facts) && !facts.restarts.latest;
+}
+
 /** Something that has failed every time since `since`. */
 export interface Streak {
   since: number;
@@ -55,6 +67,7 @@ export interface Health {
   settingsSaved?: number;
   parked: { key: string; at: number; why: string }[];
   inputs: (Streak & { input: string })[];
+  commit?: Streak;
   push?: Streak;
   units: Pick<Finding, "key" | "title" | "cause" | "detail" | "advice">[];
   /** The names of the escalation scripts. */

@@ -3,14 +3,14 @@ import { join } from "node:path";
 import { scriptsAt } from "../lifecycle/scripts.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot.ts";
-import { cyclesBackwards } from "../state/cycle-log.ts";
+import { COMMIT, cyclesBackwards, recordsBackwards } from "../state/cycle-log.ts";
 import { installation } from "../state/installation.ts";
 import { readItems } from "../state/items.ts";
 import { readPushRecord } from "../state/push.ts";
 import { lastSurvey } from "../state/survey.ts";
 import { ifPresent } from "../system/files.ts";
 import { MINUTE } from "../system/time.ts";
-import type { Health } from "./facts.ts";
+import type { Health, Streak } from "./facts.ts";
 
 export async function observeHealth(bot: Bot): Promise<Health> {
   return {
@@ -18,6 +18,7 @@ export async function observeHealth(bot: Bot): Promise<Health> {
     settingsSaved: settingsSaved(bot),
     parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
     inputs: failingInputs(bot),
+    commit: failingCommits(bot),
     push: readPushRecord(bot).failing,
     units: await unitTroubles(bot),
     channels: scriptsAt(bot.root, "escalate").map(({ name }) => name),
@@ -34,7 +35,7 @@ function failingInputs(bot: Bot): Health["inputs"] {
   const isBeginScript = (input: string) => input.startsWith("cycle.d/begin/");
   const streaks = new Map<string, Health["inputs"][number] & { traced?: boolean }>();
   const reached = { beginScripts: false, heartbeats: false };
-  for (const { at, outcome, failed } of cyclesBackwards(bot)) {
+  for (const { at, outcome, failed } of recordsBackwards(bot)) {
     if (outcome === "finished") continue;
     // A failed begin script ends the cycle before the heartbeats run, which says nothing about them.
     const aborted = failed.some(({ input }) => isBeginScript(input));
@@ -46,7 +47,8 @@ function failingInputs(bot: Bot): Health["inputs"] {
     }
     for (const { input, error } of failed) {
       const isLatest = !reached[isBeginScript(input) ? "beginScripts" : "heartbeats"];
-      if (isLatest && !streaks.has(input)) streaks.set(input, { input, error, since: at, times: 1 });
+      if (isLatest && input !== COMMIT && !streaks.has(input))
+        streaks.set(input, { input, error, since: at, times: 1 });
     }
     reached.beginScripts = true;
     reached.heartbeats ||= !aborted;
@@ -54,6 +56,20 @@ function failingInputs(bot: Bot): Health["inputs"] {
     if (reached.heartbeats && known) break;
   }
   return [...streaks.values()];
+}
+
+/** Only the agent's checks count, since a commit that works in the operator's shell may still fail in a sandbox. */
+function failingCommits(bot: Bot): Streak | undefined {
+  const horizon = bot.now() - bot.settings.liveness.failing_minutes * MINUTE;
+  let streak: Streak | undefined;
+  for (const { at, outcome, failed } of cyclesBackwards(bot)) {
+    if (outcome === "finished") continue;
+    const failure = failed.find(({ input }) => input === COMMIT);
+    if (!failure) break;
+    streak = { since: at, times: (streak?.times ?? 0) + 1, error: streak?.error ?? failure.error };
+    if (at < horizon && streak.times > 1) break;
+  }
+  return streak;
 }
 
 /** Asking systemd costs as much as the rest of a run, so healthy units are surveyed only a few times per limit. */

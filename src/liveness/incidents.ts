@@ -10,10 +10,10 @@ export function incidentId({ settings }: Sender, alerts: Alerts, now: number): s
 }
 
 export function openIncident(facts: Facts, alerts: Alerts, finding: Finding, since: number, now: number): Alerts {
-  const { key, title, cause, detail, healsBy } = finding;
+  const { key, title, cause, detail, advice, healsBy } = finding;
   const id = incidentId(facts, alerts, now);
   const after = key === LOOP ? (facts.completed ?? 0) : undefined;
-  const incident = { id, key, title, cause, detail, since, after, healsBy, spoken: now, told: [] };
+  const incident = { id, key, title, cause, detail, advice, since, after, healsBy, spoken: now, told: [] };
   const text = alertText(facts, finding, since, now);
   return enqueue(
     { ...alerts, open: [...alerts.open, incident] },
@@ -29,13 +29,14 @@ export function repeatIncident(
   { event, finding }: { event: "alert" | "reminder"; finding: Finding | undefined },
   now: number,
 ): Alerts {
-  const latest = finding ?? { ...incident, advice: `See how things stand: ${facts.command} status` };
+  const latest = finding ?? incident;
   const title = event === "alert" ? `${incident.title}, and did not heal by itself` : `still open: ${incident.title}`;
-  const advice =
-    event === "alert" && finding?.healsBy ? "Open the agent's terminal and see what it shows." : latest.advice;
+  const advice = nextStep(facts, incident, event, finding);
   const text = alertText(facts, { ...latest, title, advice }, incident.since, now);
   const healsBy = event === "alert" ? undefined : incident.healsBy;
-  const open = alerts.open.map((each) => (each.id === incident.id ? { ...each, spoken: now, healsBy } : each));
+  const open = alerts.open.map((each) =>
+    each.id === incident.id ? { ...each, detail: latest.detail, advice, spoken: now, healsBy } : each,
+  );
   // A channel that was down all night gets the latest reminder, not every one, and no advice to wait that is outdated.
   const rest = withdraw(
     { ...alerts, open },
@@ -44,17 +45,37 @@ export function repeatIncident(
   return enqueue(rest, { event, incident: incident.id, cause: latest.cause, text, at: now });
 }
 
-export function closeIncident(facts: Facts, alerts: Alerts, incident: Incident, now: number): Alerts {
+const DID_NOT_HEAL = "Open the agent's terminal and see what it shows.";
+
+/** With the cause out of sight, the last advice stands. Once waiting has failed, it is not advised again. */
+function nextStep({ command }: Facts, incident: Incident, event: "alert" | "reminder", finding: Finding | undefined) {
+  const advisesWaiting = (finding ?? incident).healsBy !== undefined;
+  if (advisesWaiting && (event === "alert" || incident.advice === DID_NOT_HEAL)) return DID_NOT_HEAL;
+  return (finding ?? incident).advice ?? `See how things stand: ${command} status`;
+}
+
+/** `stillWrong` are the titles of the troubles that outlast it. */
+export function closeIncident(
+  facts: Facts,
+  alerts: Alerts,
+  incident: Incident,
+  stillWrong: readonly string[],
+  now: number,
+): Alerts {
   const { id, cause, told } = incident;
   const ended = incident.key === LOOP ? Math.max(facts.completed ?? now, incident.since) : now;
   const open = alerts.open.filter((each) => each.id !== id);
-  const summary = { text: summaryText(facts, incident, ended), told, only: !facts.settings.liveness.notify_recovery };
+  const summary = {
+    text: summaryText(facts, incident, ended, stillWrong),
+    told,
+    only: !facts.settings.liveness.notify_recovery,
+  };
   const rest = withdraw({ ...alerts, open }, (message) => message.incident === id);
   return enqueue(rest, {
     event: "recovery",
     incident: id,
     cause,
-    text: recoveryText(facts, incident, ended),
+    text: recoveryText(facts, incident, ended, stillWrong),
     summary,
     at: now,
   });

@@ -2,7 +2,7 @@ import type { AgentState } from "../runtime/runtime.ts";
 import { count } from "../system/text.ts";
 import { duration } from "../system/time.ts";
 import { MAX_RESTARTS } from "./decide-nudge.ts";
-import type { Facts } from "./facts.ts";
+import { type Facts, hasNeverRun } from "./facts.ts";
 import { type Finding, LOOP } from "./finding.ts";
 import type { Timeline } from "./timeline.ts";
 import { failureTrouble } from "./turn-failure.ts";
@@ -54,6 +54,8 @@ function obstacleOf(
   if (facts.unwritable) return { cause: "disk" };
   if (state === "dialog" || state === "gone") return { cause: state };
   if (lock.state === "held") return state === "down" && lock.lock.agent !== "alive" ? { cause: state } : undefined;
+  // A nudge is about to press Enter, or never did. Either way nobody left a draft.
+  if (facts.agent?.onlyPrompt) return { cause: "unanswered" };
   if (state === "draft" || state === "down" || state === "unreachable") return { cause: state };
   if (facts.otherWriter && state !== "working") return { cause: "git" };
   const [first] = prompts;
@@ -63,7 +65,7 @@ function obstacleOf(
 const ADVICE: Record<Cause, string> = {
   dialog: "Open the agent's terminal and answer the dialog.",
   draft: "Open the agent's terminal, and send or clear the text in its input box.",
-  gone: "Start the agent again:",
+  gone: "Start the agent:",
   down: "Start the runtime and the agent:",
   unreachable: "Check the runtime's server.",
   disk: "Free some space on that disk, or mount it for writing again.",
@@ -73,9 +75,12 @@ const ADVICE: Record<Cause, string> = {
 };
 
 function adviceFor(cause: Cause, facts: Facts, { grace }: Timeline, now: number): Pick<Finding, "advice" | "healsBy"> {
+  if (cause === "unanswered" && facts.agent?.onlyPrompt)
+    return { advice: "Open the agent's terminal, and send the prompt if it is still in the input box." };
   if (cause !== "gone" && cause !== "down") return { advice: ADVICE[cause] };
   if (!facts.settings.runtime.restart || facts.agentAlive) return { advice: `${ADVICE[cause]} ${facts.command} start` };
-  return { advice: "Nothing yet. It is being restarted, and you will hear if that fails.", healsBy: now + 8 * grace };
+  const doing = hasNeverRun(facts) ? "started" : "restarted";
+  return { advice: `Nothing yet. It is being ${doing}, and you will hear if that fails.`, healsBy: now + 8 * grace };
 }
 
 function describe({ agent, otherWriter, unwritable }: Facts, { lock, prompts, failure }: Timeline): string {
@@ -94,8 +99,11 @@ function describe({ agent, otherWriter, unwritable }: Facts, { lock, prompts, fa
 function whatWasTried(facts: Facts, { prompts, restarts }: Timeline, now: number): string {
   const lately = (times: readonly number[], noun: string) =>
     times.length > 0 && `${count(times.length, noun)}, the last ${duration(now - Math.max(...times))} ago`;
-  const error = restarts.length > 0 && facts.restarts.latest?.error;
+  const { latest } = facts.restarts;
+  const launch = latest && hasNeverRun(facts) && restarts.length === 0 && `a start, ${duration(now - latest.at)} ago`;
+  const error = (launch || restarts.length > 0) && latest?.error;
   const tried = [
+    launch,
     lately(restarts, "restart"),
     error && `it failed: ${error}`,
     lately(

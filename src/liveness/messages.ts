@@ -27,16 +27,26 @@ export function alertText(
   return lines.filter(Boolean).join("\n");
 }
 
-export function recoveryText(from: Sender, { title, since }: Pick<Incident, "title" | "since">, ended: number): string {
-  return `${headline(from, `recovered after ${duration(ended - since)}`)}\nWas: ${title}`;
+export function recoveryText(
+  from: Sender,
+  { title, since }: Pick<Incident, "title" | "since">,
+  ended: number,
+  stillWrong: readonly string[],
+): string {
+  const lines = [
+    headline(from, `recovered after ${duration(ended - since)}`),
+    `Was: ${title}`,
+    stillWrong.length > 0 && `Still wrong: ${stillWrong.join("; ")}`,
+  ];
+  return lines.filter(Boolean).join("\n");
 }
 
 /** For an operator whom the alert never reached. */
-export function summaryText(from: Sender, incident: Incident, ended: number): string {
+export function summaryText(from: Sender, incident: Incident, ended: number, stillWrong: readonly string[]): string {
   return [
-    recoveryText(from, incident, ended),
+    recoveryText(from, incident, ended, stillWrong),
     `Since: ${localTime(incident.since, from.settings.timezone)}`,
     `Cause: ${incident.detail}`,
-    "Next: Nothing. It was over before the alert could reach you.",
+    `Next: Nothing${stillWrong.length > 0 ? " for this one" : ""}. It was over before the alert could reach you.`,
   ].join("\n");
 }

@@ -9,13 +9,13 @@ import { isWaiting, updateWakes, type WakeRequest, withDelivery, withRequest } f
 import { alone } from "../system/flock.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide-nudge.ts";
-import type { Facts } from "./facts.ts";
+import { type Facts, isFirstLaunch } from "./facts.ts";
 import { observe, storedFacts } from "./observe.ts";
 
 export type Nudged =
   | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
   | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"]; detail: string }
-  | { outcome: "restarted" | "restart-failed" | "gave-up"; detail: string };
+  | { outcome: "started" | "start-failed" | "restarted" | "restart-failed" | "gave-up"; detail: string };
 
 /** A monitor that asks for a wake is not kept waiting by a runtime that hangs. */
 const QUICK_LOOK = 1.5 * SECOND;
@@ -24,7 +24,7 @@ const QUICK_LOOK = 1.5 * SECOND;
 export async function nudge(bot: Bot): Promise<Nudged> {
   const facts = await observe(bot, (stored) => decideNudge(stored, bot.now()).action === "look");
   const nudged = await act(bot, facts);
-  if (nudged.outcome !== "restarted" || bot.readOnly) return nudged;
+  if ((nudged.outcome !== "started" && nudged.outcome !== "restarted") || bot.readOnly) return nudged;
   const then = await act(bot, await observe(bot, () => true));
   if (then.outcome === "gave-up") return then;
   return { ...nudged, detail: `${nudged.detail}; ${then.outcome === "prompted" ? "it was prompted" : then.detail}` };
@@ -51,7 +51,7 @@ export function withAgent<T>(bot: Bot, job: () => Promise<T>, wait = 0): Promise
 
 async function act(bot: Bot, facts: Facts): Promise<Nudged> {
   const decision = decideNudge(facts, bot.now());
-  if (decision.action === "hold" || bot.readOnly) return outcomeOf(decision, bot.now());
+  if (decision.action === "hold" || bot.readOnly) return outcomeOf(facts, decision, bot.now());
   const done = await withAgent(bot, () => {
     // Another nudge may have acted since the facts were gathered.
     const latest = { ...storedFacts(bot), agent: facts.agent };
@@ -67,16 +67,18 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
       return prompt(bot, facts, decision);
     case "restart": {
       const started = await (await import("./restart.ts")).restartAgent(bot, facts, "unasked");
-      if (started.outcome === "failed") return { outcome: "restart-failed", detail: started.detail };
-      if (started.agent.state === "gone") return { outcome: "restart-failed", detail: started.agent.detail };
-      return { outcome: "restarted", detail: `${decision.detail}; now ${started.agent.detail}` };
+      const first = isFirstLaunch(facts);
+      const failed = first ? "start-failed" : "restart-failed";
+      if (started.outcome === "failed") return { outcome: failed, detail: started.detail };
+      if (started.agent.state === "gone") return { outcome: failed, detail: started.agent.detail };
+      return { outcome: first ? "started" : "restarted", detail: `${decision.detail}; now ${started.agent.detail}` };
     }
     case "give-up":
       restarts.write(bot, { ...facts.restarts, gaveUp: bot.now() });
       poke(bot, "watchdog");
-      return outcomeOf(decision, bot.now());
+      return outcomeOf(facts, decision, bot.now());
     default:
-      return outcomeOf(decision, bot.now());
+      return outcomeOf(facts, decision, bot.now());
   }
 }
 
@@ -100,7 +102,7 @@ async function prompt(
   return { outcome: "prompted", kind, detail };
 }
 
-function outcomeOf(decision: NudgeDecision, now: number): Nudged {
+function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): Nudged {
   switch (decision.action) {
     case "hold":
       return { outcome: "held", reason: decision.reason, detail: decision.detail, next: decision.next };
@@ -108,7 +110,9 @@ function outcomeOf(decision: NudgeDecision, now: number): Nudged {
       return { outcome: "held", reason: "unknown", detail: "the loop changed while it was being looked at", next: now };
     case "prompt":
       return { outcome: "prompted", kind: decision.kind, detail: decision.detail };
-    default:
-      return { outcome: decision.action === "restart" ? "restarted" : "gave-up", detail: decision.detail };
+    case "restart":
+      return { outcome: isFirstLaunch(facts) ? "started" : "restarted", detail: decision.detail };
+    case "give-up":
+      return { outcome: "gave-up", detail: decision.detail };
   }
 }

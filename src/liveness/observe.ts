@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { catchUp } from "../agent/catch-up.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot.ts";
-import { findCycle, isComplete } from "../state/cycle-log.ts";
+import { endsOutage, findCycle, isUncommitted } from "../state/cycle-log.ts";
 import { firstWatch } from "../state/first-watch.ts";
 import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";
@@ -40,13 +40,14 @@ export function storedFacts(bot: Bot): Facts {
   const logged = stepped ? undefined : findCycle(bot);
   const last = stepped ?? logged;
   const trustsOlder = logged && hostBreak?.cyclesBefore === undefined;
-  const completed = logged && isComplete(logged) ? logged : trustsOlder ? findCycle(bot, isComplete) : undefined;
+  const completed = logged && endsOutage(logged) ? logged : trustsOlder ? findCycle(bot, endsOutage) : undefined;
   return {
     settings: bot.settings,
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
     last: last && { at: last.at, due: realDue(latest, last.due) },
     completed: completed?.at,
+    uncommitted: logged && isUncommitted(logged),
     watchedSince: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
     cycles: serial,
     agentAlive: agent !== undefined && fateOf(agent) === "alive",

@@ -1,3 +1,4 @@
+import { COMMIT } from "../state/cycle-log.ts";
 import { count, oneLine, shellQuote } from "../system/text.ts";
 import { HOUR, MINUTE } from "../system/time.ts";
 import type { Facts, Health, Streak } from "./facts.ts";
@@ -8,8 +9,9 @@ export function otherTroubles(facts: Facts, health: Health, now: number): Findin
   const { liveness } = facts.settings;
   const grace = liveness.grace_minutes * MINUTE;
   const failing = liveness.failing_minutes * MINUTE;
-  // One failure is not yet a habit, however long ago it was.
-  const lasting = ({ since, times, error }: Streak) => ({
+  // A single failure is not reported, however long ago it was.
+  const lasting = (what: string, { since, times, error }: Streak) => ({
+    title: `${what} ${times > 1 ? "keeps failing" : "failed once"}`,
     detail: oneLine(error),
     tried: count(times, "attempt"),
     began: since,
@@ -21,20 +23,26 @@ export function otherTroubles(facts: Facts, health: Health, now: number): Findin
     ...health.units.map((trouble) => ({ ...trouble, patience: failing })),
     ...health.inputs.map((streak) => ({
       key: `input:${streak.input}`,
-      title: `the input ${oneLine(streak.input)} keeps failing`,
       cause: "input-failing",
       advice: `Mend it, and try it with: ${facts.command} check --peek`,
-      ...lasting(streak),
+      ...lasting(`the input ${oneLine(streak.input)}`, streak),
     })),
   ];
+  if (health.commit) {
+    findings.push({
+      key: `input:${COMMIT}`,
+      cause: "input-failing",
+      advice: "Run git status in the checkout, and mend what stops a commit.",
+      ...lasting("committing the logs", health.commit),
+    });
+  }
   if (health.push) {
     const advice = "Run git push in the checkout, and mend what it reports.";
     findings.push({
       key: "push",
-      title: "pushing keeps failing",
       cause: "push-failing",
       advice,
-      ...lasting(health.push),
+      ...lasting("pushing", health.push),
     });
   }
   if (health.settingsFault) {

@@ -8,7 +8,7 @@ import type { Bot } from "../state/bot.ts";
 import { describeLock, readLock, releaseLock } from "../state/lock.ts";
 import { recordStop } from "../state/outages.ts";
 import { restarts } from "../state/restarts.ts";
-import type { Facts } from "./facts.ts";
+import { type Facts, hasNeverRun, isFirstLaunch } from "./facts.ts";
 import { timelineOf } from "./timeline.ts";
 
 /** Starts the agent if it is certainly gone, resuming the loop's session. The caller is alone with the agent. */
@@ -25,7 +25,9 @@ export async function restartAgent(
   const known = (facts.session?.transcript?.client ?? kind) === kind ? facts.session?.id : undefined;
   const badSession = facts.restarts.latest?.badSession;
   const session = known && known !== badSession ? known : undefined;
-  const times = why === "by hand" ? [] : [...timelineOf(facts, at).restarts, at];
+  // A person may need several tries to get a new bot going.
+  const isFirst = why === "by hand" ? hasNeverRun(facts) : isFirstLaunch(facts);
+  const times = why === "by hand" || isFirst ? [] : [...timelineOf(facts, at).restarts, at];
   const latest = { at, cycle: facts.cycles, badSession };
 
   // Counted first, so that a start which takes us down with it is still backed off.
@@ -35,7 +37,7 @@ export async function restartAgent(
     restarts.write(bot, facts.restarts);
     return started;
   }
-  nudgeLog.add(bot, { at, kind: "restart" });
+  if (!isFirst) nudgeLog.add(bot, { at, kind: "restart" });
   if (started.outcome === "failed") restarts.write(bot, { times, latest: { ...latest, error: started.detail } });
   else if (started.agent.state === "gone")
     restarts.write(bot, {

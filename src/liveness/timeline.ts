@@ -13,6 +13,8 @@ export interface Timeline {
   paused: boolean;
   /** Since when the loop has been stopped, if it is. */
   stopped: number;
+  /** The last cycle that ends an outage. It is missing while that cycle has its lock, since its commit may yet fail. */
+  recovered?: number;
   /** From when the loop has earned a nudge, unless a cycle is in progress. */
   overdue: number;
   /** From when its silence is an outage, whatever the cause. */
@@ -63,6 +65,7 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     lock,
     paused: now < resumed,
     stopped: Math.min(now, Math.max(promised ?? alive ?? now, resumed)),
+    recovered: (facts.completed ?? 0) < (facts.lock?.started ?? Infinity) ? facts.completed : undefined,
     overdue: failure ? retryAt(failure, facts.settings) : overdue,
     attended,
     failure,

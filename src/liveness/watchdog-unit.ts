@@ -35,12 +35,13 @@ export async function watchAsUnit(bot: Bot): Promise<Watched> {
 }
 
 /** The unit that stands in for a broken watchdog can raise the alarm, but cannot know when it is over. */
-async function announceOwnRecovery(bot: Bot, { facts }: Watched): Promise<void> {
+async function announceOwnRecovery(bot: Bot, { facts, alerts: { open } }: Watched): Promise<void> {
   const down = readWatchdogDown(bot);
   if (!down) return;
   if (bot.settings.liveness.notify_recovery) {
     const at = bot.now();
-    const text = recoveryText(facts, { title: "the watchdog cannot run", since: down.since }, at);
+    const stillWrong = open.map(({ title }) => title);
+    const text = recoveryText(facts, { title: "the watchdog cannot run", since: down.since }, at, stillWrong);
     await alerts.update(bot, (before) =>
       enqueue(before, { event: "recovery", incident: down.id, cause: "watchdog-failed", text, at }),
     );

@@ -46,10 +46,9 @@ export async function watch(bot: Bot): Promise<Watched> {
 
 /** Brings the committed record in step with the incidents. */
 async function keepOutages(bot: Bot, facts: Facts, { open }: Alerts): Promise<void> {
-  const { completed = 0 } = facts;
-  await endOutages(bot, completed, () => openOutages(bot).filter(({ started }) => started < completed));
+  const { lock, paused, recovered = 0 } = timelineOf(facts, bot.now());
+  await endOutages(bot, recovered, () => openOutages(bot).filter(({ started }) => started < recovered));
   const stop = open.find(({ key }) => key === LOOP);
-  const { lock, paused } = timelineOf(facts, bot.now());
   if (!stop || paused) return;
   const kind = lock.state === "abandoned" ? lock.kind : stop.cause === "restart-limit" ? "session-ended" : "stopped";
   await recordStop(bot, { kind, started: Math.max(stop.since, pauseEnd(facts.pause)), ended: null, note: stop.detail });

@@ -14,7 +14,9 @@ export function bareCheck(bot: Bot, commit: boolean): Promise<Showing | Wait> {
     const who = judged.state === "held" && !own ? describeLock(judged.lock) : otherWriter(bot);
     if (who) return { result: "wait", who };
     const cycle = own && !judged.lock.beginner ? judged.lock.progress : undefined;
-    const checked = await runCheck(bot, { read: gather, cycle: cycle?.degraded ? "degraded" : undefined, commit });
+    // A lock that a dead agent left makes nobody the agent.
+    const by = own && judged.state === "held" ? "agent" : "hand";
+    const checked = await runCheck(bot, { by, read: gather, cycle: cycle?.degraded ? "degraded" : undefined, commit });
     return showing(bot, checked, cycle);
   });
 }

@@ -26,7 +26,7 @@ import { commandLine } from "../system/command-line.ts";
 import { duration, MINUTE, wholeSeconds } from "../system/time.ts";
 import { type Checked, runCheck } from "./check.ts";
 import { gather, type Intake } from "./intake.ts";
-import { leaveCycle } from "./next.ts";
+import { leaveCycle, recordRecovery } from "./next.ts";
 import { type Showing, showing } from "./showing.ts";
 import { inTurn, type Wait } from "./turn.ts";
 
@@ -50,12 +50,13 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
     const prepared = await prepare(bot);
     if (prepared.failure) {
       const read = async () => abortedIntake(bot, prepared.failure);
-      return showing(bot, await runCheck(bot, { read, commit: true }), cycle);
+      return showing(bot, await runCheck(bot, { by: "agent", read, commit: true }), cycle);
     }
 
     const open = await parkExhausted(bot);
-    const checked = await runCheck(prepared.bot, { read: gather, open, cycle: "whole", commit: true });
+    const checked = await runCheck(prepared.bot, { by: "agent", read: gather, open, cycle: "whole", commit: true });
     if (!checked.promised) return showing(prepared.bot, checked, cycle);
+    await recordRecovery(bot);
     const pushed = await pushHourly(bot, hold);
     await leaveCycle(bot, checked.promised);
     return { result: "quiet", checked, pushed, next: checked.promised.next };

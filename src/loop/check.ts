@@ -1,17 +1,15 @@
-import { statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { commitLogs } from "../state/commit.ts";
-import { appendCycle, type CheckLine } from "../state/cycle-log.ts";
+import { appendCycle, type Checker, type CheckLine, COMMIT } from "../state/cycle-log.ts";
 import { removeDeposits } from "../state/inbox.ts";
 import { type Item, openItems } from "../state/items.ts";
 import { CYCLE_LOG } from "../state/log-archive.ts";
 import { rollLog } from "../state/log-roll.ts";
-import { endOutages } from "../state/outages.ts";
 import { markSeen, SEEN } from "../state/seen.ts";
 import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
 import { readWatermark, writeWatermark } from "../state/watermark.ts";
-import { convertToUtf8, ifPresent } from "../system/files.ts";
+import { convertToUtf8 } from "../system/files.ts";
 import { stamp } from "../system/time.ts";
 import type { Intake } from "./intake.ts";
 import { type Promised, promiseWake } from "./next.ts";
@@ -27,6 +25,7 @@ export interface Checked {
 }
 
 export interface CheckOptions {
+  by: Checker;
   read: (bot: Bot) => Promise<Intake>;
   /** Open items to show again. */
   open?: readonly Item[];
@@ -37,7 +36,7 @@ export interface CheckOptions {
 
 /** Reads the inputs and records what they held. Each step is safe to repeat if a crash comes before the next. */
 export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked> {
-  // Heartbeats read the seen keys as bytes, and a failed commit cuts the log back to a size in bytes.
+  // Heartbeats read the seen keys as bytes, and the log is rolled as bytes.
   for (const name of [SEEN, CYCLE_LOG]) convertToUtf8(join(bot.root, name));
   const wakes = readWakes(bot);
   const intake = await options.read(bot);
@@ -46,16 +45,18 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
   removeDeposits(bot, intake.deposits);
 
   rollLog(bot);
-  const logSize = ifPresent(() => statSync(join(bot.root, CYCLE_LOG)).size) ?? 0;
-  let checked = await record(bot, intake, options, wakes);
+  let { checked, unlog } = await record(bot, intake, options, wakes);
   const error = options.commit ? await commitLogs(bot, `check, ${checked.line.outcome}`) : undefined;
   if (error) {
     // The line and the watermark had to be written to be committed, and now claim too much.
-    truncateSync(join(bot.root, CYCLE_LOG), logSize);
+    unlog();
     if (checked.watermark !== intake.watermark) writeWatermark(bot, intake.watermark);
-    checked = await record(bot, { ...intake, failed: [...intake.failed, { input: "commit", error }] }, options, wakes);
+    const failed = [...intake.failed, { input: COMMIT, error }];
+    ({ checked } = await record(bot, { ...intake, failed }, options, wakes));
   }
-  if (wakes.asked > wakes.checked) await updateWakes(bot, (latest) => withAnswer(latest, wakes.asked));
+  // A wake asks for the agent, so nobody else's check answers it.
+  if (options.by === "agent" && wakes.asked > wakes.checked)
+    await updateWakes(bot, (latest) => withAnswer(latest, wakes.asked));
   return checked;
 }
 
@@ -78,15 +79,19 @@ export function summarize(intake: Intake, { open = [], cycle }: Pick<CheckOption
   return { line, at, watermark, items };
 }
 
-async function record(bot: Bot, intake: Intake, options: CheckOptions, wakes: Wakes): Promise<Checked> {
+async function record(
+  bot: Bot,
+  intake: Intake,
+  options: CheckOptions,
+  wakes: Wakes,
+): Promise<{ checked: Checked; unlog: () => void }> {
+  const { by } = options;
   const found = summarize(intake, options);
   const closes = found.line.outcome === "nothing-new" && options.cycle === "whole";
   const promised = closes ? await promiseWake(bot, wakes.asked) : undefined;
-  const reason = wakes.reasons.map(({ text }) => text).join("; ") || undefined;
-  const checked = { ...found, promised, line: { ...found.line, reason, due: promised && stamp(promised.due) } };
+  const reason = (by === "agent" && wakes.reasons.map(({ text }) => text).join("; ")) || undefined;
+  const checked = { ...found, promised, line: { ...found.line, by, reason, due: promised && stamp(promised.due) } };
   if (checked.watermark !== null && checked.watermark !== readWatermark(bot).time)
     writeWatermark(bot, checked.watermark);
-  appendCycle(bot, checked.line);
-  if (closes) await endOutages(bot, bot.now());
-  return checked;
+  return { checked, unlog: appendCycle(bot, checked.line) };
 }

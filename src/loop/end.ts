@@ -3,17 +3,16 @@ import { scriptsAt } from "../lifecycle/scripts.ts";
 import type { Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot.ts";
 import { commitLogs } from "../state/commit.ts";
-import { appendCycle, type Failure, type FinishLine, findCycle } from "../state/cycle-log.ts";
+import { appendCycle, COMMIT, type Failure, type FinishLine, findRecord } from "../state/cycle-log.ts";
 import { closeShown } from "../state/items.ts";
 import { caller, describeLock, isOpenTo, judgeLock, type Lock, readLock } from "../state/lock.ts";
-import { endOutages } from "../state/outages.ts";
 import { type Pushed, type PushHold, push } from "../state/push.ts";
 import { readWatermark, writeWatermark } from "../state/watermark.ts";
 import { commandLine } from "../system/command-line.ts";
 import { Fault } from "../system/fault.ts";
 import { printable } from "../system/text.ts";
 import { SECOND, stamp } from "../system/time.ts";
-import { leaveCycle, promiseWake } from "./next.ts";
+import { leaveCycle, promiseWake, recordRecovery } from "./next.ts";
 import { inTurn } from "./turn.ts";
 
 export type Closing = Pick<FinishLine, "records" | "degraded" | "summary">;
@@ -51,11 +50,15 @@ async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ende
   const promised = await promiseWake(bot);
   const due = stamp(promised.due);
   const line: FinishLine = { at: stamp(bot.now()), outcome: "finished", records, watermark, degraded, summary, due };
-  appendCycle(bot, line);
-  await endOutages(bot, bot.now());
+  const unlog = appendCycle(bot, line);
 
   const error = await commitLogs(bot, "cycle finished");
-  if (error) failed.push({ input: "commit", error });
+  if (error) {
+    const failure = { input: COMMIT, error };
+    failed.push(failure);
+    unlog();
+    appendCycle(bot, { ...line, failed: [failure] });
+  } else await recordRecovery(bot);
   const pushed = await push(bot, hold);
   await leaveCycle(bot, promised);
   return { result: "ended", line, output, failed, pushed, next: promised.next };
@@ -82,7 +85,7 @@ export function lockToEnd(bot: Bot, verb: string): Lock {
 function checkOf(bot: Bot, lock: Lock): { at: number; degraded: boolean } {
   if (lock.progress?.checkedAt) return { at: lock.progress.checkedAt, degraded: lock.progress.degraded === true };
   // A cycle that another tool began left only its log line.
-  const logged = lock.progress ? undefined : findCycle(bot, () => true, lock.started);
+  const logged = lock.progress ? undefined : findRecord(bot, () => true, lock.started);
   if (logged && logged.outcome !== "finished") return { at: logged.at, degraded: logged.outcome === "degraded" };
   throw new Fault(
     "refused",

@@ -1,8 +1,10 @@
 import { cadenceDelay, type Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot.ts";
-import { findCycle, isArrival } from "../state/cycle-log.ts";
+import { commitLogs } from "../state/commit.ts";
+import { findRecord, isArrival } from "../state/cycle-log.ts";
 import { poke } from "../state/flags.ts";
 import { releaseLock } from "../state/lock.ts";
+import { endOutages } from "../state/outages.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { progress } from "../state/progress.ts";
 import { restarts } from "../state/restarts.ts";
@@ -20,7 +22,7 @@ export interface Promised {
 export function nextDelay(bot: Bot): Delay {
   const { hot_window_minutes, warm_window_minutes } = bot.settings.cadence;
   const now = bot.now();
-  const arrival = findCycle(bot, isArrival, now - Math.max(hot_window_minutes, warm_window_minutes) * MINUTE);
+  const arrival = findRecord(bot, isArrival, now - Math.max(hot_window_minutes, warm_window_minutes) * MINUTE);
   return cadenceDelay(bot.settings, arrival?.at, now);
 }
 
@@ -33,6 +35,12 @@ export async function promiseWake(bot: Bot, answered = readWakes(bot).checked): 
   if (arrived) await updateWakes(bot, (latest) => withDelivery(latest, latest.asked, "wake", now));
   const next = arrived ? { seconds: 0, reason: "arrived" } : nextDelay(bot);
   return { next, due: wholeSeconds(now + (next.seconds + 0.5) * SECOND) };
+}
+
+/** For a cycle that is complete and committed. If this second commit fails, the records ride the next one. */
+export async function recordRecovery(bot: Bot): Promise<void> {
+  const ended = await endOutages(bot, bot.now());
+  if (ended.length > 0) await commitLogs(bot, "outage ended");
 }
 
 /** The last step of a cycle. The promise counts from now, which is later than the log says if the push was slow. */

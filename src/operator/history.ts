@@ -1,6 +1,6 @@
 import { type LoggedNudge, nudgeLog, pauseLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot.ts";
-import { cyclesBackwards, isComplete, type LoggedCycle } from "../state/cycle-log.ts";
+import { cyclesBackwards, endsOutage, type LoggedCycle } from "../state/cycle-log.ts";
 import { firstWatch } from "../state/first-watch.ts";
 import { installation } from "../state/installation.ts";
 import { readLock } from "../state/lock.ts";
@@ -84,7 +84,7 @@ function recordedOutages(bot: Bot, cycles: readonly LoggedCycle[], now: number):
   // An old bot's records lie among its cycles, at most two to each.
   return readOutages(bot, 3 * (cycles.length + OVERRUN))
     .map(({ kind, note, started, ended }) => {
-      const end = ended ?? cycles.find((cycle) => cycle.at > started && isComplete(cycle))?.at;
+      const end = ended ?? cycles.find((cycle) => cycle.at > started && endsOutage(cycle))?.at;
       return { kind, note, from: started, to: Math.min(end ?? now, now), open: end === undefined };
     })
     .filter(({ from, to }) => from <= to);

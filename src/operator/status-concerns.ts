@@ -32,14 +32,13 @@ const [problem, doubt, warning] = [concern("problem"), concern("doubt"), concern
 /** What the watchdog still has patience with is a warning, so that the verdict raises no alarm that it would not. */
 function* findings({ decision }: StatusFacts): Generator<Concern> {
   const { open } = decision.alerts;
-  for (const { key, cause, title, detail, advice, tried, patience } of decision.findings) {
+  for (const { key, cause, title, detail, advice, tried } of decision.findings) {
     const grave = key === LOOP || key === "settings" || open.some((incident) => incident.key === key);
-    const worded = patience === Infinity ? title.replace("keeps failing", "failed once") : title;
-    yield (grave ? problem : warning)(cause, worded, key === "settings" ? `${detail}; ${tried}` : detail, advice);
+    yield (grave ? problem : warning)(cause, title, key === "settings" ? `${detail}; ${tried}` : detail, advice);
   }
   for (const { key, cause, title, detail } of open) {
     if (decision.findings.some((finding) => finding.key === key)) continue;
-    yield problem(cause, title, detail, "The incident ends with the next complete cycle.");
+    yield problem(cause, title, detail, "The incident ends with the next cycle that is completed and committed.");
   }
 }
 

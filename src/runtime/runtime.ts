@@ -24,6 +24,8 @@ export interface Sighting {
   detail: string;
   /** It is `working` only on background tasks: its hooks show that the turn has ended, and its prompt is empty. */
   onlyBackground?: boolean;
+  /** Its `draft` is the loop prompt and nothing else, as it is between a nudge's paste and its Enter. */
+  onlyPrompt?: boolean;
 }
 
 export type Prompted =

@@ -10,6 +10,8 @@ export const DOING = {
   unknown: "shows neither a prompt nor a dialog that opsbot-core recognises",
 } satisfies Partial<Record<AgentState, string>>;
 
+export const HOLDING_PROMPT = "has the loop prompt in its input box";
+
 export function unreached(error: unknown): Sighting {
   return { state: codeOf(error) === "down" ? "down" : "unreachable", detail: messageOf(error) };
 }

@@ -8,6 +8,8 @@ const incidentSchema = z.object({
   title: z.string(),
   cause: z.string(),
   detail: z.string(),
+  /** The next step that the last message gave. */
+  advice: z.optional(z.string()),
   since: z.number(),
   /** For the loop: the last complete cycle before it. A later one ends the incident. */
   after: z.optional(z.number()),

@@ -1,6 +1,7 @@
+import { statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { appendLines } from "../system/files.ts";
+import { appendLines, convertToUtf8, ifPresent } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
 import { parseJson } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
@@ -12,8 +13,16 @@ export interface Failure {
   error: string;
 }
 
+/** The `input` of the failure that a failed commit of `logs/` is logged as. */
+export const COMMIT = "commit";
+
+/** Who ran a check: the agent, as part of a cycle, or anyone else with a bare `check`. */
+export type Checker = "agent" | "hand";
+
 export interface CheckLine {
   at: string;
+  /** Missing only for a peek, which is not logged. */
+  by?: Checker;
   outcome: "nothing-new" | "new" | "degraded";
   inputs: Record<string, { ok: boolean; new: number }>;
   new: number;
@@ -33,6 +42,8 @@ export interface FinishLine {
   watermark: string | null;
   degraded: boolean;
   summary?: string;
+  /** Set when the line could not be committed. */
+  failed?: Failure[];
   due: string;
 }
 
@@ -40,6 +51,8 @@ export interface FinishLine {
 const cycleSchema = z.object({
   at: storedTime,
   outcome: z.enum(["nothing-new", "new", "degraded", "finished"]),
+  // Lines from before this field count as the agent's.
+  by: z.catch(z.string(), "agent"),
   new: z.catch(z.optional(z.number()), undefined),
   due: z.catch(z.optional(storedTime), undefined),
   failed: z.catch(z.array(z.object({ input: z.string(), error: z.catch(z.string(), "") })), []),
@@ -50,34 +63,59 @@ export type LoggedCycle = z.output<typeof cycleSchema>;
 /** A line this far ahead of the clock is still believed, to allow for rounding and a small correction. */
 const SKEW = 2 * SECOND;
 
-export function appendCycle(repo: Repo, line: CheckLine | FinishLine): void {
-  appendLines(join(repo.root, CYCLE_LOG), [JSON.stringify(line)]);
+/** Gives a function that takes the line out again. The caller has the checkout to itself. */
+export function appendCycle(repo: Repo, line: CheckLine | FinishLine): () => void {
+  const path = join(repo.root, CYCLE_LOG);
+  // The size must be that of the file which is appended to.
+  convertToUtf8(path);
+  const size = ifPresent(() => statSync(path).size) ?? 0;
+  appendLines(path, [JSON.stringify(line)]);
+  return () => truncateSync(path, size);
 }
 
-/** Logged cycles, newest first. Torn lines, and lines dated after `now`, are passed over. */
-export function* cyclesBackwards(repo: Repo, now = repo.now()): Generator<LoggedCycle> {
+/** Every check and finish, whoever ran it, newest first. Torn lines, and lines dated after `now`, are passed over. */
+export function* recordsBackwards(repo: Repo, now = repo.now()): Generator<LoggedCycle> {
   for (const line of logBackwards(repo)) {
     const parsed = cycleSchema.safeParse(parseJson(line));
     if (parsed.success && parsed.data.at <= now + SKEW) yield parsed.data;
   }
 }
 
-/** The newest cycle that fits, looking no further back than `since`. */
-export function findCycle(
+/** The agent's records, newest first. Only they show that the loop lives. */
+export function* cyclesBackwards(repo: Repo, now = repo.now()): Generator<LoggedCycle> {
+  for (const record of recordsBackwards(repo, now)) if (record.by === "agent") yield record;
+}
+
+/** The newest record that fits, looking no further back than `since`. */
+export function findRecord(
   repo: Repo,
-  fits: (cycle: LoggedCycle) => boolean = () => true,
+  fits: (record: LoggedCycle) => boolean,
   since = -Infinity,
 ): LoggedCycle | undefined {
-  for (const cycle of cyclesBackwards(repo)) {
-    if (cycle.at < since) break;
-    if (fits(cycle)) return cycle;
+  for (const record of recordsBackwards(repo)) {
+    if (record.at < since) break;
+    if (fits(record)) return record;
   }
   return undefined;
 }
 
-/** Only a cycle that ran to its end shows that the loop works. */
+/** The agent's newest record that fits. */
+export function findCycle(repo: Repo, fits: (cycle: LoggedCycle) => boolean = () => true): LoggedCycle | undefined {
+  return findRecord(repo, (record) => record.by === "agent" && fits(record));
+}
+
+/** Whether a cycle ran to its end. */
 export function isComplete(cycle: LoggedCycle): boolean {
   return cycle.outcome === "finished" || cycle.outcome === "nothing-new";
+}
+
+export function isUncommitted(cycle: LoggedCycle): boolean {
+  return cycle.failed.some(({ input }) => input === COMMIT);
+}
+
+/** Only a cycle that ran to its end and was committed shows that the loop works again. */
+export function endsOutage(cycle: LoggedCycle): boolean {
+  return isComplete(cycle) && !isUncommitted(cycle);
 }
 
 export function isArrival(cycle: LoggedCycle): boolean {

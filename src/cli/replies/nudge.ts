@@ -11,7 +11,7 @@ export async function nudgeReply(bot: Bot, unit: boolean): Promise<Reply> {
   const failed =
     nudged.outcome === "held"
       ? ["gone", "down", "unreachable"].includes(nudged.reason)
-      : ["unconfirmed", "restart-failed", "gave-up"].includes(nudged.outcome);
+      : ["unconfirmed", "start-failed", "restart-failed", "gave-up"].includes(nudged.outcome);
   return { ...described(bot, nudged), warnings, exit: failed ? "refused" : "done" };
 }
 
@@ -34,6 +34,8 @@ export function described(bot: Bot, nudged: Nudged): Reply {
     held: `no nudge · ${"reason" in nudged && nudged.reason}`,
     prompted: `${bot.readOnly ? "would nudge" : "nudged"} ${agent}`,
     unconfirmed: "unconfirmed",
+    started: `${bot.readOnly ? "would start" : "started"} ${agent}`,
+    "start-failed": `cannot start ${agent}`,
     restarted: `${bot.readOnly ? "would restart" : "restarted"} ${agent}`,
     "restart-failed": `cannot restart ${agent}`,
     "gave-up": "no more restarts",

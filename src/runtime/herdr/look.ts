@@ -1,11 +1,11 @@
-import { readScreen } from "../../agent/clients/screen.ts";
+import { holdsOnly, readScreen } from "../../agent/clients/screen.ts";
 import type { Bot } from "../../state/bot.ts";
 import { lastPane, rememberPane } from "../../state/pane.ts";
 import { loopSession } from "../../state/sessions.ts";
 import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
 import type { Sighting } from "../runtime.ts";
-import { DOING, unreached } from "../sighting.ts";
+import { DOING, HOLDING_PROMPT, unreached } from "../sighting.ts";
 import { type Agent, captureScreen, getAgent, listAgents, requireVersion } from "./api.ts";
 import type { Server } from "./call.ts";
 import { identify } from "./identify.ts";
@@ -29,16 +29,18 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
 
     // A name follows the agent, whereas its pane may have a new tenant by the next call.
     const target = agent.name ?? agent.pane_id;
-    const { state, doing = DOING[state] } = await examine(server, agent, target);
+    const { prompt } = bot.settings.loop;
+    const { state, doing = DOING[state], onlyPrompt } = await examine(server, agent, target, prompt);
     const onlyBackground =
       agent.agent_status === "working" &&
       loopSession(bot)?.turn?.state === "background" &&
-      (await examine(server, { ...agent, agent_status: "idle" }, target)).state === "idle";
+      (await examine(server, { ...agent, agent_status: "idle" }, target, prompt)).state === "idle";
     const who = `agent "${agent.name ?? bot.settings.runtime.agent}"${agent.name ? "" : ", which has lost its name,"}`;
     const sighting = {
       state,
       detail: `${who} ${doing} in pane ${oneLine(agent.pane_id, 40)}`,
       ...(onlyBackground && { onlyBackground }),
+      ...(onlyPrompt && { onlyPrompt }),
     };
     const ready = state === "idle" || onlyBackground ? { socket: server.socket, target } : undefined;
     return { sighting, agent, ready };
@@ -66,7 +68,8 @@ async function examine(
   server: Server,
   { agent_status: status, launch_pending: launching }: Agent,
   target: string,
-): Promise<{ state: keyof typeof DOING; doing?: string }> {
+  prompt: string,
+): Promise<{ state: keyof typeof DOING; doing?: string; onlyPrompt?: boolean }> {
   if (status === "blocked") return { state: "dialog" };
   if (launching) return { state: "launching" };
   if (status === "working") return { state: "working" };
@@ -75,7 +78,9 @@ async function examine(
   }
   // herdr also says idle when none of its rules fits the screen, and it knows nothing of drafts.
   try {
-    const screen = readScreen(await captureScreen(server, target));
+    const capture = await captureScreen(server, target);
+    if (holdsOnly(capture, prompt)) return { state: "draft", doing: HOLDING_PROMPT, onlyPrompt: true };
+    const screen = readScreen(capture);
     return { state: screen === "empty" ? "idle" : screen };
   } catch (error) {
     if (codeOf(error) === "agent_not_idle") return { state: "working" };

@@ -1,10 +1,10 @@
-import { readScreen } from "../../agent/clients/screen.ts";
+import { holdsOnly, readScreen } from "../../agent/clients/screen.ts";
 import type { Bot } from "../../state/bot.ts";
 import { lastPane, rememberPane } from "../../state/pane.ts";
 import { fateOf, identify, pidOf, processAge } from "../../system/process.ts";
 import { MINUTE } from "../../system/time.ts";
 import type { Sighting } from "../runtime.ts";
-import { DOING, unreached } from "../sighting.ts";
+import { DOING, HOLDING_PROMPT, unreached } from "../sighting.ts";
 import { captureScreen, listPanes } from "./api.ts";
 import { listProcesses, worksIn } from "./processes.ts";
 import { type Server, serverOf } from "./server.ts";
@@ -61,8 +61,10 @@ function survey(bot: Bot, server: Server, name: string): Look {
   const screen = readScreen(capture);
   const starting = screen === "unknown" && (processAge(pid) ?? 0) < STARTING;
   const state = screen === "empty" ? "idle" : starting ? "launching" : screen;
+  const onlyPrompt = holdsOnly(capture, bot.settings.loop.prompt);
+  const doing = onlyPrompt ? HOLDING_PROMPT : DOING[state];
   return {
-    sighting: { state, detail: `agent "${name}" ${DOING[state]} in pane ${pane}` },
+    sighting: { state, detail: `agent "${name}" ${doing} in pane ${pane}`, ...(onlyPrompt && { onlyPrompt }) },
     pid,
     view: { pane, pid, capture },
   };
