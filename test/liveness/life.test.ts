@@ -39,7 +39,7 @@ test("a bare check is logged as one, and is no life to the watchdog, the nudge, 
   expect(await bot.outages()).toMatchObject([{ ended: null }]);
   expect((await bot.call("nudge --dry-run")).json.outcome).toBe("prompted");
   expect((await bot.call("status")).json.details.lastCycle.at).toBe(minute(0));
-  expect((await bot.call("report")).json.total.cycles).toBe(1);
+  expect((await bot.call("report")).json.cycles).toBe(1);
   expect((await bot.call("cold-start")).text).toContain("1 check: 1 nothing new");
 });
 
@@ -145,7 +145,7 @@ test("the first launch is no restart, and the second is", async () => {
   const launch = async (gone) => {
     gone.exit();
     const { text } = await bot.call("nudge");
-    return [text.split(" ")[0], (await bot.call("report")).json.total.restarts];
+    return [text.split(" ")[0], (await bot.call("report")).json.restarts];
   };
   expect(await launch(agent)).toEqual(["started", 0]);
   expect(await launch(herdr.panes.at(-1))).toEqual(["restarted", 1]);

@@ -11,7 +11,16 @@ test("a quiet cycle is one line, logged, committed and unlocked", async () => {
   });
   const inputs = { "10-chat": { ok: true, new: 0 } };
   expect(bot.log()).toEqual([
-    { at: minute(0), outcome: "nothing-new", inputs, new: 0, failed: [], watermark: minute(0), due: minute(10) },
+    {
+      at: minute(0),
+      by: "agent",
+      outcome: "nothing-new",
+      inputs,
+      new: 0,
+      failed: [],
+      watermark: minute(0),
+      due: minute(10),
+    },
   ]);
   expect(bot.git("show", "HEAD:logs/intake/watermark")).toBe(minute(0));
   expect(bot.exists(LOCK)).toBe(false);
