@@ -1,5 +1,6 @@
 import type { Sighting } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/schema.ts";
+import type { Damage } from "../state/damage.ts";
 import type { Break } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
 import type { Prompt } from "../state/nudges.ts";
@@ -65,6 +66,7 @@ export interface Health {
   settingsFault?: string;
   /** When opsbot.json was last saved. Its commit may follow. */
   settingsSaved?: number;
+  damage?: Damage;
   parked: { key: string; at: number; why: string }[];
   inputs: (Streak & { input: string })[];
   commit?: Streak;

@@ -4,6 +4,7 @@ import { scriptsAt } from "../lifecycle/scripts.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot.ts";
 import { COMMIT, cyclesBackwards, recordsBackwards } from "../state/cycle-log.ts";
+import { mendState } from "../state/damage.ts";
 import { installation } from "../state/installation.ts";
 import { readItems } from "../state/items.ts";
 import { readPushRecord } from "../state/push.ts";
@@ -16,6 +17,7 @@ export async function observeHealth(bot: Bot): Promise<Health> {
   return {
     settingsFault: bot.settingsFault,
     settingsSaved: settingsSaved(bot),
+    damage: await mendState(bot),
     parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
     inputs: failingInputs(bot),
     commit: failingCommits(bot),

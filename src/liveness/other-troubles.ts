@@ -45,6 +45,10 @@ export function otherTroubles(facts: Facts, health: Health, now: number): Findin
       ...lasting("pushing", health.push),
     });
   }
+  if (health.damage) {
+    const title = "its working state is damaged";
+    findings.push({ key: "state", title, cause: "state-damaged", ...health.damage, patience: 0 });
+  }
   if (health.settingsFault) {
     findings.push({
       key: "settings",

@@ -41,7 +41,7 @@ test("it goes on where it stopped: its messages go out, its open items come, and
   const { items } = await bot.ask("cycle begin");
   expect(items.map(({ key }) => key.split(":")[0]).sort()).toEqual(["http", "open", "review", "unread"]);
   expect(items.filter((item) => item.redelivered)).toMatchObject([{ key: "open", text: "Waiting" }]);
-  expect(await bot.ask("tests run")).toMatchObject({ regressions: 0, inherited: 1 });
+  expect(await bot.ask("tests run")).toMatchObject({ checks: [{ regressions: [], inherited: 1 }] });
 });
 
 test("a store from a newer version is refused, and left as it is", async () => {
