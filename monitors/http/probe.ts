@@ -72,7 +72,7 @@ export async function probeUrls(bot: Bot, options: Options): Promise<string> {
   await emit(bot, unsent, { source: "http" });
   file.write(bot, { targets: standings, unsent: [] });
 
-  if (faults.length > 0) throw new Fault("refused", faults.join(" "));
+  if (faults.length > 0) throw new Fault("refused", redact(faults.join(" "), secrets));
   const failing = results.flatMap(({ name, failure }) => (failure ? `${name}: ${failure}` : []));
   return redact(
     [`${results.length - failing.length} of ${count(results.length, "URL")} up`, ...failing].join(" · "),

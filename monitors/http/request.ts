@@ -14,12 +14,14 @@ export interface Answer {
 
 const MAX_REDIRECTS = 5;
 const MAX_BODY = 1 << 20;
+const MAX_HEADERS = 256 << 10;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const CAUSES: Record<string, string> = {
   ECONNREFUSED: "the connection was refused",
   ECONNRESET: "the connection was cut",
   ENOTFOUND: "the host name does not resolve",
   EAI_AGAIN: "the host name could not be looked up",
+  HPE_HEADER_OVERFLOW: "its headers are over the limit of 256 KiB",
   CERT_HAS_EXPIRED: "the certificate has expired",
   ERR_TLS_CERT_ALTNAME_INVALID: "the certificate is for another name",
   DEPTH_ZERO_SELF_SIGNED_CERT: "the certificate is self-signed",
@@ -56,9 +58,13 @@ export async function request(first: URL, target: Target, seconds: number, ca?: 
 
 function get(url: URL, signal: AbortSignal, ca?: string[]): Promise<IncomingMessage> {
   // A connection of its own, because a resumed TLS session shows no certificate.
-  const options = { signal, ca, agent: false, headers: { "user-agent": "opsbot-core" } };
+  const options = { signal, ca, agent: false, maxHeaderSize: MAX_HEADERS, headers: { "user-agent": "opsbot-core" } };
   return new Promise((resolve, reject) => {
-    (url.protocol === "https:" ? getHttps : getHttp)(url, options, resolve).on("error", reject);
+    // Node gives a 101 only as an upgrade. Unheard, that closes the request with neither an answer nor an error.
+    (url.protocol === "https:" ? getHttps : getHttp)(url, options, resolve)
+      .on("upgrade", resolve)
+      .on("error", reject)
+      .on("close", () => reject(Object.assign(new Error("closed"), { code: "ECONNRESET" })));
   });
 }
 

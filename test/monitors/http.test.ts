@@ -114,3 +114,18 @@ test("a bad entry is refused without its password", async () => {
   expect(stdout + stderr).toContain("monitors.http.urls.0: must be an http or https URL");
   expect(stdout + stderr).not.toContain("hunter2");
 });
+
+test("a 101 is an answer, and large headers are no failure", async () => {
+  const host = await listen(
+    createServer((request, response) => {
+      if (request.url === "/") response.writeHead(200, { policy: "a".repeat(20_000) }).end();
+      else
+        request.socket.write("HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n\r\n");
+    }),
+  );
+  const failure = async (path, target = {}) => (await request(new URL(`http://${host}${path}`), target, 5)).failure;
+  expect(await failure("/")).toBeUndefined();
+  expect(await failure("/ws")).toBe("status 101, expected 2xx");
+  expect(await failure("/ws", { status: 101 })).toBeUndefined();
+  expect(await failure("/ws", { status: 101, text: "hi" })).toBe('the body lacks "hi"');
+});
