@@ -16,6 +16,9 @@ const file = stateFile(
   { paths: {}, unsent: [] },
 );
 
+const MAX_LINE = 8000;
+const QUIETLY = { source: "files", wake: false };
+
 export interface Collector {
   /** Puts the next news of `paths` in the inbox. With `more`, there may be further news already. */
   collect(bot: Bot, paths: readonly string[]): Promise<{ more: boolean }>;
@@ -27,7 +30,7 @@ export async function openCollector(bot: Bot): Promise<Collector> {
   let state = file.read(bot);
   let unannounced = state.unsent.length;
   const open = new Map<string, Held>();
-  await emit(bot, state.unsent, { wake: false });
+  await emit(bot, state.unsent, QUIETLY);
 
   return {
     async collect(bot, wanted) {
@@ -44,7 +47,7 @@ export async function openCollector(bot: Bot): Promise<Collector> {
       const paths = Object.fromEntries(looks.map(({ path, watched }) => [path, watched]));
       state = { paths, unsent: items.length > 0 ? items : state.unsent };
       file.write(bot, state);
-      await emit(bot, items, { wake: false });
+      await emit(bot, items, QUIETLY);
       unannounced += items.length;
       return { more: looks.some(({ more }) => more) };
     },
@@ -65,6 +68,10 @@ function itemsOf(bot: Bot, news: readonly { path: string; event: string; text: s
     at,
     path,
     event,
-    text: redact(text, secrets),
+    text: cut(redact(text, secrets)),
   }));
+}
+
+function cut(text: string): string {
+  return text.length <= MAX_LINE ? text : `${text.slice(0, MAX_LINE).replace(/\p{Cs}$/u, "")}… [line cut]`;
 }

@@ -20,7 +20,6 @@ export type Cursor = z.output<typeof cursorSchema>;
 
 const SAMPLE = 512;
 const CHUNK = 1 << 17;
-const MAX_LINE = 8000;
 
 export function cursorAt(source: Source, offset: number): Cursor {
   const length = Math.min(offset, SAMPLE);
@@ -72,6 +71,5 @@ export function readLines(source: Source, cursor: Cursor, over: boolean): { line
 }
 
 function textOf(bytes: Buffer): string {
-  const text = bytes.toString("utf8").replace(/^\uFEFF|\r$/g, "");
-  return text.length <= MAX_LINE ? text : `${text.slice(0, MAX_LINE).replace(/\p{Cs}$/u, "")}… [line cut]`;
+  return bytes.toString("utf8").replace(/^\uFEFF|\r$/g, "");
 }

@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { codeOf, listFolder } from "../../src/index.ts";
+import { codeOf, ifPresent } from "../../src/index.ts";
 import { follow, type Held, startTrail } from "./follow.ts";
 import { trailSchema } from "./place.ts";
 import { unlessBarred } from "./rotations.ts";
@@ -60,13 +62,20 @@ function compare(path: string, { known }: Watched, held: Held, now: number): Loo
 
 /** Each file's name and identity. A name that is used again, even with the same inode, is another file. */
 function filesIn(folder: string): [string, string][] {
-  return listFolder(folder)
-    .filter((name) => !UNFINISHED.test(name))
-    .sort()
-    .flatMap((name) =>
+  // Names are read as bytes, because one that is not UTF-8 leads nowhere once it is decoded.
+  return (ifPresent(() => readdirSync(folder, "buffer")) ?? [])
+    .sort((a, b) => a.compare(b))
+    .filter((bytes) => !UNFINISHED.test(nameOf(bytes)))
+    .flatMap((bytes) =>
       unlessBarred((): [string, string][] => {
-        const stat = statOf(join(folder, name));
-        return stat?.isFile() ? [[name, `${stat.ino}:${stat.birthtimeNs}`]] : [];
+        const stat = statOf(Buffer.concat([Buffer.from(`${folder}/`), bytes]));
+        return stat?.isFile() ? [[nameOf(bytes), `${stat.ino}:${stat.birthtimeNs}`]] : [];
       }),
     );
+}
+
+/** A name that is not UTF-8 is written as a shell's `$'…'` takes it. */
+function nameOf(bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  return Array.from(bytes, (byte) => (byte < 0x80 ? String.fromCharCode(byte) : `\\x${byte.toString(16)}`)).join("");
 }

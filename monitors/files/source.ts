@@ -16,7 +16,7 @@ export interface Source {
 
 const MAX_UNPACKED = 256 << 20;
 
-export const statOf = (path: string): fs.BigIntStats | undefined =>
+export const statOf = (path: fs.PathLike): fs.BigIntStats | undefined =>
   ifPresent(() => fs.statSync(path, { bigint: true }));
 
 export function openSource(path: string, packed: boolean): Source | undefined {

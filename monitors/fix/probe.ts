@@ -1,4 +1,4 @@
-import { type Bot, emit, oneLine, shortHash, stamp } from "../../src/index.ts";
+import { type Bot, emitRedacted, oneLine, shortHash, stamp } from "../../src/index.ts";
 import { tellFailures } from "./bot/failures.ts";
 import { type Polled, poll } from "./bot/poll.ts";
 import type { Options } from "./options.ts";
@@ -8,7 +8,7 @@ export async function probeLoop(bot: Bot, options: Options): Promise<string> {
   const { results, crash } = await poll(bot, options);
   const items = results.flatMap(itemsOf).map((item) => ({ ...item, at: stamp(bot.now()), from: "fix" }));
   await tellFailures(bot, results, crash);
-  if (items.length > 0) await emit(bot, items, { source: "fix" });
+  if (items.length > 0) await emitRedacted(bot, items, { source: "fix" });
   const lines = results.map(({ status, loop, summary }) => oneLine(`${status} · ${loop} · ${summary}`, 1000));
   return [...lines, ...(crash ? [`error · ${crash}`] : [])].join("\n");
 }

@@ -4,7 +4,7 @@ import {
   commandLine,
   count,
   DAY,
-  emit,
+  emitRedacted,
   escalate,
   MINUTE,
   oneLine,
@@ -46,7 +46,7 @@ async function report(place: Place, bot: Bot, session: Health, file: string): Pr
     const round = nextRound(bot, review, reported.items[review.number]);
     if (!round) continue;
     const item = { key: keyOf(review, round), at: stamp(review.at), from: "review", text: deliveryText(review, place) };
-    await emit(bot, [item], { source: "review" });
+    await emitRedacted(bot, [item], { source: "review" });
     reported.items[review.number] = { round, at: place.now() };
     writeRecord(place, file, reported);
   }

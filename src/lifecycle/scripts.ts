@@ -41,9 +41,15 @@ export function entriesAt(root: string, point: Point): Script[] {
     .map((name) => ({ point, name, path: join(folder, name), ...inspect(name, join(folder, name)) }));
 }
 
+/** Why a file of this name is never a script, if it is not. */
+export function skippedByName(name: string): string | undefined {
+  if (name.startsWith(".")) return "dotfile";
+  return /(~|\.orig|\.bak|\.swp)$/.test(name) ? "editor or merge leftover" : undefined;
+}
+
 function inspect(name: string, path: string): Pick<Script, "source" | "skipped"> {
-  if (name.startsWith(".")) return { skipped: "dotfile" };
-  if (/(~|\.orig|\.bak|\.swp)$/.test(name)) return { skipped: "editor or merge leftover" };
+  const skipped = skippedByName(name);
+  if (skipped) return { skipped };
   let source: string | undefined;
   try {
     if (lstatSync(path).isSymbolicLink()) source = realpathSync(path);

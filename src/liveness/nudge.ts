@@ -4,6 +4,7 @@ import { nudgeLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
 import { nudges, type Prompt } from "../state/nudges.ts";
+import { withoutSecrets } from "../state/redaction.ts";
 import { restarts } from "../state/restarts.ts";
 import { isWaiting, updateWakes, type WakeRequest, withDelivery, withRequest } from "../state/wakes.ts";
 import { alone } from "../system/flock.ts";
@@ -31,7 +32,8 @@ export async function nudge(bot: Bot): Promise<Nudged> {
 }
 
 /** Stores a wake, and delivers it if that can be done at once. Otherwise the nudge's unit takes it from here. */
-export async function wake(bot: Bot, request: WakeRequest): Promise<Nudged> {
+export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<Nudged> {
+  const request = { reason: withoutSecrets(bot, reason), script };
   const wakes = await updateWakes(bot, (before) => withRequest(before, request, bot.settings, bot.now()));
   if (wakes.limited) poke(bot, "watchdog");
   // A restart takes too long for here, and a dry run has not stored its wake.

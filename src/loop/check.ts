@@ -20,6 +20,7 @@ export interface Checked {
   watermark: number | null;
   /** What to show, oldest first. */
   items: Item[];
+  unread: Intake["unread"];
   /** Set when this check was the whole cycle. */
   promised?: Promised;
 }
@@ -76,7 +77,7 @@ export function summarize(intake: Intake, { open = [], cycle }: Pick<CheckOption
     watermark: watermark === null ? null : stamp(watermark),
     redelivered: items.filter((item) => item.shown).length || undefined,
   };
-  return { line, at, watermark, items };
+  return { line, at, watermark, items, unread: intake.unread };
 }
 
 async function record(

@@ -1,15 +1,17 @@
-import { outputLimit } from "../agent/clients/output-limit.ts";
 import type { Bot } from "../state/bot.ts";
 import type { CheckLine } from "../state/cycle-log.ts";
 import type { Item } from "../state/items.ts";
 import { commandLine } from "../system/command-line.ts";
 import { count, oneLine, printable } from "../system/text.ts";
+import { sourceOf } from "./backlog.ts";
+import type { Checked } from "./check.ts";
 import { setAside, within } from "./overflow.ts";
+import { fillPage, type Render } from "./page.ts";
 import type { Showing } from "./showing.ts";
 
-/** The shares of a page that failures may take, and that an item may before it is set aside in a file. */
+/** The share of a page that failures may take. */
 const FAILURES = 0.15;
-const ONE_ITEM = 0.75;
+const NAMED_SOURCES = 5;
 
 /** The text that the agent reads, and the items that it holds. Those that do not fit stay open for the next cycle. */
 export function digest({ bot, checked, inCycle }: Showing): { text: string; shown: Item[] } {
@@ -20,15 +22,15 @@ export function digest({ bot, checked, inCycle }: Showing): { text: string; show
   const failures = line.failed.map(({ input, error }) => `failed: ${oneLine(input)} · ${error}`);
   const counts = [line.outcome, degraded && `${failures.length} failed`, count(items.length, "item"), inputCount(line)];
   const head = joined([joined(counts, " · "), within(bot, "failures", failures.join("\n"), FAILURES)]);
-  const foot = (left: number) =>
+  const foot = (shown: readonly Item[]) =>
     joined([
-      left > 0 && `${count(left, "more item")} did not fit here. The next cycle shows them.`,
+      waitingLine(checked, shown),
       degraded && "This is not nothing new: tell the operator what could not be read.",
       inCycle && `When done: ${commandLine(bot, `cycle end --records N${degraded ? " --degraded" : ""}`)}`,
     ]);
-  const blocks = page(bot, items, `${head}\n\n${foot(items.length)}`);
-  const text = joined([head, ...blocks, foot(items.length - blocks.length)], "\n\n");
-  return { text, shown: items.slice(0, blocks.length) };
+  const page = fillPage(items, `${head}\n\n${foot([])}`, renderer(bot, items.length));
+  const shown = page.map(({ item }) => item);
+  return { text: joined([head, ...page.map(({ block }) => block), foot(shown)], "\n\n"), shown };
 }
 
 export function quietLine(line: CheckLine): string {
@@ -59,24 +61,25 @@ function joined(parts: readonly (string | false)[], separator = "\n"): string {
   return parts.filter(Boolean).join(separator);
 }
 
-/** The first items, as many as fit beside `frame`. */
-function page(bot: Bot, items: readonly Item[], frame: string): string[] {
-  const { room, sizeOf } = outputLimit();
-  const blocks: string[] = [];
-  let left = room - sizeOf(frame);
-  for (const [index, item] of items.entries()) {
-    const head = heading(bot, item, `${index + 1}/${items.length}`);
+/** How many items are not on the page, and whose they are. */
+function waitingLine({ items, unread }: Checked, shown: readonly Item[]): string | false {
+  const waiting = new Map(unread);
+  const onPage = new Set(shown);
+  for (const item of items) if (!onPage.has(item)) waiting.set(sourceOf(item), (waiting.get(sourceOf(item)) ?? 0) + 1);
+  const total = [...waiting.values()].reduce((sum, each) => sum + each, 0);
+  const most = [...waiting].sort(([, a], [, b]) => b - a).slice(0, NAMED_SOURCES);
+  const whose = most.map(([source, amount]) => `${amount} from ${label(source)}`).join(", ");
+  const more = waiting.size > NAMED_SOURCES ? ", …" : "";
+  return total > 0 && `${count(total, "more item")} did not fit here (${whose}${more}). The next cycles show them.`;
+}
+
+function renderer(bot: Bot, total: number): Render {
+  return (item, index) => {
+    const head = heading(bot, item, `${index + 1}/${total}`);
     const body = quoted(item);
-    let block = joined([head, body]);
-    if (sizeOf(block) > room * ONE_ITEM) {
-      const path = setAside(bot, `item-${index + 1}`, `${head}\n${body.replace(/.{2000}(?=.)/gu, "$&\n  |   ")}`);
-      block = `${head}\nToo long to print. Read all of it in ${path}`;
-    }
-    left -= sizeOf(block) + 2;
-    if (left < 0 && blocks.length > 0) break;
-    blocks.push(block);
-  }
-  return blocks;
+    const save = () => setAside(bot, `item-${index + 1}`, `${head}\n${body.replace(/.{2000}(?=.)/gu, "$&\n  |   ")}`);
+    return { whole: joined([head, body]), setAside: () => `${head}\nToo long to print. Read all of it in ${save()}` };
+  };
 }
 
 function heading(bot: Bot, item: Item, position: string): string {

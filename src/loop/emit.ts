@@ -1,6 +1,7 @@
 import { type Nudged, wake } from "../liveness/nudge.ts";
 import type { Bot } from "../state/bot.ts";
 import { deposit } from "../state/inbox.ts";
+import { withoutSecrets } from "../state/redaction.ts";
 import { unseenKeys } from "../state/seen.ts";
 import { Fault } from "../system/fault.ts";
 import { count, oneLine } from "../system/text.ts";
@@ -29,7 +30,17 @@ export async function emit(bot: Bot, items: readonly { key: string }[], options:
   return emitted;
 }
 
-/** The same for NDJSON. A bad line costs only itself. */
+/** For the bundled monitors, whose items quote logs and programs: `text` is stored without the bot's secrets. */
+export function emitRedacted(
+  bot: Bot,
+  items: readonly { key: string; text: string }[],
+  options: EmitOptions & { source: string },
+): Promise<Emitted> {
+  const redacted = items.map((item) => ({ ...item, text: withoutSecrets(bot, item.text) }));
+  return emit(bot, redacted, options);
+}
+
+/** As `emit`, for NDJSON. A bad line costs only itself. */
 export async function emitLines(bot: Bot, text: string, options: EmitOptions): Promise<Emitted> {
   const { reports, fault } = parseItemLines(text);
   // A probe may report the same thing at every run, and that must not cost a turn each time.
@@ -38,15 +49,13 @@ export async function emitLines(bot: Bot, text: string, options: EmitOptions): P
     reports.flatMap(({ keys }) => keys),
   );
   const fresh = reports.filter(({ keys }) => keys.some((key) => unseen.has(key)));
-  if (fresh.length > 0)
-    deposit(
-      bot,
-      fresh.map(({ fields }) => JSON.stringify(fields)),
-    );
+  const script = options.source ?? process.env.OPSBOT_SCRIPT;
+  const lines = fresh.map(({ fields }) => JSON.stringify(fields));
+  if (lines.length > 0) deposit(bot, lines, script);
   const emitted = { stored: fresh.length, known: reports.length - fresh.length, fault };
 
   const shown = fresh.filter(({ report }) => report);
   if (!shown[0] || options.wake === false) return emitted;
-  const reason = shown.length === 1 ? oneLine(shown[0].key, 100) : count(shown.length, "item");
-  return { ...emitted, nudged: await wake(bot, { reason, script: options.source ?? process.env.OPSBOT_SCRIPT }) };
+  const reason = shown.length === 1 ? oneLine(withoutSecrets(bot, shown[0].key), 100) : count(shown.length, "item");
+  return { ...emitted, nudged: await wake(bot, { reason, script }) };
 }

@@ -17,7 +17,7 @@ export interface Showing {
 export function showing(bot: Bot, checked: Checked, cycle: Progress | undefined): Showing {
   const confirm = async (shown: readonly Item[]) => {
     await markShown(bot, shown, cycle?.serial);
-    if (shown.length < checked.items.length) {
+    if (shown.length < checked.items.length || checked.unread?.size) {
       const request = { reason: "more items are waiting" };
       await updateWakes(bot, (wakes) => withRequest(wakes, request, bot.settings, bot.now()));
     }

@@ -5,7 +5,9 @@ import { appendLines, convertToUtf8, ifPresent } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
 import { parseJson } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
+import type { Bot } from "./bot.ts";
 import { CYCLE_LOG, logBackwards } from "./log-archive.ts";
+import { withoutSecrets } from "./redaction.ts";
 import { storedTime } from "./stored-time.ts";
 
 export interface Failure {
@@ -63,13 +65,18 @@ export type LoggedCycle = z.output<typeof cycleSchema>;
 /** A line this far ahead of the clock is still believed, to allow for rounding and a small correction. */
 const SKEW = 2 * SECOND;
 
+/** The fields that may quote a secret. */
+const FREE_TEXT = ["reason", "summary", "error"];
+
 /** Gives a function that takes the line out again. The caller has the checkout to itself. */
-export function appendCycle(repo: Repo, line: CheckLine | FinishLine): () => void {
-  const path = join(repo.root, CYCLE_LOG);
+export function appendCycle(bot: Bot, line: CheckLine | FinishLine): () => void {
+  const path = join(bot.root, CYCLE_LOG);
   // The size must be that of the file which is appended to.
   convertToUtf8(path);
   const size = ifPresent(() => statSync(path).size) ?? 0;
-  appendLines(path, [JSON.stringify(line)]);
+  const redacted = (field: string, value: unknown) =>
+    typeof value === "string" && FREE_TEXT.includes(field) ? withoutSecrets(bot, value) : value;
+  appendLines(path, [JSON.stringify(line, redacted)]);
   return () => truncateSync(path, size);
 }
 

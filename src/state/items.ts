@@ -8,6 +8,8 @@ const itemSchema = z.object({
   key: z.string(),
   /** The heartbeat that reported it. */
   input: z.string(),
+  /** For an item from the inbox, the script that emitted it. */
+  emitter: z.optional(z.string()),
   /** Everything that the heartbeat printed, the key included. */
   fields: z.custom<Record<string, unknown>>(
     (value) => typeof value === "object" && value !== null && !Array.isArray(value),

@@ -4,7 +4,9 @@ import { appendLines, linesBackwards, readText } from "../system/files.ts";
 import type { Repo } from "../system/repo.ts";
 import { linesOf, parseJson } from "../system/text.ts";
 import { stamp, wholeSeconds } from "../system/time.ts";
+import type { Bot } from "./bot.ts";
 import { CYCLE_LOG } from "./log-archive.ts";
+import { withoutSecrets } from "./redaction.ts";
 import { withState } from "./store.ts";
 import { storedTime } from "./stored-time.ts";
 
@@ -61,13 +63,14 @@ export function openOutages(repo: Repo): Outage[] {
   return readOutages(repo, RECENT_LINES).filter((outage) => outage.ended === null);
 }
 
-export function recordOutage(repo: Repo, { kind, started, ended, note }: Outage): void {
+/** A repository that has no usable settings has no secrets to hide either. */
+export function recordOutage(repo: Repo | Bot, { kind, started, ended, note }: Outage): void {
   const times = { started: stamp(started), ended: ended === null ? null : stamp(ended) };
-  append(repo, [{ outcome: "outage", kind, ...times, note }]);
+  append(repo, [{ outcome: "outage", kind, ...times, note: "settings" in repo ? withoutSecrets(repo, note) : note }]);
 }
 
 /** Records a stop unless another observer already has: one record for one stop. */
-export async function recordStop(repo: Repo, stop: Outage & { kind: OutageKind }): Promise<boolean> {
+export async function recordStop(repo: Bot, stop: Outage & { kind: OutageKind }): Promise<boolean> {
   const isKnown = () =>
     readOutages(repo, RECENT_LINES).some(
       ({ ended }) => ended === null || (ended > stop.started && ended <= repo.now()),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { messageOf } from "./fault.ts";
 import { ifPresent, readText } from "./files.ts";
 import { configHome } from "./folders.ts";
-import { UNDECODED } from "./text.ts";
+import { linesOf, UNDECODED } from "./text.ts";
 
 export interface Secrets {
   values: Record<string, string>;
@@ -34,8 +34,12 @@ export function readSecrets(name: string): Secrets {
   }
 }
 
-const ASSIGNMENT =
-  /[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=[ \t]*(?:'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"|((?!['" \t]|(?<=[ \t])#)[^\n]*?)|)(?:[ \t]+#.*)?[ \t]*(?:\n|$)/y;
+// Each run of blanks can be matched in only one way, or a long one would take quadratic time.
+const NAME = /[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=[ \t]*(?![ \t])/;
+const QUOTED = /'([^']*)'|"((?:[^"\\]|\\[\s\S])*)"/;
+const BARE = /(?!['"]|(?<=[ \t])#)([^ \t\n]+(?:[ \t]+[^ \t\n#][^ \t\n]*)*)/;
+const LINE_END = /[ \t]*(?:(?<=[ \t])#[^\n]*)?(?:\n|$)/;
+const ASSIGNMENT = new RegExp(`${NAME.source}(?:${QUOTED.source}|${BARE.source}|)${LINE_END.source}`, "y");
 
 /** `NAME=value` lines, with optional `export`, quotes and comments. Nothing is expanded. */
 export function parseSecrets(source: string): Secrets {
@@ -74,7 +78,13 @@ function valueProblem(value: string, bare: boolean): string | undefined {
 /** Hides the secrets in text that is about to be logged or shown. Very short values would hide ordinary words. */
 export function redact(text: string, secrets: Secrets): string {
   return Object.entries(secrets.values)
+    .flatMap(([name, value]) => [value, ...longLinesOf(value)].map((part) => [name, part] as const))
     .filter(([, value]) => value.length >= 6)
     .sort(([, a], [, b]) => b.length - a.length)
     .reduce((hidden, [name, value]) => hidden.replaceAll(value, `[${name}]`), text);
+}
+
+/** A value of several lines, such as a private key, may reach us a line at a time. */
+function longLinesOf(value: string): string[] {
+  return value.includes("\n") ? linesOf(value).filter((line) => line.length >= 20) : [];
 }

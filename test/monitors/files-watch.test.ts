@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { deposits } from "../../src/state/inbox.ts";
+import { deposits, readDeposit } from "../../src/state/inbox.ts";
 import { makeBot } from "../support/bot.ts";
 import { addHerdr, logCycle } from "../support/liveness.ts";
 import { until } from "../support/until.ts";
@@ -17,7 +17,8 @@ function start(bot) {
 
 /** As the check reads the inbox: one item for each key. */
 function texts(bot) {
-  const lines = [...deposits({ stateDir: bot.path(".git/opsbot") })].flatMap(({ text }) => text.trim().split("\n"));
+  const repo = { stateDir: bot.path(".git/opsbot") };
+  const lines = deposits(repo).flatMap(({ name }) => readDeposit(repo, name).trim().split("\n"));
   return [...new Map(lines.map((line) => JSON.parse(line)).map(({ key, text }) => [key, text])).values()];
 }
 
@@ -72,4 +73,19 @@ test("being killed, and a rotation meanwhile, loses and repeats nothing", async 
   await kill();
   expect(texts(bot)).toEqual(written);
   expect((await bot.cli("check --peek")).stdout).toContain(`${written.length} items`);
+});
+
+test("a secret is hidden before its line is cut, and a name that is not UTF-8 is reported", async () => {
+  const bot = makeBot({ monitors: { files: { paths: ["app.log", "drop"] } } });
+  bot.write("../home/.config/opsbot/ops.env", "TOKEN=abcdefghijklmnopqrstuvwxyz\n");
+  for (const name of ["app.log", "drop/old"]) bot.write(name, "");
+  start(bot);
+  await watching(bot, "app.log");
+  appendFileSync(Buffer.from(bot.path("drop/caf\xe9"), "latin1"), "");
+  appendFileSync(bot.path("app.log"), `${"x".repeat(7990)}abcdefghijklmnopqrstuvwxyz and more\n`);
+  await until("both are reported", () => texts(bot).length === 2);
+  expect(texts(bot).sort()).toEqual([
+    `New file: ${bot.path("drop/caf\\xe9")}`,
+    `${"x".repeat(7990)}[TOKEN] an… [line cut]`,
+  ]);
 });

@@ -75,10 +75,10 @@ describe.each([
     expect(log.news()).toEqual([]);
   });
 
-  test("an over-long line is cut, once", () => {
+  test("an over-long line is reported once, up to the end of a chunk", () => {
     const log = watched(restarts, "");
     log.append("x".repeat(300_000));
-    expect(log.news()).toEqual([`${"x".repeat(8000)}… [line cut]`]);
+    expect(log.news()).toEqual(["x".repeat(1 << 17)]);
     log.append("xx\nnext\n");
     expect(log.news()).toEqual(["next"]);
   });

@@ -39,3 +39,16 @@ test.each([
 test("a file that holds something else gives a short list of problems", () => {
   expect(parseSecrets("oops\n".repeat(1000)).problems.slice(10)).toEqual(["990 more cannot be read"]);
 });
+
+test("a long run of blanks is read, in a value and before a quote that never closes", () => {
+  const blanks = " ".repeat(90_000);
+  expect(parseSecrets(`A=x${blanks}y${blanks}# z\nB=${blanks}'open`)).toEqual({
+    values: { A: `x${blanks}y` },
+    problems: [expect.stringMatching(/^line 2 /)],
+  });
+});
+
+test("one line of a private key is hidden too", () => {
+  const values = { KEY: `BEGIN\n${"a".repeat(64)}\nEND` };
+  expect(redact(`BEGIN ${"a".repeat(64)}`, { values, problems: [] })).toBe("BEGIN [KEY]");
+});

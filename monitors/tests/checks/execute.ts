@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
-import { type Ending, printable, runChild, withoutRepository } from "../../../src/index.ts";
+import { type Ending, printable, redact, runChild, type Secrets, withoutRepository } from "../../../src/index.ts";
 import type { Check } from "./check.ts";
 import { searchPath } from "./folder.ts";
 import { DEFAULT_SUMMARY } from "./readers/text.ts";
@@ -9,13 +9,17 @@ export interface RunOptions {
   log: string;
   timeout: number;
   signal?: AbortSignal;
+  /** The bot's. The command does not inherit them, and its output is read without them. */
+  secrets?: Secrets;
 }
+
+const NO_SECRETS: Secrets = { values: {}, problems: [] };
 
 /** Runs a check's command to its end or, if it watches, to its first summary line. The output is plain text. */
 export async function execute(
   check: Check,
   argv: string[],
-  { log, timeout, signal }: RunOptions,
+  { log, timeout, signal, secrets = NO_SECRETS }: RunOptions,
 ): Promise<{ ending: Ending; output: string; summarised: boolean }> {
   const stop = new AbortController();
   const abort = () => stop.abort();
@@ -27,7 +31,7 @@ export async function execute(
     // One pipe for both streams keeps their order, by which cargo's tests are told apart.
     const { ending, stdout } = await runChild("/bin/sh", ["-c", 'exec "$@" 2>&1', "sh", ...argv], {
       cwd: check.folder,
-      env: environment(check),
+      env: environment(check, secrets),
       timeout,
       signal: stop.signal,
       onOutput(chunk) {
@@ -40,7 +44,7 @@ export async function execute(
         }
       },
     });
-    return { ending, output: firstRun ?? printable(stdout), summarised: firstRun !== undefined };
+    return { ending, output: redact(firstRun ?? printable(stdout), secrets), summarised: firstRun !== undefined };
   } finally {
     signal?.removeEventListener("abort", abort);
     closeSync(fd);
@@ -63,9 +67,10 @@ function summarySeeker(summary: RegExp): (chunk: Buffer) => string | undefined {
   };
 }
 
-function environment({ folder, env, watches }: Check): NodeJS.ProcessEnv {
+function environment({ folder, env, watches }: Check, secrets: Secrets): NodeJS.ProcessEnv {
   // With the first, `node --test` would report to a parent that is not there.
-  const { NODE_TEST_CONTEXT: _context, FORCE_COLOR: _colour, ...inherited } = withoutRepository(process.env);
+  const { NODE_TEST_CONTEXT: _context, FORCE_COLOR: _colour, ...ours } = withoutRepository(process.env);
+  const inherited = Object.fromEntries(Object.entries(ours).filter(([name]) => !Object.hasOwn(secrets.values, name)));
   // CI keeps runners from watching, and from writing snapshots into the project.
   return { ...inherited, ...(watches ? {} : { CI: "true" }), NO_COLOR: "1", PATH: searchPath(folder), ...env };
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Bot, emit, openBotOrLastGood, shortHash, stamp, stateFile } from "../../../src/index.ts";
+import { type Bot, emitRedacted, openBotOrLastGood, shortHash, stamp, stateFile } from "../../../src/index.ts";
 import { readBoard } from "../board/read.ts";
 import { openProject } from "../project.ts";
 import type { Project } from "../results.ts";
@@ -33,6 +33,6 @@ async function announce(project: Project, bot: Bot): Promise<void> {
       check,
       text,
     }));
-  if (items.length > 0) await emit(await openBotOrLastGood(bot), items, { source: "tests" });
+  if (items.length > 0) await emitRedacted(await openBotOrLastGood(bot), items, { source: "tests" });
   announcedFile.write(project, last);
 }

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { alone, SECOND } from "../../../src/index.ts";
+import { alone, readSecrets, SECOND } from "../../../src/index.ts";
 import { judgeTwice } from "../board/flaky.ts";
 import { blankLedger, type Judged, judge, newFailures } from "../board/judge.ts";
 import { logPath } from "../board/read.ts";
@@ -79,8 +79,14 @@ function begin(before: Stored, { enabled, checks, fault }: Survey): Stored {
 async function runAndJudge(project: Project, check: Check, signal: AbortSignal): Promise<void> {
   const { name } = check;
   const ledgerIn = (stored: Stored) => ledgerOf(stored, name) ?? blankLedger(check.inherits);
+  const secrets = project.bot && readSecrets(project.bot.settings.name);
   const run = () =>
-    runCheck(check, { log: logPath(project, name), timeout: optionsFor(project).timeout_seconds * SECOND, signal });
+    runCheck(check, {
+      log: logPath(project, name),
+      timeout: optionsFor(project).timeout_seconds * SECOND,
+      signal,
+      secrets,
+    });
   const record = (verdict: (before: Ledger) => Judged) =>
     boardFile.update(project, (stored) => {
       const { ledger, news } = verdict(ledgerIn(stored));

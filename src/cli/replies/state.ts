@@ -1,5 +1,5 @@
 import type { Reply } from "../../command.ts";
-import type { Bot } from "../../state/bot.ts";
+import { type Bot, openBotOrLastGood } from "../../state/bot.ts";
 import { tailOfLog } from "../../state/cycle-log.ts";
 import { poke } from "../../state/flags.ts";
 import { readItems, removeItems, retryItems } from "../../state/items.ts";
@@ -72,7 +72,7 @@ export async function changeItems(repo: Repo, verb: "done" | "retry" | "drop", k
   return { text: `${count(keys.length, "item")} ${result}`, json: { action: verb, keys } };
 }
 
-export function outageRecord(repo: Repo, outage: Outage): Reply {
+export async function outageRecord(repo: Repo, outage: Outage): Promise<Reply> {
   const { kind, started, ended } = outage;
   if (!OUTAGE_KINDS.some((known) => known === kind)) {
     const hint = suggestion(kind, OUTAGE_KINDS);
@@ -83,7 +83,7 @@ export function outageRecord(repo: Repo, outage: Outage): Reply {
   if (ended !== null && ended < started) {
     throw new Fault("unusable", `--ended is before the start (${stamp(started)}). Give an earlier --started.`);
   }
-  recordOutage(repo, outage);
+  recordOutage(await openBotOrLastGood(repo).catch(() => repo), outage);
   return { text: `recorded · ${kind} · from ${stamp(started)}`, json: outageJson(outage) };
 }
 

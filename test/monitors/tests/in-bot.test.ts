@@ -26,3 +26,16 @@ test("in a bot, a regression is in the pack and holds the loop's push, whatever 
   bot.git("clean", "-qf", "broken");
   expect(await cycle()).toContain("· pushed");
 });
+
+test("a project's tests do not inherit the bot's secrets", async () => {
+  const bot = makeBot();
+  bot.write("../home/.config/opsbot/ops.env", "TOKEN=abcdefgh\n");
+  bot.write(
+    ".overwatch.json",
+    JSON.stringify({ name: "smoke", baseline: ["sh", "-c", 'echo "$TOKEN/$OTHER" >../env'] }),
+  );
+  bot.git("add", "-A");
+  bot.git("commit", "-q", "-m", "Add");
+  await bot.cli("tests run", { env: { TOKEN: "abcdefgh", OTHER: "kept" } });
+  expect(bot.read("../env")).toBe("/kept\n");
+});
