@@ -9,6 +9,8 @@ import { git } from "../system/git.ts";
 import type { Repo } from "../system/repo.ts";
 import { shellQuote, shortHash } from "../system/text.ts";
 
+export const CHANNEL_LOST = "channel-lost";
+
 export interface Channel extends Script {
   /** Set when this is the last good copy: what became of the script in the checkout, such as `is missing`. */
   lost?: string;
@@ -53,8 +55,9 @@ export function keepChannels(repo: Repo): Channel[] {
   return channels;
 }
 
-export function lostChannelAdvice(copy: string): string {
-  return `Restore it in opsbot.d/escalate.d/. To do without it, commit its removal and delete ${shellQuote(copy)}`;
+export function lostChannelAdvice(lost: readonly Channel[]): string {
+  const copies = lost.map(({ path }) => shellQuote(path)).join(" ");
+  return `Restore it in opsbot.d/escalate.d/. To do without it, commit its removal and delete ${copies}`;
 }
 
 function copyInto(kept: string, script: Script): void {

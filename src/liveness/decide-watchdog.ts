@@ -1,12 +1,13 @@
 import type { Alerts, Incident } from "../state/alerts.ts";
 import { pauseEnd } from "../state/pause.ts";
 import { HOUR, MINUTE, wholeSeconds } from "../system/time.ts";
+import { CHANNEL_LOST } from "./channels.ts";
 import type { Facts, Health } from "./facts.ts";
 import { type Finding, LOOP } from "./finding.ts";
-import { closeIncident, openIncident, repeatIncident } from "./incidents.ts";
+import { closeIncident, openIncident, repeatIncident, requeueIfUntold } from "./incidents.ts";
 import { isWorthALook, loopTrouble } from "./loop-trouble.ts";
 import { otherTroubles } from "./other-troubles.ts";
-import { dueAt, sendable, settle } from "./outbox.ts";
+import { dueAt, sendable, settle, withdraw } from "./outbox.ts";
 import { earliestAfter, type Timeline, timelineOf } from "./timeline.ts";
 
 export interface WatchdogDecision {
@@ -45,6 +46,7 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
     const { event, at } = nextWord(facts, incident, finding, now);
     const due = Math.max(at, timeline.alertsFrom);
     if (now >= due) alerts = repeatIncident(facts, alerts, incident, { event, finding }, now);
+    else alerts = requeueIfUntold(facts, alerts, incident, finding, now);
   }
 
   const suspects: Alerts["suspects"] = {};
@@ -61,6 +63,8 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
     }
   }
 
+  // The operator has deleted the last copy too, and wants no channel.
+  if (health.channels.length === 0) alerts = withdraw(alerts, ({ cause }) => cause === CHANNEL_LOST);
   alerts = settle({ ...alerts, suspects }, health.channels, now);
   const waiting = sendable(alerts, timeline.paused);
   const offers = health.channels.map((script) => ({

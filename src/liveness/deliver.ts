@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { SPARE_CHILDREN, startTransient } from "../infra/transient.ts";
 import { runScript } from "../lifecycle/run.ts";
 import type { Script } from "../lifecycle/scripts.ts";
 import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { alone } from "../system/flock.ts";
-import { MINUTE, SECOND } from "../system/time.ts";
+import { SECOND } from "../system/time.ts";
 import { channelsOf, keepChannels } from "./channels.ts";
 import { type Attempt, dueAt, PERMANENT_FAILURE, sendable, settle, textFor, withAttempt } from "./outbox.ts";
 
@@ -17,12 +16,6 @@ export const SHIFT = 30 * SECOND;
 export async function deliverAll(bot: Bot): Promise<Attempt[]> {
   const runs = keepChannels(bot).map((script) => deliverThrough(bot, script, "all"));
   return (await Promise.all(runs)).flatMap((attempts) => attempts ?? []);
-}
-
-/** Has a script send what is due from a unit of its own. Gives the error. */
-export function startSenderUnit(bot: Bot, script: string): string | undefined {
-  const limit = bot.settings.scripts.timeout_seconds * SECOND + 2 * MINUTE;
-  return startTransient(bot, "send", ["send", "--", script], limit, [SPARE_CHILDREN]);
 }
 
 /** `{ awaited }` is like `due`, but after a failure only the message with that id is still offered. */

@@ -8,6 +8,7 @@ import type { Pause } from "../state/pause.ts";
 import type { Restarts } from "../state/restarts.ts";
 import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
+import type { Channel } from "./channels.ts";
 import type { Finding } from "./finding.ts";
 
 /** What the nudge and the watchdog know of the loop. */
@@ -74,4 +75,6 @@ export interface Health {
   units: Pick<Finding, "key" | "title" | "cause" | "detail" | "advice">[];
   /** The names of the escalation scripts. */
   channels: string[];
+  /** Those of them for which the last good copy stands in. */
+  lostChannels?: Channel[];
 }

@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { scriptsAt } from "../lifecycle/scripts.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot.ts";
 import { COMMIT, cyclesBackwards, recordsBackwards } from "../state/cycle-log.ts";
@@ -11,9 +10,11 @@ import { readPushRecord } from "../state/push.ts";
 import { lastSurvey } from "../state/survey.ts";
 import { ifPresent } from "../system/files.ts";
 import { MINUTE } from "../system/time.ts";
+import { keepChannels } from "./channels.ts";
 import type { Health, Streak } from "./facts.ts";
 
 export async function observeHealth(bot: Bot): Promise<Health> {
+  const channels = keepChannels(bot);
   return {
     settingsFault: bot.settingsFault,
     settingsSaved: settingsSaved(bot),
@@ -23,7 +24,8 @@ export async function observeHealth(bot: Bot): Promise<Health> {
     commit: failingCommits(bot),
     push: readPushRecord(bot).failing,
     units: await unitTroubles(bot),
-    channels: scriptsAt(bot.root, "escalate").map(({ name }) => name),
+    channels: channels.map(({ name }) => name),
+    lostChannels: channels.filter(({ lost }) => lost),
   };
 }
 

@@ -45,6 +45,21 @@ export function repeatIncident(
   return enqueue(rest, { event, incident: incident.id, cause: latest.cause, text, at: now });
 }
 
+/** An open incident that nobody has heard of always has a message waiting. */
+export function requeueIfUntold(
+  facts: Facts,
+  alerts: Alerts,
+  incident: Incident,
+  finding: Finding | undefined,
+  now: number,
+): Alerts {
+  const { id, cause, since, told } = incident;
+  if (told.length > 0 || alerts.outbox.some((message) => message.incident === id)) return alerts;
+  const advice = nextStep(facts, incident, "reminder", finding);
+  const text = alertText(facts, { ...(finding ?? incident), advice }, since, now);
+  return enqueue(alerts, { event: "alert", incident: id, cause, text, at: now });
+}
+
 const DID_NOT_HEAL = "Open the agent's terminal and see what it shows.";
 
 /** With the cause out of sight, the last advice stands. Once waiting has failed, it is not advised again. */

@@ -5,8 +5,9 @@ import type { Bot } from "../state/bot.ts";
 import { launcher } from "../system/package.ts";
 import { SECOND } from "../system/time.ts";
 import { keepChannels } from "./channels.ts";
-import { deliverThrough, SHIFT, startSenderUnit } from "./deliver.ts";
+import { deliverThrough, SHIFT } from "./deliver.ts";
 import { type Attempt, isBackingOff } from "./outbox.ts";
+import { startSenderUnit } from "./sender-unit.ts";
 
 /** How long the other scripts are waited for, once one has taken the message. */
 const STRAGGLER_WAIT = 2 * SECOND;

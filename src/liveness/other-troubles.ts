@@ -1,6 +1,7 @@
 import { COMMIT } from "../state/cycle-log.ts";
 import { count, oneLine, shellQuote } from "../system/text.ts";
 import { HOUR, MINUTE } from "../system/time.ts";
+import { CHANNEL_LOST, lostChannelAdvice } from "./channels.ts";
 import type { Facts, Health, Streak } from "./facts.ts";
 import type { Finding } from "./finding.ts";
 
@@ -48,6 +49,17 @@ export function otherTroubles(facts: Facts, health: Health, now: number): Findin
   if (health.damage) {
     const title = "its working state is damaged";
     findings.push({ key: "state", title, cause: "state-damaged", ...health.damage, patience: 0 });
+  }
+  if (health.lostChannels?.length) {
+    findings.push({
+      key: "channels",
+      title: `the checkout has lost ${count(health.lostChannels.length, "channel")}`,
+      cause: CHANNEL_LOST,
+      detail: oneLine(health.lostChannels.map(({ name, lost }) => `${name} ${lost}`).join("; "), 600),
+      tried: "messages go through the last good copy",
+      advice: lostChannelAdvice(health.lostChannels),
+      patience: grace,
+    });
   }
   if (health.settingsFault) {
     findings.push({

@@ -1,5 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { armDeadline } from "../infra/deadline.ts";
-import { startTransient } from "../infra/transient.ts";
 import { alerts } from "../state/alerts.ts";
 import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
@@ -8,6 +8,7 @@ import { MINUTE, SECOND } from "../system/time.ts";
 import { settingsSaved } from "./health.ts";
 import { recoveryText } from "./messages.ts";
 import { enqueue } from "./outbox.ts";
+import { startSenderUnit } from "./sender-unit.ts";
 import { type Watched, watch } from "./watchdog.ts";
 
 /**
@@ -21,12 +22,13 @@ export async function watchAsUnit(bot: Bot): Promise<Watched> {
   const unarmed = armDeadline(bot, "watchdog", watched.next);
   if (unarmed) warnings.push(unarmed);
 
-  const limit = bot.settings.scripts.timeout_seconds * SECOND + 2 * MINUTE;
-  const unstarted = watched.send.flatMap((script) => startTransient(bot, "send", ["send", "--", script], limit) ?? []);
+  const unstarted = watched.send.flatMap((script) => startSenderUnit(bot, script) ?? []);
   // A sender that dies before its attempt records nothing, and the message must not wait on it for ever.
   const untried = watched.alerts.outbox.some(
     ({ at, deliveries }) => bot.now() - at > MINUTE && watched.send.some((script) => !deliveries[script]),
   );
+  // The senders get a head start, because this unit ends a script's background children when it ends.
+  if (untried && unstarted.length === 0) await sleep(3 * SECOND);
   if (unstarted.length > 0 || untried) await (await import("./deliver.ts")).deliverAll(bot);
   await announceOwnRecovery(bot, watched);
   // The path unit does not see a save while this service runs.

@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import { expect } from "vitest";
-import { installFromCopy } from "../support/infra.ts";
+import { install, installFromCopy } from "../support/infra.ts";
 import { addChannel, logCycle } from "../support/liveness.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { makeTimeline, seconds, startTimeline } from "../support/timeline.ts";
@@ -48,6 +48,17 @@ systemdTest(
     await loop.hearsNoMore();
   },
 );
+
+systemdTest("a sender's background child outlives a drill, and a probe that escalates", async ({ host, makeBot }) => {
+  const bot = makeBot();
+  bot.script("escalate.d/10-mail", '(until [ -e go ]; do sleep 0.05; done; echo && echo >"sent-$OPSBOT_CAUSE") &');
+  bot.script("monitor.d/news@1d", '"$OPSBOT_CORE" escalate --key once hello');
+  await install(bot);
+  await host.systemctl("start", "opsbot-ops-probe-news.service");
+  expect((await bot.cli("drill")).stdout).toContain("10-mail took the test message");
+  bot.write("go", "");
+  await until("both children have finished", () => bot.exists("sent-drill") && bot.exists("sent-escalate"));
+});
 
 systemdTest("a watchdog that cannot run is told of once, and tells of its own recovery", async (tools) => {
   const loop = makeTimeline(tools);

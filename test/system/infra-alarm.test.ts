@@ -22,6 +22,13 @@ const SECRETS = [
   "BARE=$(touch ran); \\c %s",
 ].join("\r\n");
 
+/** Installs from a copy, with a `sleep` in the alarm that runs `instead`. Its scripts get the real one. */
+function installWithSleep(host, bot, instead = "true") {
+  const sleep = `#!/bin/sh\n[ "\${OPSBOT_SCRIPT-unset}" = "" ] || PATH=/usr/bin:/bin exec sleep "$@"\n${instead}\n`;
+  writeFile(join(bot.scratch, "bin/sleep"), sleep, 0o755);
+  return installFromCopy(host, bot, { PATH: `${bot.scratch}/bin:${bot.env.PATH}` });
+}
+
 /** Runs the watchdog, and waits for the alarm if that starts. */
 async function runWatchdog(host) {
   await host.systemctl("start", WATCHDOG);
@@ -32,7 +39,7 @@ systemdTest("with the package gone, escalate.d is told once, with the secrets as
   const { host, makeBot } = tools;
   const settings = { mark: `100% $x "\\n"`, timezone: "Asia/Tokyo" };
   const bot = makeBot(settings, { folder: `it's 100% $HOME & "co" [a]` });
-  const copy = await installFromCopy(host, bot);
+  const copy = await installWithSleep(host, bot);
   writeFile(join(host.home, ".config/opsbot/ops.env"), `\uFEFF${SECRETS}\r\nOPSBOT_EVENT=mine`, 0o600);
   bot.script("escalate.d/10-hangs", "until [ -e go ]; do sleep 0.05; done; exit 1");
   bot.script("escalate.d/20 chat", `cat >message; env -0 >environment; ${NOTE}`);
@@ -71,7 +78,7 @@ systemdTest(
   async (tools) => {
     const { host, makeBot } = tools;
     const bot = makeBot({ scripts: { timeout_seconds: 3 } });
-    const copy = await installFromCopy(host, bot);
+    const copy = await installWithSleep(host, bot);
     bot.script("escalate.d/chat", `${NOTE}; [ -e up ] || ${STAY}`);
     bot.script("escalate.d/refuses", `${NOTE}; exit 78`);
     writeFile(`${copy}/dist/lib/main.cjs`, 'require("./lost-chunk.cjs")');
@@ -91,10 +98,27 @@ systemdTest(
     await runWatchdog(host);
     await runWatchdog(host);
     const { id } = await callInfra(host, bot, "readWatchdogDown(bot)");
-    expect([bot.read("told-chat"), bot.read("told-refuses")]).toEqual([`${id}\n${id}\n`, `${id}\n`]);
+    expect([bot.read("told-chat"), bot.read("told-refuses")]).toEqual([`${id}\n${id}\n`, `${id}\n${id}\n`]);
     expect(await callInfra(host, bot, "clearWatchdogDown(bot) ?? readWatchdogDown(bot)")).toBeNull();
   },
 );
+
+systemdTest("a package that comes back raises no alarm, and a folder that is gone does", async ({ host, makeBot }) => {
+  const bot = makeBot();
+  const [away, told] = [join(bot.scratch, "away"), join(bot.scratch, "told")];
+  bot.script("escalate.d/chat", `text=$(cat); (sleep 1; echo "$text" >>${told}) &`);
+  const copy = await installWithSleep(host, bot, `[ "$1" != 4 ] || mv ${away} ${bot.scratch}/package/dist`);
+  await runWatchdog(host);
+
+  fs.renameSync(`${copy}/dist`, away);
+  await runWatchdog(host);
+  expect([fs.existsSync(away), await host.property(WATCHDOG, "Result")]).toEqual([false, "success"]);
+
+  fs.rmSync(bot.root, { recursive: true });
+  await runWatchdog(host);
+  const text = await until("the script's background child has sent", () => fs.readFileSync(told, "utf8"));
+  expect(text.match(/^Cause: .*/gm)).toEqual([`Cause: its folder ${bot.root} is gone`]);
+});
 
 systemdTest("a watchdog that is stopped in mid-run raises no alarm", async ({ host, makeBot }) => {
   const bot = makeBot();

@@ -29,7 +29,7 @@ export function channelAnswers(bot: Bot): Answer[] {
   if (scripts.length === 0) return [noChannel(bot)];
   return scripts.map((script) =>
     script.lost
-      ? no(`${oneLine(script.name)} ${script.lost}, so its last good copy is used`, lostChannelAdvice(script.path))
+      ? no(`${oneLine(script.name)} ${script.lost}, so its last good copy is used`, lostChannelAdvice([script]))
       : channelAnswer(bot, script),
   );
 }
