@@ -84,9 +84,10 @@ async function bundle(name, path) {
     define: { "import.meta.dirname": "__dirname" },
     banner: { js: '(function (module, require, __dirname) {"use strict";' },
     footer: { js: "})" },
-    // Names are kept, so that the stack of an unexpected error can be read.
     minifyWhitespace: true,
     minifySyntax: true,
+    // Our own names are kept, so that the stack of an unexpected error can be read.
+    minifyIdentifiers: LIBRARIES.includes(name),
     lineLimit: 200,
     plugins: [templates, withoutWebhooks],
     write: false,
