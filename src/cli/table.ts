@@ -13,6 +13,7 @@ import { setupCommands } from "./commands/setup.ts";
 import { completionCommand, logsCommand } from "./commands/shell.ts";
 import { stateCommands } from "./commands/state.ts";
 import { statusCommands } from "./commands/status.ts";
+import { upkeepCommands } from "./commands/upkeep.ts";
 
 export const GROUPS: CommandGroup[] = [
   { title: "Staying alive", commands: [...statusCommands, ...infraCommands, ...livenessCommands, logsCommand] },
@@ -22,7 +23,14 @@ export const GROUPS: CommandGroup[] = [
   { title: "State", commands: [reportCommand, ...stateCommands] },
   {
     title: "Setup",
-    commands: [...operatorCommands, ...hookCommands, ...channelCommands, ...setupCommands, completionCommand],
+    commands: [
+      ...operatorCommands,
+      ...hookCommands,
+      ...upkeepCommands,
+      ...channelCommands,
+      ...setupCommands,
+      completionCommand,
+    ],
   },
 ];
 

@@ -10,6 +10,7 @@ import { alone } from "../system/flock.ts";
 import { runtimeFolder } from "../system/folders.ts";
 import { journalCommand } from "../system/journal.ts";
 import { installForwarder, lastingLauncher } from "../system/lasting-launcher.ts";
+import { packageVersion } from "../system/package.ts";
 import type { Repo } from "../system/repo.ts";
 import { lingerFix, managerUnitFolder } from "../system/systemctl.ts";
 import { duration, MINUTE } from "../system/time.ts";
@@ -61,7 +62,8 @@ export function install(bot: Bot): Promise<Outcome> {
 
     installForwarder();
     // The intent is recorded first, so that the next install finishes what a killed one began.
-    const record = { at: previous?.at ?? bot.now(), environment, launcher: lastingLauncher(), folder, units };
+    const program = { launcher: lastingLauncher(), version: packageVersion() };
+    const record = { at: previous?.at ?? bot.now(), environment, ...program, folder, units };
     if (changes.length > 0) installation.write(bot, { ...record, units: all, unapplied: changes.map((c) => c.name) });
     const failures = await applyOrRevert(folder, changes, before, () => installation.write(bot, previous));
     installation.write(bot, record);

@@ -5,6 +5,7 @@ import { installation } from "../state/installation.ts";
 import { stateFile } from "../state/store.ts";
 import { commandLine } from "../system/command-line.ts";
 import { journalCommand, journalTail } from "../system/journal.ts";
+import { packageVersion } from "../system/package.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { count, linesOf, oneLine } from "../system/text.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
@@ -80,7 +81,10 @@ function lastLines(bot: Bot, unit: string, patience: number): string[] {
 }
 
 function driftTrouble(bot: Bot, units: Inspected[], problems: string[]): UnitTrouble[] {
-  const drifted = units.filter(hasDrifted).map(({ entry, state, reason }) => `${entry.name} is ${state}: ${reason}`);
+  const upgraded = installation.read(bot)?.version !== packageVersion();
+  const drifted = units
+    .filter((unit) => hasDrifted(unit) && !(upgraded && mayBeOnlyOlder(unit)))
+    .map(({ entry, state, reason }) => `${entry.name} is ${state}: ${reason}`);
   const lines = [...problems, ...drifted].map((line) => oneLine(line));
   if (lines.length === 0) return [];
   const more = lines.length > DRIFT_SHOWN ? [`and ${lines.length - DRIFT_SHOWN} more`] : [];
@@ -115,6 +119,12 @@ function hasDrifted({ entry, live, state }: Inspected): boolean {
   if (state !== "failed") return state !== "current" && state !== "overridden";
   const kind = entry.wanted?.unit.kind;
   return (kind === "timer" || kind === "path") && (isStopped(live) || live.dropIns.length === 0);
+}
+
+/** Each version words its services in its own way, and those of an older one go on working until `upgrade`. */
+function mayBeOnlyOlder({ entry: { name, wanted, file }, state }: Inspected): boolean {
+  if (state !== "stale" || !name.endsWith(".service") || !file?.marker) return false;
+  return wanted?.unit.kind !== "watcher" || wanted.unit.digest === file.marker.digest;
 }
 
 function remember(bot: Bot, troubles: UnitTrouble[]): void {

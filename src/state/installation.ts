@@ -11,6 +11,8 @@ const schema = z.nullable(
     environment: z.record(z.string(), z.string()),
     /** The copy of the package that they run, for the same reason. */
     launcher: z.optional(z.string()),
+    /** The version of the package that wrote them. */
+    version: z.optional(z.string()),
     /** Where the unit files went, for when the manager cannot be asked. */
     folder: z.optional(z.string()),
     /** The installed units, which can then be stopped even after their files were deleted. */

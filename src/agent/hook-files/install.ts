@@ -1,4 +1,5 @@
 import type { Settings } from "../../settings/schema.ts";
+import { installForwarder } from "../../system/lasting-launcher.ts";
 import { HOOK_SETUP } from "../clients/hook-setup.ts";
 import { LOOP } from "../hook.ts";
 import { type RuleChanges, setRules, wantedRules } from "./allow-rules.ts";
@@ -55,6 +56,7 @@ export function setSlots(target: Target, member: string, slots: readonly Slot[],
   const changes = compare(text, wanted)
     .filter(({ state }) => state !== "current")
     .map(entryStatus);
+  if (wanted.length > 0 && !dryRun) installForwarder();
   if (changes.length > 0 && !dryRun) {
     rewrite(file, bom + reconcile(text, wanted, HOOK_SETUP[target.client].trustsByPosition));
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { installForwarder, lastingLauncher } from "../../system/lasting-launcher.ts";
+import { lastingLauncher } from "../../system/lasting-launcher.ts";
 import { packageRoot } from "../../system/package.ts";
 import { shellQuote } from "../../system/text.ts";
 import { removeSealed, type SealedFile, type SealState, sealState, writeSealed } from "./sealed.ts";
@@ -17,7 +17,6 @@ export function skillStatus(target: Target): SkillStatus {
 }
 
 export function installSkill(target: Target, { state }: SkillStatus): void {
-  installForwarder();
   writeSealed(skillFile(target), state);
 }
 

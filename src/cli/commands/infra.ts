@@ -70,13 +70,16 @@ function outcomeReply(repo: Repo, outcome: Outcome, closing: string): Reply {
   const rows = columns(changes.map(({ name, steps }) => [name, steps.join(", ")]));
   const lines = repo.readOnly ? rows.flatMap((row, index) => [row, ...diffText(changes[index]?.diff ?? [])]) : rows;
   const last = repo.readOnly && changes.length > 0 ? `Dry run: nothing in ${outcome.folder} was changed.` : closing;
-  const failed = failures.map(({ name, reason }) => `${name} did not start: ${reason}. See: ${journalCommand(name)}`);
   return {
     text: [...lines, last].join("\n"),
     json: { ...outcome, dryRun: repo.readOnly },
-    warnings: [...warnings, ...failed],
+    warnings: [...warnings, ...failures.map(failureLine)],
     exit: failures.length > 0 ? "refused" : "done",
   };
+}
+
+export function failureLine({ name, reason }: Outcome["failures"][number]): string {
+  return `${name} did not start: ${reason}. See: ${journalCommand(name)}`;
 }
 
 function statusText(repo: Repo, { ok, units, problems }: InfraStatus): string {

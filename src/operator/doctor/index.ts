@@ -5,6 +5,7 @@ import { channelAnswers, secretsAnswers } from "./channel.ts";
 import { type Check, checking, no, unsure } from "./check.ts";
 import { checkoutAnswer, pushAnswer, settingsAnswer, stateAnswer } from "./checkout.ts";
 import { hooksAnswers, lingerAnswer, managerAnswer, unitsAnswers } from "./host.ts";
+import { pathsAnswers } from "./paths.ts";
 import { agentAnswer, askRuntime } from "./runtime.ts";
 import { scriptsAnswers } from "./scripts.ts";
 
@@ -27,6 +28,7 @@ export async function doctor(given: Repo): Promise<Check[]> {
     ...(await checking("linger", lingerAnswer)),
     ...(await checking("units", () => (!bot ? unset : reachable ? unitsAnswers(bot) : unsure("it needs the manager")))),
     ...(await checking("hooks", () => (bot ? hooksAnswers(bot) : unset))),
+    ...(await checking("paths", () => (bot ? pathsAnswers(bot) : []))),
     ...(await checking("runtime", () => asked?.runtime ?? unset)),
     ...(await checking("agent", () => (asked ? agentAnswer(bot, asked) : unset))),
     ...(await checking("secrets", () => (bot ? secretsAnswers(bot) : unset))),

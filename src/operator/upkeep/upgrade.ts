@@ -1,0 +1,18 @@
+import { install, type Outcome } from "../../infra/install.ts";
+import type { Bot } from "../../state/bot.ts";
+import { type HookFileChange, refreshHookFile, targetsOf } from "./hook-files.ts";
+import { hasUnits } from "./units.ts";
+
+export interface Upgraded {
+  /** Null for a bot that has no units, and gets none. */
+  units: Outcome | null;
+  hooks: HookFileChange[];
+}
+
+/** Brings all that the bot has installed up to this copy of the package, and to its settings. The agent runs on. */
+export async function upgrade(bot: Bot): Promise<Upgraded> {
+  // The units go first, because a refusal there leaves everything as it was.
+  const units = hasUnits(bot) ? await install(bot) : null;
+  const targets = [...targetsOf(bot, "project"), ...targetsOf(bot, "global")];
+  return { units, hooks: targets.map((target) => refreshHookFile(target, bot.settings, bot.readOnly)) };
+}
