@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { markerLine } from "../../src/infra/marker.ts";
+import { keptChannelsRoot } from "../../src/liveness/channels.ts";
 import { launcher, makeBot } from "../support/bot.ts";
 import { clockedBot, minute } from "../support/clocked-bot.ts";
 import { writeFile } from "../support/infra.ts";
@@ -66,6 +67,8 @@ test("a channel that fails is never healthy, and having none is a warning", asyn
   expect(await bot.standing()).toEqual([0, "healthy"]);
 
   fs.rmSync(bot.path("opsbot.d/escalate.d"), { recursive: true });
+  expect(await bot.standing()).toEqual([0, "healthy", "warning channel-lost"]);
+  fs.rmSync(keptChannelsRoot(bot), { recursive: true });
   expect(await bot.standing()).toEqual([0, "healthy", "warning no-channel"]);
   expect((await bot.call("status")).text).toMatch(/^healthy · .* · but nobody can be told\n/);
 });
