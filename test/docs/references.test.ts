@@ -41,6 +41,7 @@ test("docs/commands.md lists every command", async () => {
 
 Every command takes \`-C DIR\` (else \`$OPSBOT_ROOT\`, else the checkout around the working folder), \`--json\` and \`--help\`.
 Results go to stdout and errors to stderr. Exit 2 is bad usage, or being unable to run or to tell.
+An unexpected error also prints the path concerned and its stack.
 
 ${sections.join("\n")}`).toMatchFileSnapshot(page("commands.md"));
 });
