@@ -1,5 +1,5 @@
-import { rmSync } from "node:fs";
-import { expect, test } from "vitest";
+import { rmSync, utimesSync } from "node:fs";
+import { expect, test, vi } from "vitest";
 import { awaitWake } from "../../src/liveness/nudge-unit.ts";
 import { openBot } from "../../src/state/bot.ts";
 import { findRepo } from "../../src/system/repo.ts";
@@ -142,6 +142,9 @@ test("a recovery says what is still wrong", async () => {
 test("the first launch is no restart, and the second is", async () => {
   const bot = clockedBot({ runtime: { restart: { kind: "claude", args: [] } } });
   const { herdr, agent } = await addHerdr(bot, { timing: { enter: 0, launch: 0 } });
+  bot.write("../bin/claude", "", 0o755);
+  vi.stubEnv("PATH", `${bot.path("../bin")}:${bot.env.PATH}`);
+  utimesSync(herdr.socket, 0, 0);
   const launch = async (gone) => {
     gone.exit();
     const { text } = await bot.call("nudge");
