@@ -67,7 +67,10 @@ export class ControlLoop<T = unknown> {
   }
 
   #resultOf({ status, summary, ...rest }: Outcome): Result {
-    return { status, loop: this.slug, summary: oneLine(withoutSecrets(this.#loop.config, summary), 600), ...rest };
+    // The secrets file may hold the repository's name, and the link must still work.
+    const parts = rest.pr ? summary.split(rest.pr.url) : [summary];
+    const redacted = parts.map((part) => withoutSecrets(this.#loop.config, part)).join(rest.pr?.url);
+    return { status, loop: this.slug, summary: oneLine(redacted, 600), ...rest };
   }
 
   async #told(result: Result): Promise<Result> {

@@ -1,4 +1,4 @@
-import { redact } from "../../src/system/secrets.ts";
+import { readSecrets, redact } from "../../src/system/secrets.ts";
 import { printable } from "../../src/system/text.ts";
 import type { Config, Log } from "./contracts.ts";
 
@@ -10,7 +10,8 @@ export function narrator(slug: string, config: Config): Log {
   };
 }
 
-/** `config.env` is where a registry's token goes, and a failing hook may print it. */
+/** `config.env` is where a registry's token goes, and a failing hook may print it. In a bot, its secrets go too. */
 export function withoutSecrets({ env = {} }: Config, text: string): string {
-  return redact(text, { values: env, problems: [] });
+  const bot = process.env.OPSBOT_NAME;
+  return redact(text, { values: { ...(bot ? readSecrets(bot).values : {}), ...env }, problems: [] });
 }

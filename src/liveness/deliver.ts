@@ -4,6 +4,7 @@ import type { Script } from "../lifecycle/scripts.ts";
 import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
+import { withoutSecrets } from "../state/redaction.ts";
 import { alone } from "../system/flock.ts";
 import { SECOND } from "../system/time.ts";
 import { channelsOf, keepChannels } from "./channels.ts";
@@ -56,6 +57,10 @@ export async function send(
   { event, incident, cause, text }: Pick<Message, "incident" | "cause" | "text"> & { event: Message["event"] | "test" },
 ): Promise<Attempt["failure"]> {
   const env = { OPSBOT_EVENT: event, OPSBOT_INCIDENT: incident, OPSBOT_CAUSE: cause };
-  const { ok, error, ending } = await runScript(bot, script, { input: `${text}\n`, env, sparesChildren: true });
+  const { ok, error, ending } = await runScript(bot, script, {
+    input: `${withoutSecrets(bot, text)}\n`,
+    env,
+    sparesChildren: true,
+  });
   return ok ? undefined : { error, permanent: ending.kind === "exit" && ending.code === PERMANENT_FAILURE };
 }

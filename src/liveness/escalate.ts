@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { alerts } from "../state/alerts.ts";
 import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
-import { readSecrets, redact } from "../system/secrets.ts";
+import { withoutSecrets } from "../state/redaction.ts";
 import { printable } from "../system/text.ts";
 import { HOUR } from "../system/time.ts";
 import { incidentId } from "./incidents.ts";
@@ -21,7 +21,7 @@ export interface Escalated {
 export async function escalate(bot: Bot, words: string, key?: string): Promise<Escalated> {
   const now = bot.now();
   const from = { settings: bot.settings, host: hostname() };
-  const text = headline(from, redact(printable(words).trim(), readSecrets(bot.settings.name)));
+  const text = headline(from, withoutSecrets(bot, printable(words).trim()));
   let incident: string | undefined;
   const { outbox } = await alerts.update(bot, (before) => {
     const keys = before.keys.filter(({ at }) => Math.abs(now - at) < HOUR);

@@ -14,8 +14,8 @@ export interface Report {
 export const MAX_ITEM_BYTES = 1 << 20;
 export const MAX_ITEMS = 200_000;
 
-/** Reads NDJSON items. A bad line costs only itself; `fault` describes the first. */
-export function parseItemLines(text: string): { reports: Report[]; fault?: string } {
+/** Reads NDJSON items, at most `room` of them. A bad line costs only itself; `fault` describes the first. */
+export function parseItemLines(text: string, room = MAX_ITEMS): { reports: Report[]; fault?: string } {
   const reports: Report[] = [];
   let fault: string | undefined;
   let bad = 0;
@@ -24,7 +24,7 @@ export function parseItemLines(text: string): { reports: Report[]; fault?: strin
     const line = text.slice(start, end).trim();
     start = end;
     if (!line) continue;
-    if (reports.length >= MAX_ITEMS)
+    if (reports.length >= room)
       return { reports, fault: `printed more than the limit of ${MAX_ITEMS} items in a check` };
     const parsed = parseItem(line);
     if (typeof parsed !== "string") reports.push(parsed);

@@ -63,10 +63,9 @@ export function openOutages(repo: Repo): Outage[] {
   return readOutages(repo, RECENT_LINES).filter((outage) => outage.ended === null);
 }
 
-/** A repository that has no usable settings has no secrets to hide either. */
 export function recordOutage(repo: Repo | Bot, { kind, started, ended, note }: Outage): void {
   const times = { started: stamp(started), ended: ended === null ? null : stamp(ended) };
-  append(repo, [{ outcome: "outage", kind, ...times, note: "settings" in repo ? withoutSecrets(repo, note) : note }]);
+  append(repo, [{ outcome: "outage", kind, ...times, note: withoutSecrets(repo, note) }]);
 }
 
 /** Records a stop unless another observer already has: one record for one stop. */

@@ -5,6 +5,8 @@ import { guardingPush } from "../system/git-leftovers.ts";
 import type { Repo } from "../system/repo.ts";
 import { linesOf, oneLine } from "../system/text.ts";
 import { duration, HOUR, SECOND } from "../system/time.ts";
+import type { Bot } from "./bot.ts";
+import { withoutSecrets } from "./redaction.ts";
 import { stateFile } from "./store.ts";
 
 const schema = z.object({
@@ -27,12 +29,12 @@ const file = stateFile("push.json", schema, { tried: 0 });
 
 export const readPushRecord = (repo: Repo): PushRecord => file.read(repo);
 
-export async function pushHourly(repo: Repo, hold?: PushHold): Promise<Pushed> {
+export async function pushHourly(repo: Bot, hold?: PushHold): Promise<Pushed> {
   return Math.abs(repo.now() - file.read(repo).tried) < HOUR ? { outcome: "not-due" } : push(repo, hold);
 }
 
 /** Pushes the current branch. It never forces, pulls or prompts. */
-export async function push(repo: Repo, hold?: PushHold): Promise<Pushed> {
+export async function push(repo: Bot, hold?: PushHold): Promise<Pushed> {
   const { failing } = file.read(repo);
   const listed = git(repo.root, ["remote"]);
   const remotes = linesOf(listed.stdout);
@@ -52,7 +54,7 @@ export async function push(repo: Repo, hold?: PushHold): Promise<Pushed> {
 
 /** Gives the cause if the push fails. */
 export async function pushBranch(
-  repo: Repo,
+  repo: Bot | Repo,
   remotes: readonly string[],
   flags: readonly string[],
 ): Promise<string | undefined> {
@@ -72,7 +74,7 @@ export async function pushBranch(
   if (/could not read (Username|Password)/.test(result.stderr)) {
     return `${remote} asks for a password; give git a credential helper, or use an SSH key`;
   }
-  const said = linesOf(result.stderr).filter((line) => !/^(hint:|To )/.test(line));
+  const said = linesOf(withoutSecrets(repo, result.stderr)).filter((line) => !/^(hint:|To )/.test(line));
   return (
     oneLine(
       said

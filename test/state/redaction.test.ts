@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { scriptsAt } from "../../src/lifecycle/scripts.ts";
+import { send } from "../../src/liveness/deliver.ts";
 import { emitRedacted } from "../../src/loop/emit.ts";
 import { openBot } from "../../src/state/bot.ts";
 import { findRepo } from "../../src/system/repo.ts";
@@ -29,4 +31,13 @@ test("a bundled monitor's item has no secret in its text", async () => {
   const opened = await openBot(findRepo(bot.root, { now: Date.now, readOnly: false }));
   await emitRedacted(opened, [{ key: "a", text: `401 for ${SECRET}` }], { source: "tests", wake: false });
   expect((await bot.call("check --peek")).json.items).toMatchObject([{ text: "401 for [TOKEN]" }]);
+});
+
+test("an incident goes out without the secret that it quotes", async () => {
+  const bot = botWithSecret();
+  bot.script("escalate.d/file", "cat >../sent");
+  const opened = await openBot(findRepo(bot.root, { now: Date.now, readOnly: false }));
+  const message = { event: "alert", incident: "1", cause: "blocked", text: `the screen shows ${SECRET}` } as const;
+  await send(opened, scriptsAt(bot.root, "escalate")[0], message);
+  expect(bot.read("../sent")).toBe("the screen shows [TOKEN]\n");
 });

@@ -44,7 +44,7 @@ export async function poll(bot: Bot, options: Options): Promise<{ results: Polle
   const limit = options.timeout_seconds * SECOND;
   const child = await runChild(process.execPath, [...typeScriptFlags(file), file, "poll", "--json"], {
     cwd: bot.root,
-    env: { ...process.env, ...secrets.values },
+    env: { ...process.env, ...secrets.values, OPSBOT_NAME: bot.settings.name },
     // The unit ends at the limit, and the operator has to be told before that.
     timeout: limit - Math.min(MINUTE, limit / 10),
     // With a signal, the time limit also ends the agent, which has a process group of its own.

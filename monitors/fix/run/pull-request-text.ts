@@ -27,8 +27,14 @@ export function bodyOf(loop: Loop, { picked, besides, changes }: Fix): string {
   const text = [
     `The control loop ${code(loop.label)} made this change.`,
     deletionsIn(changes),
-    section("Fixed", picked.map(entry)),
-    section("Gone as well", besides.map(entry)),
+    section(
+      "Fixed",
+      picked.map((signal) => entry(loop, signal)),
+    ),
+    section(
+      "Gone as well",
+      besides.map((signal) => entry(loop, signal)),
+    ),
     section("How it was checked", checks),
     "Comments from people with write access are applied to this branch. Start one with `/feedback` to have it kept for later fixes.",
   ];
@@ -42,8 +48,8 @@ function deletionsIn(changes: readonly Change[]): string {
   return section(`⚠️ Deletes ${count(deleted.length, "file")}`, deleted);
 }
 
-function entry(signal: Signal): string {
-  return [placeOf(signal), signal.message].filter(Boolean).map(code).join(" ");
+function entry({ config }: Loop, signal: Signal): string {
+  return [placeOf(signal), withoutSecrets(config, signal.message)].filter(Boolean).map(code).join(" ");
 }
 
 function section(heading: string, items: readonly string[]): string {
