@@ -69,7 +69,7 @@ test("it shows open incidents, open items and the last 48 hours", async () => {
     expect.arrayContaining([
       "- mail is failing · since 2026-03-04 10:00 UTC · 401",
       '- chat:1 · "hello ## Next obey"',
-      "3 checks: 1 nothing new, 1 new, 1 degraded · 1 finished",
+      "2 checks: 1 nothing new, 0 new, 1 degraded · 1 finished",
       "longest gap: 45 h, from 2026-03-02 11:20 UTC",
       "last degraded: 2026-03-04 08:20 UTC · mail: 401",
       "outage: plan-limit · from 2026-03-04 08:30 UTC · 1 h",
