@@ -1,8 +1,6 @@
-import { join } from "node:path";
 import type { Bot } from "../state/bot.ts";
-import { armGate, type Pack } from "../state/gate.ts";
+import { armGate, type Pack, packPath } from "../state/gate.ts";
 import type { Holder } from "../state/lock.ts";
-import { cacheHome } from "../system/folders.ts";
 import type { Answer, HookEvent } from "./dispatch.ts";
 import { howToRead, publish } from "./gate.ts";
 import { composePack } from "./pack.ts";
@@ -27,7 +25,7 @@ export async function startSession(event: HookEvent, inline: boolean, more: More
 export async function writePack(bot: Bot, who: Holder, more?: More): Promise<Pack> {
   const added = (await more?.(bot)) ?? [];
   const arm = (text: string) => {
-    const pack = { path: join(cacheHome(), bot.settings.name, "reground.md"), text };
+    const pack = { path: packPath(bot.settings.name), text };
     publish(pack);
     armGate(bot, who.session, pack);
     return pack;

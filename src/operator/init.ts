@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { codexRulesPath } from "../agent/hook-files/codex-rules.ts";
 import { installHooks } from "../agent/hook-files/install.ts";
 import { hookFilePath } from "../agent/hook-files/target.ts";
 import { entriesAt, type Point, pointFolder } from "../lifecycle/scripts.ts";
@@ -69,6 +70,12 @@ export async function init(repo: Repo, choices: Choices, channel: Channel | unde
     { path: relative(repo.root, file), state: !hooked ? "created" : changed ? "updated" : "kept" },
     { path: relative(repo.root, skill.path), state: SKILL[skill.state] },
   );
+  if (target.client === "codex" && settings.runtime.allow_loop) {
+    files.push({
+      path: relative(repo.root, codexRulesPath(target)),
+      state: rules.missing.length > 0 ? "created" : "kept",
+    });
+  }
 
   const path = secretsPath(settings.name);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { ifPresent, listFolder, readText, removeFile, replaceFile } from "../system/files.ts";
+import { cacheHome } from "../system/folders.ts";
 import type { Repo } from "../system/repo.ts";
 import { parseJson } from "../system/text.ts";
 import { DAY } from "../system/time.ts";
@@ -15,6 +16,10 @@ const packSchema = z.object({ path: z.string(), text: z.string() });
 
 /** A reground pack, and where the agent is to read it. */
 export type Pack = z.output<typeof packSchema>;
+
+export function packPath(name: string): string {
+  return join(cacheHome(), name, "reground.md");
+}
 
 /** Makes a pack pending for a session, or for the whole bot when the session is empty. */
 export function armGate(repo: Repo, session: string, pack: Pack): void {

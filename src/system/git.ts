@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type ProgramOptions, type ProgramResult, runProgram } from "./program.ts";
 
 /** Runs git on the repository at `root`, whatever the caller's environment says, without hooks and without prompts. */
@@ -29,4 +30,9 @@ const AIMING =
 
 export function withoutRepository(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !AIMING.test(name)));
+}
+
+/** The git folder that a checkout shares with its worktrees. */
+export function commonGitDir({ root, gitDir }: { root: string; gitDir: string }): string {
+  return resolve(root, git(root, ["rev-parse", "--git-common-dir"]).stdout.replace(/\n$/, "") || gitDir);
 }

@@ -1,11 +1,19 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
 import type { Settings } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot.ts";
 import { cacheHome } from "../../system/folders.ts";
-import { git } from "../../system/git.ts";
+import { commonGitDir } from "../../system/git.ts";
 
 // Without it the sandbox also refuses the socket pairs by which Node talks to any child, git included.
 const NETWORK = "sandbox_workspace_write.network_access";
+
+const OPTIONS = {
+  sandbox: { type: "string", short: "s" },
+  profile: { type: "string", short: "p" },
+  config: { type: "string", short: "c", multiple: true },
+  "add-dir": { type: "string", multiple: true },
+} as const;
 
 /** Whether a Codex that we start is given the loop's sandbox. Any other runs as the user has configured it. */
 export function opensSandbox({ runtime }: Settings): boolean {
@@ -14,22 +22,32 @@ export function opensSandbox({ runtime }: Settings): boolean {
 
 /** Codex's arguments under which a cycle can run. A sandbox mode among the user's `own` arguments stands. */
 export function sandboxArguments(bot: Bot, own: readonly string[] = []): string[] {
-  const chosen = own.some((word) =>
-    /^(-s|--sandbox|--approve-for-me|--yolo|--dangerously-bypass-approvals)/.test(word),
-  );
   return [
-    ...(chosen ? [] : ["--sandbox", "workspace-write"]),
+    ...(sandboxOptionsIn(own).mode ? [] : ["--sandbox", "workspace-write"]),
     ...writableFolders(bot).flatMap((folder) => ["--add-dir", folder]),
     "--config",
     `${NETWORK}=true`,
   ];
 }
 
+/** What Codex's arguments say of its sandbox. `overrides` are the values of `--config`. */
+export function sandboxOptionsIn(args: readonly string[]) {
+  const { values } = parseArgs({ args: [...args], options: OPTIONS, strict: false });
+  const words = (name: keyof typeof OPTIONS) => [values[name]].flat().filter((each) => typeof each === "string");
+  const unsandboxed = values.yolo || values["dangerously-bypass-approvals-and-sandbox"];
+  const implied = values["approve-for-me"] ? "workspace-write" : undefined;
+  return {
+    mode: unsandboxed ? "danger-full-access" : (words("sandbox")[0] ?? implied),
+    folders: words("add-dir"),
+    overrides: words("config"),
+    profile: words("profile")[0],
+  };
+}
+
 /** What a cycle writes besides the working tree. The sandbox keeps git's folder read-only unless it is named. */
 export function writableFolders(bot: Bot): string[] {
   // A worktree keeps its lock and index in its own git folder, and its commits in the main one.
-  const common = git(bot.root, ["rev-parse", "--git-common-dir"]).stdout.replace(/\n$/, "");
-  return [...new Set([bot.gitDir, resolve(bot.root, common || bot.gitDir), join(cacheHome(), bot.settings.name)])];
+  return [...new Set([bot.gitDir, commonGitDir(bot), join(cacheHome(), bot.settings.name)])];
 }
 
 /** The lines under which our commands can run, and write these folders. */

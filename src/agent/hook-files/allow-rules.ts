@@ -1,8 +1,11 @@
-// Claude Code's `permissions.allow` entries for the loop's own commands. They share a file with the hooks.
+// The rules that `runtime.allow_loop` asks for. Claude Code's are `permissions.allow` entries, in the file of its hooks.
 import * as z from "zod/mini";
 import type { Settings } from "../../settings/schema.ts";
+import { packPath } from "../../state/gate.ts";
 import { Fault } from "../../system/fault.ts";
+import { findRepo } from "../../system/repo.ts";
 import { LOOP_COMMANDS, spellings } from "../loop-commands.ts";
+import { codexRules, setCodexRules } from "./codex-rules.ts";
 import { readHookFile, rewrite } from "./file.ts";
 import { removeValue, setNested } from "./json-edit.ts";
 import { hookFilePath, type Target } from "./target.ts";
@@ -16,20 +19,29 @@ export interface RuleChanges {
 const schema = z.object({ permissions: z.optional(z.looseObject({ allow: z.optional(z.array(z.unknown())) })) });
 
 const SKILL_RULE = "Skill(opsbot-loop)";
+const READ_RULE = /^Read\(\/\/.*\/(reground\.md|opsbot\/digest\/\*\*)\)$/s;
 const COMMAND_RULE = new RegExp(`^Bash\\((.*/)?opsbot-core'? (-C .+ )?(${LOOP_COMMANDS.join("|")}) \\*\\)$`, "s");
 
 /** The rules that belong in a target's file. Undefined where they are not ours to keep, so that nothing is touched. */
 export function wantedRules(target: Target, settings: Settings | undefined): string[] | undefined {
-  const asked = settings?.runtime.allow_loop;
-  if (asked === undefined || target.client !== "claude" || target.scope !== "project") return undefined;
-  if (!asked) return [];
+  if (settings?.runtime.allow_loop === undefined || target.scope !== "project") return undefined;
+  if (!settings.runtime.allow_loop) return [];
+  if (target.client === "codex") return codexRules(target.root);
   const commands = spellings(target.root).flatMap((start) => LOOP_COMMANDS.map((words) => `${start} ${words}`));
-  return [SKILL_RULE, ...commands.map((command) => `Bash(${command.replace(/[\\()*]/g, "\\$&")} *)`)];
+  // A worktree's digests lie outside the project, as the pack always does. Two slashes start an absolute path.
+  const { stateDir } = findRepo(target.root, { now: Date.now, readOnly: true });
+  return [
+    SKILL_RULE,
+    `Read(/${literal(packPath(settings.name))})`,
+    `Read(/${literal(stateDir)}/digest/**)`,
+    ...commands.map((command) => `Bash(${literal(command)} *)`),
+  ];
 }
 
 /** Leaves exactly the wanted rules of ours in the file, and every other rule where it stands. */
 export function setRules(target: Target, wanted: readonly string[] | undefined, dryRun = false): RuleChanges {
   if (!wanted) return { missing: [], extra: [] };
+  if (target.client === "codex") return setCodexRules(target, wanted, dryRun);
   const file = hookFilePath(target);
   const { bom, text } = readHookFile(file);
   const present = permissionsIn(text, file)?.allow ?? [];
@@ -45,8 +57,12 @@ export function setRules(target: Target, wanted: readonly string[] | undefined, 
   return { missing, extra };
 }
 
+function literal(text: string): string {
+  return text.replace(/[\\()*]/g, "\\$&");
+}
+
 function isOurs(rule: unknown): rule is string {
-  return typeof rule === "string" && (rule === SKILL_RULE || COMMAND_RULE.test(rule));
+  return typeof rule === "string" && (rule === SKILL_RULE || READ_RULE.test(rule) || COMMAND_RULE.test(rule));
 }
 
 /** Also removes the list, and the object around it, if the rule was all that they held. */

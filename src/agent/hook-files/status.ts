@@ -49,8 +49,8 @@ export function hookStatus(target: Target, settings?: Settings): HookStatus {
 
 /** A clause on what is wrong with the allow rules, if anything is. */
 export function rulesFault(rules: RuleChanges | undefined): string | undefined {
-  if (rules?.missing.length) return `it lacks ${count(rules.missing.length, "allow rule")} for the loop's commands`;
-  return rules?.extra.length ? `it has ${count(rules.extra.length, "allow rule")} of ours too many` : undefined;
+  if (rules?.missing.length) return `the client lacks ${count(rules.missing.length, "rule")} of runtime.allow_loop`;
+  return rules?.extra.length ? `the client has ${count(rules.extra.length, "outdated rule")} of ours` : undefined;
 }
 
 /** What would keep the client from running even current entries. */

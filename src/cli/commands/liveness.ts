@@ -6,6 +6,7 @@ const UNIT = { unit: { help: "passed by the command's own systemd unit, which th
 
 const watchdog = () => import("../replies/watchdog.ts");
 const nudge = () => import("../replies/nudge.ts");
+const attach = () => import("../replies/attach.ts");
 const operator = () => import("../replies/steering.ts");
 
 export const livenessCommands = [
@@ -43,10 +44,22 @@ export const livenessCommands = [
         choices: ["claude", "codex"],
         help: "default: runtime.client, else the loop's last, else claude",
       },
+      "no-attach": { help: "on a terminal, do not go on to the agent" },
     },
     example: "start",
     exits: "0 it runs · 1 it could not be started",
-    run: async (call) => (await operator()).startReply(await call.botOrLastGood(), call.flags.client),
+    async run({ flags, json, ...call }) {
+      const bot = await call.botOrLastGood();
+      const reply = await (await operator()).startReply(bot, flags.client);
+      return json || flags["no-attach"] ? reply : (await attach()).thenAttached(bot, reply);
+    },
+  }),
+  command({
+    name: "attach",
+    summary: "Show the agent in this terminal, to watch it or to answer it",
+    example: "attach",
+    exits: "0 you have left it · 1 it is not running",
+    run: async (call) => (await attach()).attachReply(await call.botOrLastGood(), call.json),
   }),
   command({
     name: "pause",

@@ -52,7 +52,7 @@ export async function status(call: HookCall): Promise<Reply> {
   const amiss = rulesFault(rules);
   const listed = [
     ...entries,
-    ...(rules ? [{ state: amiss ? "stale" : "current", event: "rules", detail: amiss ?? "permissions.allow" }] : []),
+    ...(rules ? [{ state: amiss ? "stale" : "current", event: "rules", detail: amiss ?? "runtime.allow_loop" }] : []),
     { state: skill.state, event: "skill", detail: skill.path },
   ];
   const rows = columns(listed.map(({ state, event, detail }) => [state, event, detail])).map((row) =>
@@ -112,8 +112,8 @@ function outcomeLines(
     event,
     state === "stale" ? `(${detail})` : detail,
   ]);
-  if (rules.missing.length > 0) rows.push(["added", "rules", count(rules.missing.length, "allow rule")]);
-  if (rules.extra.length > 0) rows.push(["removed", "rules", count(rules.extra.length, "allow rule")]);
+  if (rules.missing.length > 0) rows.push(["added", "rules", `${rules.missing.length} for runtime.allow_loop`]);
+  if (rules.extra.length > 0) rows.push(["removed", "rules", `${rules.extra.length} of runtime.allow_loop`]);
   if (skillChange)
     rows.push([skillChange, "skill", `${skill.path}${skill.state === "edited" ? " (you edited it)" : ""}`]);
   return [...columns(rows), dryRun ? "Dry run: nothing was changed." : closing];

@@ -1,4 +1,6 @@
+import { commandLine } from "../../system/command-line.ts";
 import { messageOf } from "../../system/fault.ts";
+import type { Repo } from "../../system/repo.ts";
 import { shellQuote } from "../../system/text.ts";
 
 export interface Check {
@@ -16,6 +18,9 @@ export const no = (detail: string, fix?: string): Answer => ({ verdict: "no", de
 export const unsure = (detail: string, fix?: string): Answer => ({ verdict: "could-not-tell", detail, fix });
 
 export const editLine = (path: string): string => `\${EDITOR:-vi} ${shellQuote(path)}`;
+
+export const allowLoopFix = (repo: Repo): string =>
+  `Set runtime.allow_loop to true, commit it, and run: ${commandLine(repo, "hook install")}`;
 
 /** A check that breaks could not tell, and stops none of the others. */
 export async function checking(name: string, ask: () => Answer | Answer[] | Promise<Answer>): Promise<Check[]> {

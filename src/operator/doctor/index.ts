@@ -4,6 +4,7 @@ import type { Repo } from "../../system/repo.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
 import { type Check, checking, no, unsure } from "./check.ts";
 import { checkoutAnswer, pushAnswer, settingsAnswer, stateAnswer } from "./checkout.ts";
+import { clientChecks } from "./client.ts";
 import { hooksAnswers, lingerAnswer, managerAnswer, unitsAnswers } from "./host.ts";
 import { pathsAnswers } from "./paths.ts";
 import { agentAnswer, askRuntime } from "./runtime.ts";
@@ -29,6 +30,7 @@ export async function doctor(given: Repo): Promise<Check[]> {
     ...(await checking("units", () => (!bot ? unset : reachable ? unitsAnswers(bot) : unsure("it needs the manager")))),
     ...(await checking("hooks", () => (bot ? hooksAnswers(bot) : unset))),
     ...(await checking("paths", () => (bot ? pathsAnswers(bot) : []))),
+    ...(bot ? await clientChecks(bot) : []),
     ...(await checking("runtime", () => asked?.runtime ?? unset)),
     ...(await checking("agent", () => (asked ? agentAnswer(bot, asked) : unset))),
     ...(await checking("secrets", () => (bot ? secretsAnswers(bot) : unset))),

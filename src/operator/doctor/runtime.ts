@@ -2,12 +2,10 @@ import { installedVariables } from "../../runtime/environment.ts";
 import { OLDEST } from "../../runtime/herdr/api.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Sighting } from "../../runtime/runtime.ts";
-import { serverOf } from "../../runtime/tmux/server.ts";
 import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot.ts";
 import { commandLine } from "../../system/command-line.ts";
 import { runProgram } from "../../system/program.ts";
-import { shellQuote } from "../../system/text.ts";
 import { onPath } from "../init-settings.ts";
 import { type Answer, no, unsure, yes } from "./check.ts";
 
@@ -32,12 +30,12 @@ export function agentAnswer(bot: Bot, { runtime, sighting: { state, detail } }: 
     case "launching":
       return yes(detail);
     case "dialog":
-      return no(`${detail}; answer it`, attachLine(bot));
+      return no(`${detail}; answer it`, commandLine(bot, "attach"));
     case "draft":
-      return no(`${detail}; send it or clear it`, attachLine(bot));
+      return no(`${detail}; send it or clear it`, commandLine(bot, "attach"));
     case "unknown":
     case "unreachable":
-      return unsure(detail, attachLine(bot));
+      return unsure(detail, commandLine(bot, "attach"));
     case "gone":
     case "down": {
       const client = clientIn(bot.settings) ?? "claude";
@@ -60,17 +58,6 @@ function judgeRuntime(bot: Bot, { state, detail }: Sighting): Answer {
   if (asked.missing) return no(`${adapter} is not on the bot's PATH, and ${detail}`, install);
   if (version && version.localeCompare(oldest, "en", { numeric: true }) < 0) return no(`${named} is too old`, install);
   if (state === "unreachable")
-    return no(detail, `Restart its server if this cannot reach it either: ${attachLine(bot)}`);
+    return no(detail, `Restart its server if this cannot reach it either: ${commandLine(bot, "attach")}`);
   return yes(`${named} is installed, and its server starts with the agent`);
-}
-
-function attachLine(bot: Bot): string {
-  const { adapter, agent, session } = bot.settings.runtime;
-  const words =
-    adapter === "tmux"
-      ? ["-S", serverOf(bot, 0).command.socket, "attach", "-t", agent]
-      : session
-        ? ["--session", session]
-        : [];
-  return [adapter, ...words].map(shellQuote).join(" ");
 }

@@ -23,7 +23,7 @@ export function treeOf(root: Process, all: readonly Process[]): Process[] {
   return [root, ...all.filter((each) => each.parent === root.pid).flatMap((child) => treeOf(child, all))];
 }
 
-export function argumentsOf({ pid }: Process): string[] {
+export function argumentsOf({ pid }: Pick<Process, "pid">): string[] {
   return ifStillThere(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"))
     .split("\0")
     .filter(Boolean);

@@ -1,0 +1,41 @@
+import { isatty } from "node:tty";
+import type { Reply } from "../../command.ts";
+import { visit } from "../../liveness/visit.ts";
+import { attachmentOf } from "../../runtime/attach.ts";
+import { runtimeFor } from "../../runtime/index.ts";
+import type { Bot } from "../../state/bot.ts";
+import { commandLine } from "../../system/command-line.ts";
+import { Fault } from "../../system/fault.ts";
+
+const LEAVE = { tmux: "Ctrl-b, then d", herdr: "Ctrl-b, then q" };
+
+export async function attachReply(bot: Bot, json: boolean): Promise<Reply> {
+  const agent = await (await runtimeFor(bot)).look();
+  if (agent.state === "gone" || agent.state === "down") {
+    throw new Fault("refused", `The agent is not running: ${agent.detail}. Run: ${commandLine(bot, "start")}`);
+  }
+  const { program, args, variables } = attachmentOf(bot);
+  if (json) return { text: "", json: { agent, command: [program, ...args], variables } };
+  if (!onTerminal()) throw new Fault("unusable", "attach needs a terminal. Over ssh, use ssh -t.");
+  return { text: howToLeave(bot), json: {}, afterwards: () => visit(bot, agent) };
+}
+
+/** The reply of `start`, which on a terminal goes on to the agent. */
+export async function thenAttached(bot: Bot, reply: Reply): Promise<Reply> {
+  const agent = await (await runtimeFor(bot)).look();
+  const waits = agent.state === "dialog";
+  // A bot that names no client may have a script from before `attach`, which must not be held up for nothing.
+  if (!waits && !bot.settings.runtime.client) return reply;
+  if (onTerminal()) return { ...reply, text: `${reply.text}\n${howToLeave(bot)}`, afterwards: () => visit(bot, agent) };
+  return waits
+    ? { ...reply, warnings: [`The agent waits for your answer. Run: ${commandLine(bot, "attach")}`] }
+    : reply;
+}
+
+function onTerminal(): boolean {
+  return isatty(0) && isatty(1);
+}
+
+function howToLeave(bot: Bot): string {
+  return `To leave the agent running and come back here: ${LEAVE[bot.settings.runtime.adapter]}`;
+}
