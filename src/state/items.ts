@@ -27,6 +27,9 @@ const itemSchema = z.object({
 
 export type Item = z.output<typeof itemSchema>;
 
+/** The `input` of the item that `drill --agent` opens. No script's name has a slash. */
+export const DRILL_INPUT = "opsbot/drill";
+
 const MAX_ATTEMPTS = 3;
 const file = stateFile("items.json", z.array(itemSchema), [], { large: true });
 
@@ -50,9 +53,11 @@ export async function parkExhausted(repo: Repo): Promise<Item[]> {
   return items.filter((item) => !item.parked);
 }
 
+/** The item of a drill that was killed is dropped instead, since nobody needs to hear of it. */
 export function park(repo: Repo, select: (item: Item) => boolean, why: string): Promise<Item[]> {
   const parked = { at: repo.now(), why };
-  return file.update(repo, (items) => items.map((item) => (select(item) ? { ...item, parked } : item)));
+  const setAside = (item: Item) => (item.input === DRILL_INPUT ? [] : { ...item, parked });
+  return file.update(repo, (items) => items.flatMap((item) => (select(item) ? setAside(item) : item)));
 }
 
 /** Records that items reached the agent, in the given cycle or outside any. */
@@ -76,6 +81,10 @@ export async function closeShown(repo: Repo, cycle: number): Promise<void> {
 
 export async function removeItems(repo: Repo, keys: readonly string[]): Promise<void> {
   await changeNamed(repo, keys, () => []);
+}
+
+export async function removeDrillItems(repo: Repo): Promise<void> {
+  await file.update(repo, (items) => items.filter(({ input }) => input !== DRILL_INPUT));
 }
 
 export async function retryItems(repo: Repo, keys: readonly string[]): Promise<void> {

@@ -71,6 +71,11 @@ export function readLock(repo: Repo): Lock | undefined {
   };
 }
 
+/** Who began the latest cycle, whether or not it has ended. */
+export function latestHolder(repo: Repo): Holder {
+  return lockSchema.safeParse(parseJson(progress.read(repo).lock)).data ?? { pid: "", session: "" };
+}
+
 export function judgeLock(lock: Lock | undefined, settings: Settings, now: number): LockState {
   if (!lock) return { state: "free" };
   const abandoned = (kind: "session-ended" | "failed-turn", why: string): LockState => ({

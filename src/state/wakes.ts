@@ -62,6 +62,13 @@ export function withRequest(wakes: Wakes, { reason, script }: WakeRequest, setti
   return { ...wakes, asked: number, reasons: reasons.slice(-MAX_REASONS), source, limited };
 }
 
+/** Takes back the request for `reason`. The wake stays if anyone else has asked for it too. */
+export function withoutRequest(wakes: Wakes, reason: string): Wakes {
+  const own = wakes.reasons.find(({ text }) => text === reason);
+  const only = own?.number === wakes.asked && wakes.checked === wakes.asked - 1;
+  return only ? withAnswer(wakes, wakes.asked) : { ...wakes, reasons: wakes.reasons.filter((each) => each !== own) };
+}
+
 /** The agent was told to cycle for the requests up to `number`. A nudge that was due anyway costs no wake. */
 export function withDelivery(wakes: Wakes, number: number, cost: "wake" | "nudge", now: number): Wakes {
   const spent = [...spentLately(wakes, now), ...(cost === "wake" ? [{ at: now, source: wakes.source }] : [])];

@@ -1,5 +1,6 @@
 import { command } from "../../command.ts";
 import { CHANNELS } from "../../operator/channels/kinds.ts";
+import { asSpan } from "../values.ts";
 
 const replies = () => import("../replies/doctor.ts");
 
@@ -42,11 +43,17 @@ export const operatorCommands = [
   command({
     name: "drill",
     summary: "Send a test alarm from inside a unit, and ask the runtime for the agent",
-    example: "drill",
+    flags: {
+      agent: { help: "also send one harmless item through the agent, and pass only once a cycle has closed it" },
+      within: { value: "SPAN", help: "how long the agent has for that (default: 5m); implies --agent" },
+    },
+    example: "drill --agent",
     exits: "0 passed · 1 failed, or the units are not installed",
     async run(call) {
+      const { agent, within } = call.flags;
+      const limit = agent || within !== undefined ? asSpan("--within", within ?? "5m") : undefined;
       const { drill } = await import("../../operator/drill/index.ts");
-      return (await replies()).drillReply(await drill(await call.botOrLastGood()));
+      return (await replies()).drillReply(await drill(await call.botOrLastGood(), limit));
     },
   }),
   command({

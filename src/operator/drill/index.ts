@@ -7,16 +7,18 @@ import { commandLine } from "../../system/command-line.ts";
 import { oneLine, parseJson } from "../../system/text.ts";
 import { noChannel } from "../doctor/channel.ts";
 import { type Check, no, yes } from "../doctor/check.ts";
+import { drillAgent } from "./agent.ts";
 import { runLikeWatchdog } from "./in-unit.ts";
 import { type Trial, trialSchema } from "./trial.ts";
 
 export interface Drilled {
-  /** Every script took the message, and the runtime could be asked. The agent need not be started. */
+  /** Every script took the message, and the runtime could be asked. The agent counts only if it was drilled. */
   passed: boolean;
   checks: Check[];
 }
 
-export async function drill(bot: Bot): Promise<Drilled> {
+/** With `agentLimit`, an item goes through the agent too, which has that long to close it. */
+export async function drill(bot: Bot, agentLimit?: number): Promise<Drilled> {
   const { stdout, stderr } = await runLikeWatchdog(bot, ["drill-inside", "--json"]);
   const trial = trialSchema.safeParse(parseJson(stdout)).data;
   if (!trial) {
@@ -32,9 +34,10 @@ export async function drill(bot: Bot): Promise<Drilled> {
     ...(channels.length > 0 ? channels : [noChannel(bot)]).map((answer) => ({ name: "channel", ...answer })),
     { name: "runtime", ...trial.runtime },
   ];
+  const drilled = agentLimit === undefined ? undefined : await drillAgent(bot, agentLimit);
   return {
-    passed: needed.every(({ verdict }) => verdict === "yes"),
-    checks: [...needed, { name: "agent", ...trial.agent }],
+    passed: [...needed, ...(drilled ? [drilled] : [])].every(({ verdict }) => verdict === "yes"),
+    checks: [...needed, { name: "agent", ...(drilled ?? trial.agent) }],
   };
 }
 

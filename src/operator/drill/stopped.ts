@@ -1,0 +1,53 @@
+import { decideNudge } from "../../liveness/decide-nudge.ts";
+import type { Facts } from "../../liveness/facts.ts";
+import { timelineOf } from "../../liveness/timeline.ts";
+
+export interface Place {
+  /** How far the item has come, and what holds it there. */
+  detail: string;
+  fix: string;
+  /** Whether it may move on with nobody's help. */
+  waiting: boolean;
+}
+
+/** Where a drill's item stands. `shown` is whether a cycle has put it before the agent. */
+export function whereStopped(facts: Facts, { began, shown }: { began: number; shown: boolean }, now: number): Place {
+  const { agent, command, session } = facts;
+  const { failure, lock } = timelineOf(facts, now);
+  const prompted = facts.unanswered.some(({ at }) => at >= began);
+  const stage = shown
+    ? "the agent got the item but has not ended its cycle"
+    : lock.state === "held"
+      ? "the item waits behind an open cycle"
+      : prompted
+        ? "the agent was prompted but has begun no cycle"
+        : "the agent has not been prompted";
+  const stuck = (why: string, words = "attach") => ({
+    detail: `${stage}: ${why}`,
+    fix: `${command} ${words}`,
+    waiting: false,
+  });
+  const waiting = (why: string, words?: string) => ({ ...stuck(why, words), waiting: true });
+
+  const decision = decideNudge(facts, now);
+  const hold = decision.action === "hold" ? decision : undefined;
+  if (hold?.reason === "paused") return stuck(hold.detail, "resume");
+  switch (agent?.state) {
+    case "dialog":
+      return stuck(agent.detail);
+    case "gone":
+    case "down":
+      return decision.action === "restart" ? waiting(agent.detail, "start") : stuck(agent.detail, "start");
+    case "unreachable":
+      return stuck(agent.detail, "doctor");
+    case "working":
+    case "launching":
+    case "unknown":
+      return waiting(agent.detail);
+  }
+  if (failure) return stuck(`its last turn failed: ${failure.said}`);
+  // Without hooks, an agent that looks idle may be between two steps.
+  if (shown || prompted) return session?.turn?.state === "ended" ? stuck("its turn is over") : waiting("it looks idle");
+  if (hold?.reason === "draft") return stuck(hold.detail);
+  return hold ? waiting(hold.detail, "status") : waiting("the nudge's unit has not acted", "logs");
+}
