@@ -8,7 +8,7 @@ const ONE_ITEM = 0.75;
 const FIRST_TURN = 400;
 
 /** An item's text, and a way to replace that with a pointer to a file. */
-export type Render = (item: Item, index: number) => { whole: string; setAside(): string };
+export type Render = (item: Item, index: number) => { whole: string; setAside: () => string };
 
 interface Queue {
   /** Its items with their positions, newest first. */
