@@ -46,7 +46,8 @@ export function interceptSystemctl(bot, code) {
 /** Installs from a copy of the package that the test may then break, and gives the copy's folder. */
 export async function installFromCopy(host, bot, env = {}) {
   const copy = join(bot.scratch, "package");
-  for (const part of ["dist", "scripts"]) fs.cpSync(join(packageRoot, part), join(copy, part), { recursive: true });
+  for (const part of ["dist", "scripts", "package.json"])
+    fs.cpSync(join(packageRoot, part), join(copy, part), { recursive: true });
   const installed = await host.run(`${copy}/scripts/opsbot-core`, ["-C", bot.root, "infra", "install"], { env });
   expect(installed.code, installed.stderr).toBe(0);
   const name = JSON.parse(bot.read("opsbot.json")).name;

@@ -8,9 +8,8 @@ import type { Reply } from "../../command.ts";
 import { existingSettings } from "../../operator/init-settings.ts";
 import { clientIn } from "../../settings/client.ts";
 import { type Bot, openBot } from "../../state/bot.ts";
-import { commandLine } from "../../system/command-line.ts";
+import { commandLine, programName } from "../../system/command-line.ts";
 import { messageOf } from "../../system/fault.ts";
-import { launcher } from "../../system/package.ts";
 import { findRepo, type Repo } from "../../system/repo.ts";
 import { count, shellQuote } from "../../system/text.ts";
 import type { HookCall } from "../commands/hook.ts";
@@ -68,7 +67,7 @@ export async function status(call: HookCall): Promise<Reply> {
 /** The `hook install` for a target, as it works from any folder. */
 export function installCommand(target: Target): string {
   const where = target.scope === "global" ? "--scope global" : `--dir ${shellQuote(target.root)}`;
-  return `${shellQuote(launcher)} hook install --client ${target.client} ${where}`;
+  return `${programName()} hook install --client ${target.client} ${where}`;
 }
 
 /** What only the user can do before Codex runs the loop. */
