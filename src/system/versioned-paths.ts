@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { listFolder } from "./files.ts";
 
 /** A folder that is named after what it holds, as nvm, fnm, asdf, mise, Homebrew and pnpm's store have them. */
-const VERSION = /^(v|opsbot-core@)?\d+\.\d+\.\d+/;
+const VERSION = /^(v?\d+\.\d+\.\d+|opsbot-core@)/;
 
 export function isVersionFolder(name: string): boolean {
   return VERSION.test(name);

@@ -56,10 +56,10 @@ test("they outlast a version in pnpm's store", async () => {
   const bot = botWithItem();
   const store = (version) => join(bot.scratch, `global/5/.pnpm/opsbot-core@${version}`);
   const current = join(bot.scratch, "global/5/node_modules/opsbot-core");
-  const installed = copyPackage(`${store("0.1.0")}/node_modules/opsbot-core`);
-  link(`${store("0.1.0")}/node_modules/opsbot-core`, current);
+  const installed = copyPackage(`${store("file+..+first.tgz")}/node_modules/opsbot-core`);
+  link(`${store("file+..+first.tgz")}/node_modules/opsbot-core`, current);
   await run(installed, ["-C", bot.root, "hook", "install"], { env: bot.env });
-  fs.renameSync(store("0.1.0"), store("0.2.0"));
+  fs.renameSync(store("file+..+first.tgz"), store("0.2.0"));
   link(`${store("0.2.0")}/node_modules/opsbot-core`, current);
 
   expect(programInSkill(bot)).toBe(`${current}/scripts/opsbot-core`);
