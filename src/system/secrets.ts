@@ -75,13 +75,28 @@ function valueProblem(value: string, bare: boolean): string | undefined {
   return Buffer.byteLength(value) > MAX_VALUE ? "has a value over the limit of 100 KiB" : undefined;
 }
 
-/** Hides the secrets in text that is about to be logged or shown. Very short values would hide ordinary words. */
+/** A shorter value would hide ordinary words. */
+const SHORTEST = 6;
+
+/** Hides the secrets in text that is about to be logged or shown. */
 export function redact(text: string, secrets: Secrets): string {
   return Object.entries(secrets.values)
     .flatMap(([name, value]) => [value, ...longLinesOf(value)].map((part) => [name, part] as const))
-    .filter(([, value]) => value.length >= 6)
+    .filter(([, value]) => value.length >= SHORTEST)
     .sort(([, a], [, b]) => b.length - a.length)
-    .reduce((hidden, [name, value]) => hidden.replaceAll(value, `[${name}]`), text);
+    .reduce((hidden, [name, value]) => withoutCutOff(hidden.replaceAll(value, `[${name}]`), name, value), text);
+}
+
+/** Text may have been shortened where no secrets are at hand, as a program's error is. Such a cut ends in "…". */
+function withoutCutOff(text: string, name: string, value: string): string {
+  const start = value.slice(0, SHORTEST);
+  const hide = (part: string) => {
+    let from = part.indexOf(start, part.length - value.length);
+    while (from >= 0 && !value.startsWith(part.slice(from))) from = part.indexOf(start, from + 1);
+    return from < 0 ? part : `${part.slice(0, from)}[${name}]`;
+  };
+  const parts = text.split("…");
+  return [...parts.slice(0, -1).map(hide), parts.at(-1)].join("…");
 }
 
 /** A value of several lines, such as a private key, may reach us a line at a time. */

@@ -33,11 +33,16 @@ test("a bundled monitor's item has no secret in its text", async () => {
   expect((await bot.call("check --peek")).json.items).toMatchObject([{ text: "401 for [TOKEN]" }]);
 });
 
-test("an incident goes out without the secret that it quotes", async () => {
+test("an incident goes out without the secret that it quotes, whole or cut off", async () => {
   const bot = botWithSecret();
   bot.script("escalate.d/file", "cat >../sent");
   const opened = await openBot(findRepo(bot.root, { now: Date.now, readOnly: false }));
-  const message = { event: "alert", incident: "1", cause: "blocked", text: `the screen shows ${SECRET}` } as const;
+  const message = {
+    event: "alert",
+    incident: "1",
+    cause: "blocked",
+    text: `the screen shows ${SECRET} and ${SECRET.slice(0, 12)}… s3cret-key…`,
+  } as const;
   await send(opened, scriptsAt(bot.root, "escalate")[0], message);
-  expect(bot.read("../sent")).toBe("the screen shows [TOKEN]\n");
+  expect(bot.read("../sent")).toBe("the screen shows [TOKEN] and [TOKEN]… s3cret-key…\n");
 });

@@ -16,6 +16,7 @@ const SECRETS = [
   "LINES='one\r\ntwo\r\n'",
   "EMPTY= # none",
   "HASH=#1",
+  "QUOTED=keeps starting",
   'BAD="x" y',
   "not an assignment",
   "script=/bin/false",
@@ -55,7 +56,7 @@ systemdTest("with the package gone, escalate.d is told once, with the secrets as
   expect(fs.readdirSync(bot.root).filter((name) => /^(told|ran)/.test(name))).toEqual(["told-20 chat"]);
   expect(bot.read("told-20 chat")).toBe(`${id}\n`);
   expect(bot.read("message")).toMatch(
-    /^100% \$x "\\n" ops on .+: the watchdog cannot run\nSince: .{16} Asia\/Tokyo \(\d+ s\)\nCause: it ended with exit .*\nTried: .+\nNext: .+\n$/,
+    /^100% \$x "\\n" ops on .+: the watchdog cannot run\nSince: .{16} Asia\/Tokyo \(\d+ s\)\nCause: it ended with exit .*\nTried: systemd \[QUOTED] it.+\nNext: .+\n$/,
   );
   const pairs = [...bot.read("environment").matchAll(/(\w+)=([^\0]*)\0/g)];
   const environment = Object.fromEntries(pairs.map(([, name, value]) => [name, value]));
