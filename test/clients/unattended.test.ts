@@ -72,8 +72,9 @@ async function setUp(client, args = []) {
     },
     /** The results of the steps before `pause`, once the client has stopped to ask about that one. */
     async resultsUntilPause() {
-      await shows(/1\. Yes/);
-      expect(model.steps, await screen()).toEqual([]);
+      await shows(/1\. Yes|Done\./);
+      expect(await screen()).toMatch(/ pause\n.*1\. Yes/s);
+      expect(model.steps).toEqual([]);
       expect(bot.git("log", "--format=%s", "ops")).toContain("cycle finished");
       return model.requests.map((request) => newsOf(request).result).join("\n");
     },
@@ -86,7 +87,7 @@ const item = (hint) => [
   { command: `echo "Disk is full" | ${launcher} escalate` },
   { command: `${launcher} items list` },
   { command: hint("cycle end --records 1 --summary 'answered it'") },
-  { command: hint("pause") },
+  { command: `${launcher} pause` },
 ];
 
 test("Claude Code asks for trust, then handles an item with no dialog, and must ask before it pauses", async () => {
