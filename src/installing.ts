@@ -1,6 +1,5 @@
 // What a monitor's installer may use of the core. It is apart from index.ts, so that no hook has to load it.
-export { sandboxLines } from "./agent/clients/codex-sandbox.ts";
-export { globalFolder } from "./agent/clients/hook-setup.ts";
+export { sandboxOptions } from "./agent/clients/codex-sandbox.ts";
 export { joinBot, joinHooks, leaveBot } from "./agent/hook-files/joining.ts";
 export { removeSealed, type SealedFile, sealState, writeSealed } from "./agent/hook-files/sealed.ts";
 export { setStatusLine } from "./agent/hook-files/status-line.ts";

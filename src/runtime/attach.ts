@@ -37,8 +37,9 @@ export function attachmentOf(bot: Bot): Attachment {
 export async function attach(bot: Bot): Promise<void> {
   const { program, args, variables } = attachmentOf(bot);
   const env = { ...process.env, ...installedVariables(bot, ["PATH"]), ...variables };
-  const [code] = await once(spawn(program, args, { env, stdio: "inherit" }), "exit").catch((error: unknown) => {
+  const child = spawn(program, args, { env, stdio: "inherit" });
+  await once(child, "exit").catch((error: unknown) => {
     throw new Fault("refused", `Cannot run ${program}: ${messageOf(error)}`);
   });
-  if (code !== 0) throw new Fault("refused", `${program} could not show the agent.`);
+  if (child.exitCode !== 0) throw new Fault("refused", `${program} could not show the agent.`);
 }

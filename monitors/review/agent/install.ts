@@ -1,8 +1,7 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import type { Call, Reply } from "../../../src/command.ts";
-import { type Clock, findRepo, isInGit, type Repo, type Slot } from "../../../src/index.ts";
-import { globalFolder, joinBot, joinHooks, leaveBot, sandboxLines, targetFor } from "../../../src/installing.ts";
+import { type Clock, findRepo, isInGit, type Repo, type Slot, shellQuote } from "../../../src/index.ts";
+import { joinBot, joinHooks, leaveBot, sandboxOptions, targetFor } from "../../../src/installing.ts";
 import { openPlace, type Place } from "../store/place.ts";
 import type { PLACE } from "./commands.ts";
 
@@ -43,7 +42,7 @@ function projectRoot(folder: string, now: Clock): string {
 function sandboxAdvice({ stateDir }: Place): string[] {
   return [
     `For "review answer" and "review ack", Codex's sandbox must let them write the reviews' folder, and use sockets.`,
-    `Put these at the top of ${join(globalFolder("codex"), "config.toml")}, or add the folder to the roots that are there:`,
-    ...sandboxLines([stateDir]).map((line) => `  ${line}`),
+    "A bot with runtime.allow_loop has that. Otherwise, start Codex with:",
+    `  ${sandboxOptions([stateDir]).map(shellQuote).join(" ")}`,
   ];
 }

@@ -20,11 +20,11 @@ export function opensSandbox({ runtime }: Settings): boolean {
   return runtime.allow_loop ?? runtime.client === "codex";
 }
 
-/** Codex's arguments under which a cycle can run. A sandbox mode among the user's `own` arguments stands. */
-export function sandboxArguments(bot: Bot, own: readonly string[] = []): string[] {
+/** Codex's options under which our commands can write `folders`. A sandbox mode among the user's `own` stands. */
+export function sandboxOptions(folders: readonly string[], own: readonly string[] = []): string[] {
   return [
     ...(sandboxOptionsIn(own).mode ? [] : ["--sandbox", "workspace-write"]),
-    ...writableFolders(bot).flatMap((folder) => ["--add-dir", folder]),
+    ...folders.flatMap((folder) => ["--add-dir", folder]),
     "--config",
     `${NETWORK}=true`,
   ];
@@ -48,13 +48,4 @@ export function sandboxOptionsIn(args: readonly string[]) {
 export function writableFolders(bot: Bot): string[] {
   // A worktree keeps its lock and index in its own git folder, and its commits in the main one.
   return [...new Set([bot.gitDir, commonGitDir(bot), join(cacheHome(), bot.settings.name)])];
-}
-
-/** The lines under which our commands can run, and write these folders. */
-export function sandboxLines(folders: readonly string[]): string[] {
-  return [
-    'sandbox_mode = "workspace-write"',
-    `sandbox_workspace_write.writable_roots = [${[...new Set(folders)].map((folder) => JSON.stringify(folder)).join(", ")}]`,
-    `${NETWORK} = true`,
-  ];
 }

@@ -1,7 +1,7 @@
 import { clientIn } from "../../settings/client.ts";
 import type { Settings } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot.ts";
-import { opensSandbox, sandboxArguments } from "./codex-sandbox.ts";
+import { opensSandbox, sandboxOptions, writableFolders } from "./codex-sandbox.ts";
 
 export type Client = "claude" | "codex";
 
@@ -13,7 +13,7 @@ export function clientOptions(bot: Bot, kind: Client): string[] {
   return [
     // The shared daemon goes on with a turn after its terminal is gone.
     ...(own.some((word) => /^--(no-daemon|remote)\b/.test(word)) ? [] : ["--no-daemon"]),
-    ...(opensSandbox(settings) ? sandboxArguments(bot, own) : []),
+    ...(opensSandbox(settings) ? sandboxOptions(writableFolders(bot), own) : []),
     ...own,
   ];
 }

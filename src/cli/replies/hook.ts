@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { opensSandbox, sandboxArguments } from "../../agent/clients/codex-sandbox.ts";
+import { opensSandbox, sandboxOptions, writableFolders } from "../../agent/clients/codex-sandbox.ts";
 import { CODEX_TRUST } from "../../agent/clients/hook-setup.ts";
 import { type HookOutcome, installHooks, uninstallHooks } from "../../agent/hook-files/install.ts";
 import { hookStatus, rulesFault } from "../../agent/hook-files/status.ts";
@@ -78,7 +78,7 @@ export function codexAdvice(bot: Bot | undefined): string[] {
     return ["", ...CODEX_TRUST, "", needs, `To see how, run: ${again}`];
   }
   const start = opensSandbox(bot.settings) ? "start" : "With runtime.allow_loop set to true, start";
-  const own = ["codex", ...sandboxArguments(bot)].map(shellQuote).join(" ");
+  const own = ["codex", ...sandboxOptions(writableFolders(bot))].map(shellQuote).join(" ");
   return ["", ...CODEX_TRUST, "", needs, `${start} sees to that. To start Codex yourself:`, `  ${own} --no-daemon`];
 }
 

@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { sandboxLines } from "../../../src/agent/clients/codex-sandbox.ts";
 import { launcher, run } from "../../support/bot.ts";
 import { until } from "../../support/until.ts";
 import { INTERACTIVE, seedHome } from "./home.js";
@@ -81,7 +80,11 @@ export function reading(kind, said) {
 /** Opens the sandbox in Codex's own file, as the operator of a bot without `runtime.allow_loop` does. */
 function configureSandbox(bot) {
   const file = join(bot.env.HOME, ".codex/config.toml");
-  const advised = sandboxLines([bot.path(".git"), join(bot.env.HOME, ".cache/ops")]);
+  const advised = [
+    'sandbox_mode = "workspace-write"',
+    `sandbox_workspace_write.writable_roots = ${JSON.stringify([bot.path(".git"), join(bot.env.HOME, ".cache/ops")])}`,
+    "sandbox_workspace_write.network_access = true",
+  ];
   // The test's folders are under /tmp, all of which the sandbox would let it write.
   const strict = "sandbox_workspace_write.exclude_slash_tmp = true";
   writeFileSync(file, [...advised, strict, readFileSync(file, "utf8")].join("\n"));

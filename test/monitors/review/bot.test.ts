@@ -110,7 +110,7 @@ test("the monitor and the installer join the hooks, and leave them", async () =>
   await bot.call("monitor remove review");
   expect(joined(".claude/settings.json")).toBe(0);
 
-  expect((await bot.call("review install --client codex --dry-run")).text).toMatch(/writable_roots.*opsbot\/review/);
+  expect((await bot.call("review install --client codex --dry-run")).text).toMatch(/--add-dir .*opsbot\/review/);
   expect([bot.exists(".codex"), bot.exists(".git/opsbot/review")]).toEqual([false, false]);
   await bot.call("review install --client codex");
   expect(joined(".codex/hooks.json")).toBe(2);
