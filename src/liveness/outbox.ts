@@ -8,16 +8,23 @@ const BACKOFF = { first: 3 * SECOND, longest: 5 * MINUTE };
 /** How long a message is kept for scripts that still fail, once somebody has had it or all have refused it. */
 const KEEP = 7 * DAY;
 
-export function enqueue(alerts: Alerts, message: Omit<Message, "id" | "deliveries">): Alerts {
+type Unqueued = Omit<Message, "id" | "deliveries">;
+
+export function enqueue(alerts: Alerts, message: Unqueued, deliveries: Message["deliveries"] = {}): Alerts {
   const serial = alerts.serial + 1;
-  return { ...alerts, serial, outbox: [...alerts.outbox, { ...message, id: serial, deliveries: {} }] };
+  return { ...alerts, serial, outbox: [...alerts.outbox, { ...message, id: serial, deliveries }] };
 }
 
 /** Enqueues an escalation in the place of an identical one that still waits, so that a script gets the two as one. */
-export function enqueueFolded(alerts: Alerts, message: Omit<Message, "id" | "deliveries">): Alerts {
+export function enqueueFolded(alerts: Alerts, message: Unqueued): Alerts {
   const twin = alerts.outbox.find(({ cause, text }) => cause === message.cause && text === message.text);
+  if (!twin) return enqueue(alerts, message);
+  // While another script works, one that is backing off goes on doing so.
+  const backoffs = Object.entries(twin.deliveries).filter(
+    ([, delivery]) => hasReachedAnyone(twin) && delivery.state === "retry" && delivery.at > message.at,
+  );
   const rest = withdraw(alerts, (each) => each === twin);
-  return enqueue(rest, { ...message, ...(twin && { times: (twin.times ?? 1) + 1 }) });
+  return enqueue(rest, { ...message, times: (twin.times ?? 1) + 1 }, Object.fromEntries(backoffs));
 }
 
 export function withdraw(alerts: Alerts, select: (message: Message) => boolean): Alerts {

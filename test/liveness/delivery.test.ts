@@ -71,6 +71,16 @@ test("escalate skips a channel that is backing off while there is another", asyn
   expect([bot.read("tries").length, news(messages)]).toEqual([1, ["a", "b"]]);
 });
 
+test("a repeated escalation does not reset a dead channel's backoff", async () => {
+  const bot = clockedBot();
+  addChannel(bot, "10-dead", failing(75));
+  await bot.call("escalate a");
+  const messages = addChannel(bot, "20-chat");
+  await bot.call("send 20-chat");
+  expect((await bot.call("escalate a")).code).toBe(0);
+  expect([bot.read("tries").length, messages().length]).toEqual([1, 2]);
+});
+
 test("escalate returns while a second channel hangs, which still gets to finish", async () => {
   const bot = makeBot();
   const slow = addChannel(bot, "10-slow", "until [ -e go ]; do sleep 0.05; done");
