@@ -23,6 +23,12 @@ const STEERING = [
   "outage",
 ];
 
+/** The first and second words of those that change a monitor's hooks, or what it holds the agent to. */
+const STEERING_MONITORS = [
+  ["tests", "review"],
+  ["install", "uninstall", "accept"],
+];
+
 export function codexRulesPath(target: Target): string {
   return join(clientFolder(target), "rules", "opsbot-core.rules");
 }
@@ -30,10 +36,13 @@ export function codexRulesPath(target: Target): string {
 export function codexRules(root: string): string[] {
   const inside = launcherInProject({ scope: "project", root });
   const programs = [...(inside ? [`./${inside}`] : []), lastingLauncher(), "opsbot-core"];
-  return [
-    [programs, STEERING],
-    [programs, "-C", root, STEERING],
-  ].map((pattern) => `prefix_rule(pattern=${JSON.stringify(pattern)}, decision="prompt")`);
+  const starts = [[programs], [programs, "-C", root]];
+  return starts
+    .flatMap((start) => [
+      [...start, STEERING],
+      [...start, ...STEERING_MONITORS],
+    ])
+    .map((pattern) => `prefix_rule(pattern=${JSON.stringify(pattern)}, decision="prompt")`);
 }
 
 /** Writes the file, or with no rules removes it. One that the user has edited is left alone. */

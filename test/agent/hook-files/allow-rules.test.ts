@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { coversCommand } from "../../../src/agent/clients/claude-config.ts";
 import { clientOptions } from "../../../src/agent/clients/launch.ts";
+import { codexRules } from "../../../src/agent/hook-files/codex-rules.ts";
 import { installHooks, uninstallHooks } from "../../../src/agent/hook-files/install.ts";
 import { hookStatus } from "../../../src/agent/hook-files/status.ts";
 import { COMMANDS } from "../../../src/cli/table.ts";
@@ -31,6 +32,18 @@ test("the rules allow the loop's commands as hints spell them, and none that ste
     expect.arrayContaining(["cycle begin", "cycle end", "check", "items done", "escalate", "emit"]),
   );
   expect(allowed.join("\n")).not.toMatch(/pause|resume|infra|hook|install|start|nudge|accept|release|monitor|channel/);
+});
+
+test("Codex asks before each command that installs, removes or accepts, and before none of a cycle's", () => {
+  const patterns = codexRules("/").map((rule) => JSON.parse(/pattern=(.*), decision/.exec(rule)[1]));
+  const asks = (name) => {
+    const words = `opsbot-core -C / ${name}`.split(" ");
+    return patterns.some((pattern) => pattern.every((choices, at) => [choices].flat().includes(words[at])));
+  };
+  const steering = COMMANDS.map(({ name }) => name).filter((name) => /install|accept|pause/.test(name));
+  expect(steering).toContain("review uninstall");
+  expect(steering.filter((name) => !asks(name))).toEqual([]);
+  expect(["cycle begin", "escalate", "tests run", "review answer"].filter(asks)).toEqual([]);
 });
 
 test("rules for a moved launcher are replaced, and uninstall leaves the user's file as it was", async () => {
