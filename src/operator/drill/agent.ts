@@ -70,7 +70,7 @@ async function follow(bot: Bot, limit: number, interrupted: AbortSignal): Promis
     shown ||= item?.shown ?? true;
 
     const facts = await observe(bot, () => true);
-    const { detail, fix, waiting } = whereStopped(facts, { began, shown }, bot.now());
+    const { detail, fix, waiting } = whereStopped(facts, shown, bot.now());
     const now = performance.now();
     if (waiting || detail !== stuck.detail) stuck = { detail, since: now };
     if (now - stuck.since >= PATIENCE) return no([detail, ...failures(bot, began)].join("; "), fix);

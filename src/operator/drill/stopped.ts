@@ -11,10 +11,10 @@ export interface Place {
 }
 
 /** Where a drill's item stands. `shown` is whether a cycle has put it before the agent. */
-export function whereStopped(facts: Facts, { began, shown }: { began: number; shown: boolean }, now: number): Place {
+export function whereStopped(facts: Facts, shown: boolean, now: number): Place {
   const { agent, command, session } = facts;
-  const { failure, lock } = timelineOf(facts, now);
-  const prompted = facts.unanswered.some(({ at }) => at >= began);
+  const { failure, lock, prompts } = timelineOf(facts, now);
+  const prompted = prompts.length > 0;
   const stage = shown
     ? "the agent got the item but has not ended its cycle"
     : lock.state === "held"
@@ -46,8 +46,8 @@ export function whereStopped(facts: Facts, { began, shown }: { began: number; sh
       return waiting(agent.detail);
   }
   if (failure) return stuck(`its last turn failed: ${failure.said}`);
-  // Without hooks, an agent that looks idle may be between two steps.
-  if (shown || prompted) return session?.turn?.state === "ended" ? stuck("its turn is over") : waiting("it looks idle");
+  if (session?.turn?.state === "background") return waiting("it has work running in the background");
+  if (shown || prompted) return stuck("its turn is over");
   if (hold?.reason === "draft") return stuck(hold.detail);
   return hold ? waiting(hold.detail, "status") : waiting("the nudge's unit has not acted", "logs");
 }
