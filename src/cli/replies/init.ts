@@ -110,6 +110,10 @@ function nextSteps(
       why: "Start the agent. Its client asks you to trust the folder",
       command: commandLine(bot, client === (clientIn(bot.settings) ?? "claude") ? "start" : `start --client ${client}`),
     },
+    bot.settings.runtime.allow_loop === true && {
+      why: "See an item go through the agent",
+      command: commandLine(bot, "drill --agent"),
+    },
   ];
   return steps.filter((step) => step !== false);
 }
