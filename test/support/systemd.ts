@@ -60,7 +60,7 @@ async function startHost(home, uid) {
     unitFolder: join(home, ".config/systemd/user"),
     /** Runs a program in the manager's namespaces. Process ids seen there mean nothing outside, and the reverse. */
     run(program, args: string[] = [], { cwd = home, as = uid, ...options }: Record<string, unknown> = {}) {
-      const user = as ? ["--setuid", `${as}`, "--setgid", `${as}`] : [];
+      const user = as ? ["--setuid", as, "--setgid", as] : [];
       const enter = ["--target", manager.pid, "--mount", "--pid", "--cgroup", ...user];
       const inFolder = ["/bin/sh", "-c", 'cd "$0" && exec "$@"', cwd];
       return run("/usr/bin/nsenter", [...enter, ...inFolder, program, ...args], {

@@ -9,7 +9,7 @@ const DONE = { text: "Done." };
  * conversation takes the next of `steps`, and when they run out, `otherwise`.
  *
  * A step is `{text}`, `{command}` (a shell call), `{tool, input}`, `{status}` (an HTTP error), or a function that
- * chooses one from what the model has just been told. It is held back until its `after` promise resolves. An
+ * chooses one from what the model has just been told, and the request. It is held back until its `after` promise resolves. An
  * `unfinished` text is streamed, and never ends. A `full` step reports a full context, so the client compacts next.
  */
 export async function startModel(otherwise = () => DONE) {
@@ -24,7 +24,7 @@ export async function startModel(otherwise = () => DONE) {
     if (!body.tools?.length || news.text.includes("detailed summary")) return DONE;
     requests.push(body);
     const step = steps.shift() ?? otherwise;
-    return typeof step === "function" ? step(news) : step;
+    return typeof step === "function" ? step(news, body) : step;
   }
 
   async function respond(request, response) {
