@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { refuseLaterLogBranch } from "../settings/later-version.ts";
 import { Fault } from "../system/fault.ts";
 import { readText, replaceFile } from "../system/files.ts";
+import { lastingLauncher } from "../system/lasting-launcher.ts";
 import type { Repo } from "../system/repo.ts";
 import { isDiskFault } from "../system/spare.ts";
+import { installation } from "./installation.ts";
 import { FORMAT, IRREPLACEABLE, markWritten, withState } from "./store.ts";
 
 /** The step from each format to the next. A kill can come at any point, so a step must be safe to run again. */
@@ -24,7 +26,7 @@ export async function migrate(repo: Repo): Promise<void> {
   }
   if (format === FORMAT) return;
   if (!existsSync(path)) refuseLaterLogBranch(repo);
-  if (repo.readOnly || !existsSync(path)) return;
+  if (repo.readOnly || !existsSync(path) || unitsRunAnotherCopy(repo)) return;
   try {
     await withState(repo, () => {
       for (let from = stored(); from < FORMAT; from++) {
@@ -36,4 +38,10 @@ export async function migrate(repo: Repo): Promise<void> {
     // A full disk must not stop the watchdog from saying so. Every earlier format can still be read as it is.
     if (!isDiskFault(error)) throw error;
   }
+}
+
+/** That copy may be older, and would refuse the new format. The migration waits until `upgrade` has replaced it. */
+function unitsRunAnotherCopy(repo: Repo): boolean {
+  const installed = installation.read(repo)?.launcher;
+  return installed !== undefined && installed !== lastingLauncher();
 }

@@ -44,6 +44,14 @@ test("it goes on where it stopped: its messages go out, its open items come, and
   expect(await bot.ask("tests run")).toMatchObject({ checks: [{ regressions: [], inherited: 1 }] });
 });
 
+test("it is not migrated while its units run another copy, which would refuse the new format", async () => {
+  const bot = releasedBot();
+  const record = ".git/opsbot/installation.json";
+  bot.write(record, bot.read(record).replace(packageRoot, "/srv/older-copy"));
+  await bot.ask("next-delay");
+  expect(bot.read(".git/opsbot/format")).toBe("1\n");
+});
+
 test("a store from a newer version is refused, and left as it is", async () => {
   const bot = releasedBot();
   bot.write(".git/opsbot/format", "999\n");
