@@ -9,7 +9,7 @@ export type Client = "claude" | "codex";
 export function clientOptions(bot: Bot, kind: Client): string[] {
   const { settings } = bot;
   const own = (clientIn(settings) ?? kind) === kind ? (settings.runtime.restart?.args ?? []) : [];
-  if (kind === "claude") return own;
+  if (kind === "claude" || !(settings.runtime.client || settings.runtime.allow_loop)) return own;
   return [
     // The shared daemon goes on with a turn after its terminal is gone.
     ...(own.some((word) => /^--(no-daemon|remote)\b/.test(word)) ? [] : ["--no-daemon"]),

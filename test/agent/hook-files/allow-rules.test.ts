@@ -97,8 +97,8 @@ test.each([
 });
 
 test.each([
-  [{ restart: { kind: "codex", args: ["-m", "x"] } }, /^--no-daemon -m x$/],
-  [{ restart: { kind: "codex", args: ["--no-daemon"] } }, /^--no-daemon$/],
+  [{ restart: { kind: "codex", args: ["-m", "x"] } }, /^-m x$/],
+  [{ client: "codex", allow_loop: false, restart: { args: ["--no-daemon"] } }, /^--no-daemon$/],
   [{ client: "codex" }, /^--no-daemon --sandbox workspace-write --add-dir .*\.git --add-dir .*network_access=true$/],
   [{ client: "codex", restart: { args: ["-s", "read-only"] } }, /^--no-daemon --add-dir .* -s read-only$/],
   [{ client: "codex", allow_loop: false }, /^--no-daemon$/],
