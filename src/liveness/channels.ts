@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { startFault } from "../lifecycle/failure.ts";
 import { entriesAt, pointFolder, type Script, scriptsAt } from "../lifecycle/scripts.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
+import { codeOf } from "../system/fault.ts";
 import { ifPresent, readText, removeFile, replaceFile } from "../system/files.ts";
 import { stateHome } from "../system/folders.ts";
 import { git } from "../system/git.ts";
@@ -71,7 +72,12 @@ function copyInto(kept: string, script: Script): void {
 /** Why a script cannot send, as far as that shows without running it. */
 function damageTo({ path, skipped }: Script): string | undefined {
   if (skipped) return `is skipped (${skipped})`;
-  const text = readText(path);
+  let text: string | undefined;
+  try {
+    text = readText(path);
+  } catch (error) {
+    return `cannot be read (${codeOf(error)})`;
+  }
   if (!text) return "is empty";
   if (/^<{7} /m.test(text)) return "has a merge conflict";
   const fault = startFault(path);
