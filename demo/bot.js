@@ -23,6 +23,7 @@ export async function makeBot(scratch, runtimeFolder = join(scratch, "run")) {
     HOME: scratch,
     XDG_CONFIG_HOME: join(scratch, "config"),
     XDG_CACHE_HOME: join(scratch, "cache"),
+    XDG_STATE_HOME: join(scratch, "state"),
     XDG_RUNTIME_DIR: runtimeFolder,
     HERDR_SOCKET_PATH: socket,
   };

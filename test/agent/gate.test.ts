@@ -112,7 +112,7 @@ test("the launcher starts Node only for a session with a flag, or for the bot's,
   const tree = join(bot.scratch, "other tree");
   bot.git("worktree", "add", "-q", "--detach", tree);
   fs.mkdirSync(join(tree, "deep"));
-  bot.write("node", '#!/bin/sh\n[ "$1" = --version ] && echo v22.0.0 || echo started\n', 0o755);
+  bot.write("node", '#!/bin/sh\n[ "$1" = --version ] && echo v22.3.0 || echo started\n', 0o755);
   const cwd = join(tree, "deep");
   const startsNode = async (session, env = {}, from = cwd) =>
     (await bot.call(session, { cwd }, { cwd: from, env: { OPSBOT_NODE: bot.path("node"), ...env } })).stdout !== "";

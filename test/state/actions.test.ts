@@ -39,6 +39,7 @@ test("a history that cannot be written fails neither a nudge nor a pause", async
 test("a start of the agent is counted, unless it was there already", async () => {
   const bot = clockedBot();
   const { agent } = await addHerdr(bot);
+  await bot.begin();
   await bot.call("start");
   expect((await bot.call("report")).json.restarts).toBe(0);
   agent.exit();

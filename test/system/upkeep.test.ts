@@ -38,7 +38,7 @@ systemdTest("a bot outlasts its Node version and its name, and then uninstalls",
   await cli("v22.11.0", "escalate Hello");
   expect(fs.readFileSync(join(host.home, "token"), "utf8")).toBe("first-name\n");
   fs.rmSync(bot.path(".claude/skills"), { recursive: true });
-  expect(await cli("v22.11.0", "upgrade")).toMatchObject({ code: 0, stdout: expect.stringContaining("update skill") });
+  expect(await cli("v22.11.0", "upgrade")).toMatchObject({ code: 0, stdout: expect.stringMatching(/update .*skill/) });
   expect(Object.keys(unitFiles(host)).filter((name) => !name.includes("opsbot-night-"))).toEqual([]);
   await cli("v22.11.0", "start");
   expect(agent.launches()).toHaveLength(1);

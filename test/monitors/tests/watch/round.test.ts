@@ -2,10 +2,10 @@ import { chmodSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { rerun } from "../../../../monitors/tests/watch/fresh.ts";
 import { watchBot } from "../../../../monitors/tests/watch/in-bot.ts";
-import { emit } from "../../../../src/index.ts";
+import { emitRedacted } from "../../../../src/index.ts";
 import { shellProject } from "../../../support/tested-project.ts";
 
-vi.mock("../../../../src/index.ts", async (original) => ({ ...(await original<object>()), emit: vi.fn() }));
+vi.mock("../../../../src/index.ts", async (original) => ({ ...(await original<object>()), emitRedacted: vi.fn() }));
 vi.mock("../../../../monitors/tests/watch/follow.ts", () => ({ boardsOf: () => [{}] }));
 
 const baseline = ["sh", "-c", "! grep -q bad code.js"];
@@ -41,5 +41,7 @@ test("in a bot, a failure that is removed becomes an item", async () => {
   git("commit", "-qm", "Drop the check");
   await rerun(project);
   if (project.bot) await watchBot(project.bot);
-  expect(vi.mocked(emit).mock.lastCall?.[1]).toMatchObject([{ text: expect.stringContaining("Removed, not fixed") }]);
+  expect(vi.mocked(emitRedacted).mock.lastCall?.[1]).toMatchObject([
+    { text: expect.stringContaining("Removed, not fixed") },
+  ]);
 });
