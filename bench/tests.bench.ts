@@ -9,7 +9,7 @@ import { openProject } from "../monitors/tests/project.ts";
 import type { Board, Project } from "../monitors/tests/results.ts";
 import { untilStored } from "../monitors/tests/watch/changes.ts";
 import { holdWatcher, supervisorFile } from "../monitors/tests/watch/sessions.ts";
-import { fateOf } from "../src/system/process.ts";
+import { fateOf } from "../src/system/process/identity.ts";
 import { percentile, table } from "./report.ts";
 
 const SAVES = 10;

@@ -1,6 +1,6 @@
 // What a command is. It loads nothing, so a monitor can declare its commands without slowing any other.
 import type { Bot } from "./state/bot.ts";
-import type { Repo } from "./system/repo.ts";
+import type { Repo } from "./system/git/repo.ts";
 import type { Clock } from "./system/time.ts";
 
 /** The launcher turns `denied` into the 2 that stops a client, and the 2 of a hook that failed into 1. */

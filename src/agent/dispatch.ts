@@ -4,7 +4,7 @@ import { SETTINGS_FILE } from "../settings/schema.ts";
 import { type Bot, openBotOrLastGood, settingsCopyPath } from "../state/bot.ts";
 import type { Scope } from "../state/hook-claims.ts";
 import { messageOf } from "../system/fault.ts";
-import { checkoutAt, findRepoAndBlob, type Repo } from "../system/repo.ts";
+import { checkoutAt, findRepoAndBlob, type Repo } from "../system/git/repo.ts";
 import type { Clock } from "../system/time.ts";
 import type { Hook } from "./hook.ts";
 import { type Role, recordHook, roleOf } from "./session.ts";

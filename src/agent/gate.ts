@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { forgetSession, openGate, type Pack, pendingPack } from "../state/gate.ts";
-import { ifPresent, readText, replaceFile } from "../system/files.ts";
+import { ifPresent, readText, replaceFile } from "../system/files/files.ts";
 import { shellQuote } from "../system/text.ts";
 import type { Answer, Handler } from "./dispatch.ts";
 import type { Client, Hook } from "./hook.ts";

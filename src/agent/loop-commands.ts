@@ -1,4 +1,4 @@
-import { lastingLauncher } from "../system/lasting-launcher.ts";
+import { lastingLauncher } from "../system/launcher/lasting.ts";
 import { shellQuote } from "../system/text.ts";
 import { programInSkill } from "./hook-files/skill.ts";
 

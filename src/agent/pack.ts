@@ -1,8 +1,8 @@
 import type { Bot } from "../state/bot.ts";
 import { type Holder, isHeldBy, readLock } from "../state/lock.ts";
-import { commandLine } from "../system/command-line.ts";
 import { messageOf } from "../system/fault.ts";
-import { readAtHead } from "../system/repo.ts";
+import { readAtHead } from "../system/git/repo.ts";
+import { commandLine } from "../system/launcher/command-line.ts";
 import { oneLine } from "../system/text.ts";
 import { localTime } from "../system/zone.ts";
 import { fitSections, type Section, WHOLE_READ } from "./pack-budget.ts";

@@ -5,7 +5,7 @@ import { readLock } from "../state/lock.ts";
 import { recordStop } from "../state/outages.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { findSession, isAlive, loopSession, type Session, sessions, withOther } from "../state/sessions.ts";
-import { ancestorNamed, identify } from "../system/process.ts";
+import { ancestorNamed, identify } from "../system/process/identity.ts";
 import { SECOND } from "../system/time.ts";
 import { lastEnding } from "./clients/endings.ts";
 import type { Hook } from "./hook.ts";

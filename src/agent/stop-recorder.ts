@@ -1,4 +1,4 @@
-import { readText } from "../system/files.ts";
+import { readText } from "../system/files/files.ts";
 import { LOOP } from "./hook.ts";
 import { hookFilePath, type Target } from "./hook-files/target.ts";
 

@@ -11,10 +11,10 @@ registerOptionSchemas(OPTIONS);
 export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: Clock): Call {
   const folder = resolve(String(flags.directory ?? (process.env.OPSBOT_ROOT || ".")));
   const options = { now, readOnly: flags["dry-run"] === true };
-  const repo = async () => (await import("../system/repo.ts")).findRepo(folder, options);
+  const repo = async () => (await import("../system/git/repo.ts")).findRepo(folder, options);
   const located = async () => {
     const { SETTINGS_FILE } = await import("../settings/schema.ts");
-    return (await import("../system/repo.ts")).findRepoAndBlob(folder, options, SETTINGS_FILE);
+    return (await import("../system/git/repo.ts")).findRepoAndBlob(folder, options, SETTINGS_FILE);
   };
   return {
     args,

@@ -4,7 +4,7 @@ import { scriptVariables } from "../lifecycle/run.ts";
 import { keptChannelsName } from "../liveness/channels.ts";
 import type { Bot } from "../state/bot.ts";
 import { watchdogDownFiles } from "../state/watchdog-down.ts";
-import { journalCommand } from "../system/journal.ts";
+import { journalCommand } from "../system/systemd/journal.ts";
 import { linesOf } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
 import type { Unit } from "./plan.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { sweepDrafts } from "../system/drafts.ts";
 import { messageOf } from "../system/fault.ts";
-import { listFolder, readText, removeFile, replaceFile } from "../system/files.ts";
-import { changeUnits, reloadManager, systemctl } from "../system/systemctl.ts";
+import { listFolder, readText, removeFile, replaceFile } from "../system/files/files.ts";
+import { sweepDrafts } from "../system/files/temporary.ts";
+import { changeUnits, reloadManager, systemctl } from "../system/systemd/systemctl.ts";
 import { type Change, needing } from "./changes.ts";
 import { differs } from "./compare.ts";
 import { isStopped, type LiveUnits } from "./live.ts";

@@ -1,8 +1,8 @@
 import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
-import { commandLine } from "../system/command-line.ts";
-import { lastingLauncher } from "../system/lasting-launcher.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { commandLine } from "../system/launcher/command-line.ts";
+import { lastingLauncher } from "../system/launcher/lasting.ts";
 import { isAbandoned, isSameFolder, pointsAt, readUnitFiles, type UnitFile } from "./installed.ts";
 import { planUnits, type Unit } from "./plan.ts";
 import { renderUnit } from "./render.ts";

@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { flagPath, type Job, poke } from "../state/flags.ts";
 import { messageOf } from "../system/fault.ts";
-import { systemctl } from "../system/systemctl.ts";
+import { systemctl } from "../system/systemd/systemctl.ts";
 import { MINUTE } from "../system/time.ts";
 import { createTransient, type Transient, transientsOf } from "./transient.ts";
 

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { listFolder, readText } from "../system/files.ts";
-import { configHome } from "../system/folders.ts";
-import { managerUnitFolder } from "../system/systemctl.ts";
+import { listFolder, readText } from "../system/files/files.ts";
+import { configHome } from "../system/files/folders.ts";
+import { managerUnitFolder } from "../system/systemd/systemctl.ts";
 import { execArgument } from "./escape.ts";
 import { type Marker, markerIn } from "./marker.ts";
 

@@ -1,4 +1,4 @@
-import { pathsIn, showUnits } from "../system/systemctl.ts";
+import { pathsIn, showUnits } from "../system/systemd/systemctl.ts";
 import { count } from "../system/text.ts";
 import { MINUTE } from "../system/time.ts";
 import type { Unit } from "./plan.ts";

@@ -3,7 +3,7 @@ import { scriptVariables } from "../lifecycle/run.ts";
 import { entriesAt, pointFolder } from "../lifecycle/scripts.ts";
 import type { Bot } from "../state/bot.ts";
 import { Fault } from "../system/fault.ts";
-import { withoutRepository } from "../system/git.ts";
+import { withoutRepository } from "../system/git/git.ts";
 import { readSecrets } from "../system/secrets.ts";
 import { oneLine, shellQuote, suggestion } from "../system/text.ts";
 

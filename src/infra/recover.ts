@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { configHome } from "../system/folders.ts";
+import { configHome } from "../system/files/folders.ts";
 import { parseJson } from "../system/text.ts";
 import { isSameFolder, readUnitFiles } from "./installed.ts";
 

@@ -4,7 +4,7 @@ import path from "../../units/path.hbs";
 import probe from "../../units/probe.service.hbs";
 import timer from "../../units/timer.hbs";
 import watcher from "../../units/watcher.service.hbs";
-import { journalIdentifier } from "../system/journal.ts";
+import { journalIdentifier } from "../system/systemd/journal.ts";
 import { SECOND } from "../system/time.ts";
 import { environmentAssignment, execArgument, inputLine, pathValue, timeSpan } from "./escape.ts";
 import { type Marker, markerLine } from "./marker.ts";

@@ -1,5 +1,5 @@
-import { runProgram } from "../system/program.ts";
-import { managerEnvironment, showUnits } from "../system/systemctl.ts";
+import { runProgram } from "../system/process/program.ts";
+import { managerEnvironment, showUnits } from "../system/systemd/systemctl.ts";
 
 const SIDE_BY_SIDE = [
   'show() { systemctl --user --no-pager show --property="$1" -- $2; }',

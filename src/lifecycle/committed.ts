@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { git } from "../system/git.ts";
+import { git } from "../system/git/git.ts";
 import { entriesAt, POINTS, type Point, skippedByName } from "./scripts.ts";
 
 const TREE_ENTRY = /^(?:100755|120000) \w+ \w+\t(.*)$/s;

@@ -1,6 +1,6 @@
 import { existsSync, readSync } from "node:fs";
-import type { Ending } from "../system/child.ts";
-import { ifPresent, withFile } from "../system/files.ts";
+import { ifPresent, withFile } from "../system/files/files.ts";
+import type { Ending } from "../system/process/child.ts";
 import { linesOf, oneLine } from "../system/text.ts";
 import { duration } from "../system/time.ts";
 

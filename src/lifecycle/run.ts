@@ -1,7 +1,7 @@
 import { type Bot, settingsCopyPath } from "../state/bot.ts";
-import { type ChildResult, runChild } from "../system/child.ts";
-import { withoutRepository } from "../system/git.ts";
-import { calledLauncher } from "../system/lasting-launcher.ts";
+import { withoutRepository } from "../system/git/git.ts";
+import { calledLauncher } from "../system/launcher/lasting.ts";
+import { type ChildResult, runChild } from "../system/process/child.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { SECOND } from "../system/time.ts";
 import { explainFailure } from "./failure.ts";

@@ -1,6 +1,6 @@
 import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder } from "../system/files.ts";
+import { listFolder } from "../system/files/files.ts";
 
 /** Each point of the lifecycle, by its `$OPSBOT_HOOK` name, and its folder under `opsbot.d/`. */
 export const POINTS = {

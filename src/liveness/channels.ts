@@ -4,10 +4,10 @@ import { startFault } from "../lifecycle/failure.ts";
 import { entriesAt, pointFolder, type Script, scriptsAt } from "../lifecycle/scripts.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import { codeOf } from "../system/fault.ts";
-import { ifPresent, readText, removeFile, replaceFile } from "../system/files.ts";
-import { stateHome } from "../system/folders.ts";
-import { git } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+import { ifPresent, readText, removeFile, replaceFile } from "../system/files/files.ts";
+import { stateHome } from "../system/files/folders.ts";
+import { git } from "../system/git/git.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { shellQuote, shortHash } from "../system/text.ts";
 
 export const CHANNEL_LOST = "channel-lost";

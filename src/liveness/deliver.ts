@@ -5,7 +5,7 @@ import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { withoutSecrets } from "../state/redaction.ts";
-import { alone } from "../system/flock.ts";
+import { alone } from "../system/files/file-lock.ts";
 import { SECOND } from "../system/time.ts";
 import { channelsOf, keepChannels } from "./channels.ts";
 import { type Attempt, dueAt, PERMANENT_FAILURE, sendable, settle, textFor, withAttempt } from "./outbox.ts";

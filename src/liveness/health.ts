@@ -8,7 +8,7 @@ import { installation } from "../state/installation.ts";
 import { readItems } from "../state/items.ts";
 import { readPushRecord } from "../state/push.ts";
 import { lastSurvey } from "../state/survey.ts";
-import { ifPresent } from "../system/files.ts";
+import { ifPresent } from "../system/files/files.ts";
 import { MINUTE } from "../system/time.ts";
 import { keepChannels } from "./channels.ts";
 import type { Health, Streak } from "./facts.ts";

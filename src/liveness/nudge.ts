@@ -7,7 +7,7 @@ import { nudges, type Prompt } from "../state/nudges.ts";
 import { withoutSecrets } from "../state/redaction.ts";
 import { restarts } from "../state/restarts.ts";
 import { isWaiting, updateWakes, type WakeRequest, withDelivery, withRequest } from "../state/wakes.ts";
-import { alone } from "../system/flock.ts";
+import { alone } from "../system/files/file-lock.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide-nudge.ts";
 import { type Facts, isFirstLaunch } from "./facts.ts";

@@ -13,10 +13,10 @@ import { progress, realDue } from "../state/progress.ts";
 import { restarts } from "../state/restarts.ts";
 import { loopSession } from "../state/sessions.ts";
 import { readWakes } from "../state/wakes.ts";
-import { otherWriter } from "../system/checkout.ts";
-import { commandLine } from "../system/command-line.ts";
-import { fateOf } from "../system/process.ts";
-import { whyUnwritable } from "../system/spare.ts";
+import { whyUnwritable } from "../system/files/memory-fallback.ts";
+import { otherWriter } from "../system/git/checkout.ts";
+import { commandLine } from "../system/launcher/command-line.ts";
+import { fateOf } from "../system/process/identity.ts";
 import type { Facts } from "./facts.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */

@@ -1,6 +1,6 @@
 import type { Bot } from "../state/bot.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock } from "../state/lock.ts";
-import { otherWriter } from "../system/checkout.ts";
+import { otherWriter } from "../system/git/checkout.ts";
 import { runCheck, summarize } from "./check.ts";
 import { gather } from "./intake.ts";
 import { type Showing, showing } from "./showing.ts";

@@ -9,7 +9,7 @@ import { rollLog } from "../state/log-roll.ts";
 import { markSeen, SEEN } from "../state/seen.ts";
 import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
 import { readWatermark, writeWatermark } from "../state/watermark.ts";
-import { convertToUtf8 } from "../system/files.ts";
+import { convertToUtf8 } from "../system/files/files.ts";
 import { stamp } from "../system/time.ts";
 import type { Intake } from "./intake.ts";
 import { type Promised, promiseWake } from "./next.ts";

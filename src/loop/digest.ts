@@ -1,7 +1,7 @@
 import type { Bot } from "../state/bot.ts";
 import type { CheckLine } from "../state/cycle-log.ts";
 import type { Item } from "../state/items.ts";
-import { commandLine } from "../system/command-line.ts";
+import { commandLine } from "../system/launcher/command-line.ts";
 import { count, oneLine, printable } from "../system/text.ts";
 import { sourceOf } from "./backlog.ts";
 import type { Checked } from "./check.ts";

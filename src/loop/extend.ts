@@ -1,8 +1,8 @@
 import type { Bot } from "../state/bot.ts";
 import { poke } from "../state/flags.ts";
 import { progress } from "../state/progress.ts";
-import { commandLine } from "../system/command-line.ts";
 import { Fault } from "../system/fault.ts";
+import { commandLine } from "../system/launcher/command-line.ts";
 import { lockToEnd } from "./end.ts";
 
 /** Declares that the open cycle will take `span` more, and gives the time until which it may. */

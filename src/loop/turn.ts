@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Bot } from "../state/bot.ts";
 import { describeLock, readLock } from "../state/lock.ts";
-import { alone } from "../system/flock.ts";
-import { clearKilledPush } from "../system/git-leftovers.ts";
-import { clearOurIndexLock } from "../system/index-lock.ts";
+import { alone } from "../system/files/file-lock.ts";
+import { clearOurIndexLock } from "../system/git/index-lock.ts";
+import { clearKilledPush } from "../system/git/leftovers.ts";
 
 /** Someone else has the checkout. */
 export interface Wait {

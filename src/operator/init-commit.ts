@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
-import { git } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+import { git } from "../system/git/git.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { shellQuote } from "../system/text.ts";
 
 /** A git command on the checkout that works as printed, from any folder. */

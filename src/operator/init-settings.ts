@@ -7,9 +7,9 @@ import { requireProgram } from "../runtime/environment.ts";
 import { parseSettings } from "../settings/parse.ts";
 import { SETTINGS_FILE, type Settings, settingsSchema } from "../settings/schema.ts";
 import { Fault } from "../system/fault.ts";
-import { readText } from "../system/files.ts";
+import { readText } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { packageRoot } from "../system/package.ts";
-import type { Repo } from "../system/repo.ts";
 import { isTimeZone } from "../system/zone.ts";
 import { unattendedSettings } from "./init-unattended.ts";
 

@@ -4,9 +4,9 @@ import * as z from "zod/mini";
 import { installedBots } from "../infra/installed.ts";
 import type { Bot } from "../state/bot.ts";
 import { Fault } from "../system/fault.ts";
-import { journalIdentifier } from "../system/journal.ts";
-import { runProgram } from "../system/program.ts";
-import { managerEnvironment } from "../system/systemctl.ts";
+import { runProgram } from "../system/process/program.ts";
+import { journalIdentifier } from "../system/systemd/journal.ts";
+import { managerEnvironment } from "../system/systemd/systemctl.ts";
 import { linesOf, oneLine, parseJson, printable } from "../system/text.ts";
 
 export interface Wanted {

@@ -6,8 +6,8 @@ import type { Command } from "../command.ts";
 import { entriesAt, pointFolder, type Script } from "../lifecycle/scripts.ts";
 import type { Bot } from "../state/bot.ts";
 import { Fault } from "../system/fault.ts";
-import { readText, removeFile, replaceFile } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import { readText, removeFile, replaceFile } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { oneLine, suggestion } from "../system/text.ts";
 import { parseSpan } from "../system/time.ts";
 

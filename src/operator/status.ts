@@ -8,7 +8,7 @@ import { findCycle, type LoggedCycle } from "../state/cycle-log.ts";
 import { describeLock, type LockState } from "../state/lock.ts";
 import { isWaiting } from "../state/wakes.ts";
 import { messageOf } from "../system/fault.ts";
-import { findRepo } from "../system/repo.ts";
+import { findRepo } from "../system/git/repo.ts";
 import { type Clock, stamp } from "../system/time.ts";
 import { type Concern, concernsOf } from "./status-concerns.ts";
 import { gatherStatusFacts, type StatusFacts } from "./status-facts.ts";

@@ -4,7 +4,7 @@ import { compactionVariables } from "../agent/clients/launch.ts";
 import { clientIn } from "../settings/client.ts";
 import type { Bot } from "../state/bot.ts";
 import { installation } from "../state/installation.ts";
-import { followVersions } from "../system/versioned-paths.ts";
+import { followVersions } from "../system/launcher/versioned-paths.ts";
 
 export type Variables = Record<string, string>;
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { runProgram } from "../system/program.ts";
-import { managerEnvironment, showUnits, systemctl } from "../system/systemctl.ts";
+import { runProgram } from "../system/process/program.ts";
+import { managerEnvironment, showUnits, systemctl } from "../system/systemd/systemctl.ts";
 import { requireProgram, type Variables } from "./environment.ts";
 
 export interface ServerCommand {

@@ -1,11 +1,11 @@
 import { launchArguments } from "../agent/clients/launch.ts";
 import type { Bot } from "../state/bot.ts";
 import { messageOf } from "../system/fault.ts";
+import { watch } from "../system/poll.ts";
 import { shellQuote } from "../system/text.ts";
 import { agentVariables, requireProgram, type Variables } from "./environment.ts";
 import type { Deadlines, Launch, Sighting, Started } from "./runtime.ts";
 import { type ServerCommand, startServerUnit } from "./server-unit.ts";
-import { watch } from "./watch.ts";
 
 /** The parts of a start that differ between runtimes. They may throw. */
 export interface Starter {

@@ -1,7 +1,7 @@
 // The original tool went on after the version that this one replaces. These are the signs of its later bots.
 import { Fault } from "../system/fault.ts";
-import { git } from "../system/git.ts";
-import type { Repo } from "../system/repo.ts";
+import { git } from "../system/git/git.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { linesOf, oneLine } from "../system/text.ts";
 
 export const LATER_KEYS = ["sleep", "memory", "routines"];

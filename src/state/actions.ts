@@ -1,8 +1,8 @@
 import { renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { appendLines, ifPresent, linesBackwards } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import { appendLines, ifPresent, linesBackwards } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/text.ts";
 import { pauseSchema } from "./pause.ts";
 

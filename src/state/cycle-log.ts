@@ -1,8 +1,8 @@
 import { statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { appendLines, convertToUtf8, ifPresent } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import { appendLines, convertToUtf8, ifPresent } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
 import type { Bot } from "./bot.ts";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
-import { isDiskFault } from "../system/spare.ts";
+import { listFolder } from "../system/files/files.ts";
+import { isDiskFault } from "../system/files/memory-fallback.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { shellQuote } from "../system/text.ts";
 import { alerts } from "./alerts.ts";
 import { lastDrill } from "./drills.ts";

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { ifPresent, listFolder, readText, removeFile, replaceFile } from "../system/files.ts";
-import { cacheHome } from "../system/folders.ts";
-import type { Repo } from "../system/repo.ts";
+import { ifPresent, listFolder, readText, removeFile, replaceFile } from "../system/files/files.ts";
+import { cacheHome } from "../system/files/folders.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/text.ts";
 import { DAY } from "../system/time.ts";
 

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, readlinkSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { codeOf } from "../system/fault.ts";
-import { ifPresent, listFolder, removeFile } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import { ifPresent, listFolder, removeFile } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { shortHash } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
 

@@ -1,7 +1,7 @@
 import { uptime } from "node:os";
 import * as z from "zod/mini";
-import { bootId } from "../system/process.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { bootId } from "../system/process/identity.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
 import { progress } from "./progress.ts";
 import { stateFile } from "./store.ts";

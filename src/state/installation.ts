@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { installationInUnits } from "../infra/recover.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { keepDamaged, stateFile } from "./store.ts";
 
 const schema = z.nullable(

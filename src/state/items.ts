@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { Fault } from "../system/fault.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
 import { stateFile } from "./store.ts";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { linesBackwards } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import { linesBackwards } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { count, oneLine, parseJson } from "../system/text.ts";
 import { parseTime, TIME_EXAMPLE } from "../system/time.ts";
 import { CYCLE_LOG } from "./log-archive.ts";

@@ -1,8 +1,8 @@
 import { readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { appendLines, ifPresent, readText, replaceFile, withFile } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
-import { isDiskFault } from "../system/spare.ts";
+import { appendLines, ifPresent, readText, replaceFile, withFile } from "../system/files/files.ts";
+import { isDiskFault } from "../system/files/memory-fallback.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { linesOf } from "../system/text.ts";
 import { DAY, parseTime } from "../system/time.ts";
 import { CYCLE_LOG, nextArchive } from "./log-archive.ts";

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { refuseLaterLogBranch } from "../settings/later-version.ts";
 import { Fault } from "../system/fault.ts";
-import { readText, replaceFile } from "../system/files.ts";
-import { lastingLauncher } from "../system/lasting-launcher.ts";
-import type { Repo } from "../system/repo.ts";
-import { isDiskFault } from "../system/spare.ts";
+import { readText, replaceFile } from "../system/files/files.ts";
+import { isDiskFault } from "../system/files/memory-fallback.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { lastingLauncher } from "../system/launcher/lasting.ts";
 import { installation } from "./installation.ts";
 import { FORMAT, IRREPLACEABLE, markWritten, withState } from "./store.ts";
 

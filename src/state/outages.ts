@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { appendLines, linesBackwards, readText } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import { appendLines, linesBackwards, readText } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { linesOf, parseJson } from "../system/text.ts";
 import { stamp, wholeSeconds } from "../system/time.ts";
 import type { Bot } from "./bot.ts";

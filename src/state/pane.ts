@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { stateFile } from "./store.ts";
 
 const schema = z.object({

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
-import { runChild } from "../system/child.ts";
-import { git, gitArguments, gitEnvironment } from "../system/git.ts";
-import { guardingPush } from "../system/git-leftovers.ts";
-import type { Repo } from "../system/repo.ts";
+import { git, gitArguments, gitEnvironment } from "../system/git/git.ts";
+import { guardingPush } from "../system/git/leftovers.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { runChild } from "../system/process/child.ts";
 import { linesOf, oneLine } from "../system/text.ts";
 import { duration, HOUR, SECOND } from "../system/time.ts";
 import type { Bot } from "./bot.ts";

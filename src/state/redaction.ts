@@ -1,4 +1,4 @@
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import type { Bot } from "./bot.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { appendLines, blocksBackwards } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import { appendLines, blocksBackwards } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { SECOND } from "../system/time.ts";
 
 export const SEEN = "logs/intake/seen";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { fateOf } from "../system/process.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
+import { fateOf } from "../system/process/identity.ts";
 import { stateFile } from "./store.ts";
 
 const failureSchema = z.object({

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Settings } from "../settings/schema.ts";
-import type { Repo } from "../system/repo.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
 import { HOUR } from "../system/time.ts";
 import { stateFile } from "./store.ts";

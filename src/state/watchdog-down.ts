@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, readText, removeFile } from "../system/files.ts";
-import { runtimeFolder } from "../system/folders.ts";
-import type { Repo } from "../system/repo.ts";
+import { ifPresent, readText, removeFile } from "../system/files/files.ts";
+import { runtimeFolder } from "../system/files/folders.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { shortHash } from "../system/text.ts";
 import { SECOND } from "../system/time.ts";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "../system/fault.ts";
-import { readText, removeFile, replaceFile } from "../system/files.ts";
-import type { Repo } from "../system/repo.ts";
+import { readText, removeFile, replaceFile } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
 import { parseTime, stamp, TIME_EXAMPLE } from "../system/time.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { readText } from "./files.ts";
+import { readText } from "./files/files.ts";
 
 /** This file and the bundle built from it both lie two folders below the package. */
 export const packageRoot = join(import.meta.dirname, "..", "..");

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "./fault.ts";
-import { ifPresent, readText } from "./files.ts";
-import { configHome } from "./folders.ts";
+import { ifPresent, readText } from "./files/files.ts";
+import { configHome } from "./files/folders.ts";
 import { linesOf, UNDECODED } from "./text.ts";
 
 export interface Secrets {

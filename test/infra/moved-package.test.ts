@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { followVersions } from "../../src/system/versioned-paths.ts";
+import { followVersions } from "../../src/system/launcher/versioned-paths.ts";
 import { launcher, makeBot, run, scratchFolder } from "../support/bot.ts";
 import { copyPackage } from "../support/package-copy.ts";
 

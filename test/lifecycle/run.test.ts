@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { identify } from "../../src/system/process.ts";
+import { identify } from "../../src/system/process/identity.ts";
 import { launcher } from "../support/bot.ts";
 import { clockedBot } from "../support/clocked-bot.ts";
 import { until } from "../support/until.ts";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { emit } from "../../src/loop/emit.ts";
 import { openBot } from "../../src/state/bot.ts";
 import { deposits } from "../../src/state/inbox.ts";
-import { findRepo } from "../../src/system/repo.ts";
+import { findRepo } from "../../src/system/git/repo.ts";
 import { clockedBot, minute } from "../support/clocked-bot.ts";
 
 const opened = (bot) => openBot(findRepo(bot.root, { now: Date.now, readOnly: false }));

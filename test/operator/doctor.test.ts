@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { checkoutAnswer } from "../../src/operator/doctor/checkout.ts";
-import { findRepo } from "../../src/system/repo.ts";
+import { findRepo } from "../../src/system/git/repo.ts";
 import { makeBot, run } from "../support/bot.ts";
 
 test("with no settings and no manager, what depends on them is could-not-tell", async () => {

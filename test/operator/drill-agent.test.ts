@@ -4,7 +4,7 @@ import { drillAgent } from "../../src/operator/drill/agent.ts";
 import { whereStopped } from "../../src/operator/drill/stopped.ts";
 import { openBot } from "../../src/state/bot.ts";
 import { DRILL_INPUT, openItems } from "../../src/state/items.ts";
-import { findRepo } from "../../src/system/repo.ts";
+import { findRepo } from "../../src/system/git/repo.ts";
 import { clockedBot, START } from "../support/clocked-bot.ts";
 import { until } from "../support/until.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { LOG_BYTES, nudgeLog } from "../../src/state/actions.ts";
-import { findRepo } from "../../src/system/repo.ts";
+import { findRepo } from "../../src/system/git/repo.ts";
 import { clockedBot } from "../support/clocked-bot.ts";
 import { addHerdr } from "../support/liveness.ts";
 

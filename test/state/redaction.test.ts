@@ -3,7 +3,7 @@ import { scriptsAt } from "../../src/lifecycle/scripts.ts";
 import { send } from "../../src/liveness/deliver.ts";
 import { emitRedacted } from "../../src/loop/emit.ts";
 import { openBot } from "../../src/state/bot.ts";
-import { findRepo } from "../../src/system/repo.ts";
+import { findRepo } from "../../src/system/git/repo.ts";
 import { clockedBot } from "../support/clocked-bot.ts";
 
 const SECRET = "s3cret-0123456789-abcdefghij";

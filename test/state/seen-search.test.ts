@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { SEEN, unseenKeys } from "../../src/state/seen.ts";
-import { linesBackwards } from "../../src/system/files.ts";
+import { linesBackwards } from "../../src/system/files/files.ts";
 import { linesOf } from "../../src/system/text.ts";
 import { scratchFolder } from "../support/bot.ts";
 

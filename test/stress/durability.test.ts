@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { basename, join, relative } from "node:path";
 import { expect, test, vi } from "vitest";
-import { draftIn } from "../../src/system/drafts.ts";
-import { appendLines, linesBackwards, replaceFile } from "../../src/system/files.ts";
+import { appendLines, linesBackwards, replaceFile } from "../../src/system/files/files.ts";
+import { draftIn } from "../../src/system/files/temporary.ts";
 import { makeBot, scratchFolder } from "../support/bot.ts";
 import { addChannel, logCycle } from "../support/liveness.ts";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, listFolder } from "../../src/system/files.ts";
+import { ifPresent, listFolder } from "../../src/system/files/files.ts";
 
 /** Every path under a folder. A survivor of the last kill may be changing it meanwhile. */
 export function pathsUnder(folder): string[] {

@@ -2,7 +2,7 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { identify } from "../../src/system/process.ts";
+import { identify } from "../../src/system/process/identity.ts";
 import { makeBot } from "../support/bot.ts";
 import { writeFile } from "../support/infra.ts";
 import { litter } from "./inspect.ts";

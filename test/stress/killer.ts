@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
-import { ifPresent, readText } from "../../src/system/files.ts";
+import { ifPresent, readText } from "../../src/system/files/files.ts";
 import { packageRoot, run } from "../support/bot.ts";
 import { FULL, report, SEED, seededRandom } from "./scale.ts";
 

@@ -6,7 +6,7 @@ import { parseItemLines } from "../../src/loop/item-lines.ts";
 import { cadenceDelay } from "../../src/settings/cadence.ts";
 import { settingsSchema } from "../../src/settings/schema.ts";
 import { cyclesBackwards } from "../../src/state/cycle-log.ts";
-import { appendLines } from "../../src/system/files.ts";
+import { appendLines } from "../../src/system/files/files.ts";
 import { stringsIn } from "../../src/system/json-text.ts";
 import { decode } from "../../src/system/text.ts";
 import { DAY, HOUR, MINUTE, stamp } from "../../src/system/time.ts";

@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { beginCycle } from "../../src/loop/begin.ts";
 import { openBot } from "../../src/state/bot.ts";
-import { withMutex } from "../../src/system/mutex.ts";
-import { findRepo } from "../../src/system/repo.ts";
+import { withMutex } from "../../src/system/files/mutex.ts";
+import { findRepo } from "../../src/system/git/repo.ts";
 
 const opening = openBot(findRepo(".", { now: Date.now, readOnly: false }));
 const pause = (time) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, time);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { appendLines, linesBackwards, readText, replaceFile } from "../../src/system/files.ts";
+import { appendLines, linesBackwards, readText, replaceFile } from "../../src/system/files/files.ts";
 import { scratchFolder } from "../support/bot.ts";
 
 test("lines come back last first, whole across blocks and multi-byte characters", () => {

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { listFolder } from "../../src/system/files.ts";
+import { listFolder } from "../../src/system/files/files.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { nodeTests } from "../support/tested-project.ts";
 import { until } from "../support/until.ts";

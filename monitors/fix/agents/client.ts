@@ -1,4 +1,4 @@
-import { readText } from "../../../src/system/files.ts";
+import { readText } from "../../../src/system/files/files.ts";
 import { linesOf, oneLine } from "../../../src/system/text.ts";
 import type { AgentContext, ExecOptions, ExecResult, Sandbox } from "../contracts.ts";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../src/system/fault.ts";
-import { alone } from "../../../src/system/flock.ts";
+import { alone } from "../../../src/system/files/file-lock.ts";
 import { count, oneLine } from "../../../src/system/text.ts";
 import { duration } from "../../../src/system/time.ts";
 import type { PullRequest, ReviewComment, Workspace } from "../contracts.ts";

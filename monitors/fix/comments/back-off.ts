@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import * as z from "zod/mini";
-import { readText, replaceFile } from "../../../src/system/files.ts";
+import { readText, replaceFile } from "../../../src/system/files/files.ts";
 import { parseJson, shortHash } from "../../../src/system/text.ts";
 import { DAY, MINUTE } from "../../../src/system/time.ts";
 import type { ReviewComment } from "../contracts.ts";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { messageOf } from "../../../src/system/fault.ts";
-import { readText, replaceFile } from "../../../src/system/files.ts";
-import { stateHome } from "../../../src/system/folders.ts";
+import { readText, replaceFile } from "../../../src/system/files/files.ts";
+import { stateHome } from "../../../src/system/files/folders.ts";
 import { parseJson, shortHash } from "../../../src/system/text.ts";
 import type { Loop } from "../loop.ts";
 

@@ -1,5 +1,5 @@
 import { messageOf } from "../../../src/system/fault.ts";
-import { alone } from "../../../src/system/flock.ts";
+import { alone } from "../../../src/system/files/file-lock.ts";
 import { count } from "../../../src/system/text.ts";
 import { briefedAgent } from "../comments/memory.ts";
 import type { PullRequest, Signal, Workspace } from "../contracts.ts";

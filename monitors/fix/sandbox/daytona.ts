@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { runChild } from "../../../src/system/child.ts";
 import { messageOf } from "../../../src/system/fault.ts";
+import { runChild } from "../../../src/system/process/child.ts";
 import { oneLine, shellQuote } from "../../../src/system/text.ts";
 import { MINUTE, SECOND } from "../../../src/system/time.ts";
 import type { Config, Log } from "../contracts.ts";

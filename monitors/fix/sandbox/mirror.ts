@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { runChild } from "../../../src/system/child.ts";
-import { gitArguments, gitEnvironment } from "../../../src/system/git.ts";
+import { gitArguments, gitEnvironment } from "../../../src/system/git/git.ts";
+import { runChild } from "../../../src/system/process/child.ts";
 import { linesOf, oneLine } from "../../../src/system/text.ts";
 import { MINUTE } from "../../../src/system/time.ts";
 import type { Remote } from "../contracts.ts";

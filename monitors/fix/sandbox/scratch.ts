@@ -2,9 +2,9 @@ import { lstatSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { runChild } from "../../../src/system/child.ts";
-import { listFolder, readText } from "../../../src/system/files.ts";
-import { fateOf, ownIdentity } from "../../../src/system/process.ts";
+import { listFolder, readText } from "../../../src/system/files/files.ts";
+import { runChild } from "../../../src/system/process/child.ts";
+import { fateOf, ownIdentity } from "../../../src/system/process/identity.ts";
 import { MINUTE } from "../../../src/system/time.ts";
 
 const PREFIX = "control-loop-";

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { extname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readText } from "../../../src/system/files.ts";
+import { readText } from "../../../src/system/files/files.ts";
 import { parseJson } from "../../../src/system/text.ts";
 import type { Sensor, Signal } from "../contracts.ts";
 import { findPackage } from "../installed.ts";

@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { readText } from "../../system/files.ts";
+import { readText } from "../../system/files/files.ts";
 import { parseJson } from "../../system/text.ts";
 
 const stateSchema = z.object({

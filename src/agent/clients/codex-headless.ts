@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { runChild } from "../../system/child.ts";
+import { runChild } from "../../system/process/child.ts";
 import { linesOf, parseJson } from "../../system/text.ts";
 import type { Headless, HeadlessRun } from "./headless.ts";
 

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Settings } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot.ts";
-import { cacheHome } from "../../system/folders.ts";
-import { commonGitDir } from "../../system/git.ts";
+import { cacheHome } from "../../system/files/folders.ts";
+import { commonGitDir } from "../../system/git/git.ts";
 
 // Without it the sandbox also refuses the socket pairs by which Node talks to any child, git included.
 const NETWORK = "sandbox_workspace_write.network_access";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { TurnFailure } from "../../state/sessions.ts";
-import { linesBackwards } from "../../system/files.ts";
+import { linesBackwards } from "../../system/files/files.ts";
 import { parseJson } from "../../system/text.ts";
 import type { Client } from "../hook.ts";
 

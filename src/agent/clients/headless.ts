@@ -1,6 +1,6 @@
-import { type Ending, runChild } from "../../system/child.ts";
 import { Fault } from "../../system/fault.ts";
-import { withoutRepository } from "../../system/git.ts";
+import { withoutRepository } from "../../system/git/git.ts";
+import { type Ending, runChild } from "../../system/process/child.ts";
 import { linesOf, oneLine } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
 import { claudeHeadless } from "./claude-headless.ts";

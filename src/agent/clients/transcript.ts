@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { Fault } from "../../system/fault.ts";
-import { ifPresent, withFile } from "../../system/files.ts";
-import { linesFrom } from "../../system/lines-from.ts";
+import { ifPresent, withFile } from "../../system/files/files.ts";
+import { linesFrom } from "../../system/files/lines-from.ts";
 import { parseJson, shortHash } from "../../system/text.ts";
 import { CLIENTS, type Client } from "../hook.ts";
 import { claudeFormat } from "./claude-transcript.ts";

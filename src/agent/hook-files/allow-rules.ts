@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import type { Settings } from "../../settings/schema.ts";
 import { packPath } from "../../state/gate.ts";
 import { Fault } from "../../system/fault.ts";
-import { findRepo } from "../../system/repo.ts";
+import { findRepo } from "../../system/git/repo.ts";
 import { LOOP_COMMANDS, spellings } from "../loop-commands.ts";
 import { codexRules, setCodexRules } from "./codex-rules.ts";
 import { readHookFile, rewrite } from "./file.ts";

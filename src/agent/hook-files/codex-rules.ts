@@ -1,6 +1,6 @@
 // Codex runs whatever its sandbox permits, and the loop's sandbox permits `pause` too. These rules make it ask first.
 import { join } from "node:path";
-import { lastingLauncher } from "../../system/lasting-launcher.ts";
+import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import type { RuleChanges } from "./allow-rules.ts";
 import { removeSealed, type SealedFile, sealState, writeSealed } from "./sealed.ts";
 import { clientFolder, launcherInProject, type Target } from "./target.ts";

@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod/mini";
 import { Fault, messageOf } from "../../system/fault.ts";
-import { ifPresent, replaceFile } from "../../system/files.ts";
+import { ifPresent, replaceFile } from "../../system/files/files.ts";
 import { parseJson } from "../../system/text.ts";
 
 const groupSchema = z.object({

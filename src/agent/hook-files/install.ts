@@ -1,5 +1,5 @@
 import type { Settings } from "../../settings/schema.ts";
-import { installForwarder } from "../../system/lasting-launcher.ts";
+import { installForwarder } from "../../system/launcher/lasting.ts";
 import { HOOK_SETUP } from "../clients/hook-setup.ts";
 import { LOOP } from "../hook.ts";
 import { type RuleChanges, setRules, wantedRules } from "./allow-rules.ts";

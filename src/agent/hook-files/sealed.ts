@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { lstatSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { listFolder, readText, removeFile } from "../../system/files.ts";
+import { listFolder, readText, removeFile } from "../../system/files/files.ts";
 import { rewrite } from "./file.ts";
 
 /** A whole file that we put among the user's. It carries its own checksum, so an edit shows in any clone and version. */

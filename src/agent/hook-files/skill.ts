@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { lastingLauncher } from "../../system/lasting-launcher.ts";
+import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { packageRoot } from "../../system/package.ts";
 import { shellQuote } from "../../system/text.ts";
 import { removeSealed, type SealedFile, type SealState, sealState, writeSealed } from "./sealed.ts";

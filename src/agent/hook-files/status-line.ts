@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { readText } from "../../system/files.ts";
+import { readText } from "../../system/files/files.ts";
 import { parseJson } from "../../system/text.ts";
 import { execLauncher } from "./entries.ts";
 import { readHookFile, rewrite } from "./file.ts";

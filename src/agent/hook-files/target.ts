@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { Fault } from "../../system/fault.ts";
-import { ifPresent } from "../../system/files.ts";
+import { ifPresent } from "../../system/files/files.ts";
 import { launcher } from "../../system/package.ts";
 import { shellQuote } from "../../system/text.ts";
 import { globalFolder, HOOK_SETUP } from "../clients/hook-setup.ts";

@@ -1,10 +1,10 @@
 import { type Command, command, DRY_RUN, type Reply } from "../../command.ts";
 import type { Outcome } from "../../infra/install.ts";
 import type { InfraStatus } from "../../infra/status.ts";
-import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
-import { journalCommand } from "../../system/journal.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { journalCommand } from "../../system/systemd/journal.ts";
 import { count, printable } from "../../system/text.ts";
 import { columns, paint } from "../style.ts";
 

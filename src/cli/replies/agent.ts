@@ -6,7 +6,7 @@ import { type Client, type Hook, type HookInput, LOOP, parseHookInput } from "..
 import { recordsStop } from "../../agent/stop-recorder.ts";
 import type { Call, Reply } from "../../command.ts";
 import { caller } from "../../state/lock.ts";
-import { readOfferedInput } from "../../system/offered-input.ts";
+import { readOfferedInput } from "../../system/process/offered-input.ts";
 import { SECOND } from "../../system/time.ts";
 import { monitorHandlers, monitorSections } from "../monitor-parts.ts";
 

@@ -4,8 +4,8 @@ import { visit } from "../../liveness/visit.ts";
 import { attachmentOf } from "../../runtime/attach.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Bot } from "../../state/bot.ts";
-import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
 
 const LEAVE = { tmux: "Ctrl-b, then d", herdr: "Ctrl-b, then q" };
 

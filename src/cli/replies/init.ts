@@ -14,9 +14,9 @@ import {
 } from "../../operator/init-settings.ts";
 import { clientIn } from "../../settings/client.ts";
 import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
-import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine } from "../../system/text.ts";
 import { type Ask, converse } from "../ask.ts";
 import { columns, paint } from "../style.ts";

@@ -8,9 +8,9 @@ import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { settingsWarnings } from "../../settings/warnings.ts";
 import { committedSettings } from "../../state/bot.ts";
 import { Fault } from "../../system/fault.ts";
-import { ifPresent, readText } from "../../system/files.ts";
-import { git } from "../../system/git.ts";
-import type { Repo } from "../../system/repo.ts";
+import { ifPresent, readText } from "../../system/files/files.ts";
+import { git } from "../../system/git/git.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { count, oneLine, suggestion } from "../../system/text.ts";
 import { columns } from "../style.ts";
 

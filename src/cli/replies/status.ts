@@ -8,9 +8,9 @@ import { type Hour, STRIP_HOURS, stripOf } from "../../operator/status-strip.ts"
 import { isWell } from "../../operator/well.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { openBotOrLastGood } from "../../state/bot.ts";
-import { programName } from "../../system/command-line.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { programName } from "../../system/launcher/command-line.ts";
 import { HOUR } from "../../system/time.ts";
 import { columns } from "../style.ts";
 import { listText, statusText } from "./status-text.ts";

@@ -7,8 +7,8 @@ import type { HookFileChange } from "../../operator/upkeep/hook-files.ts";
 import { uninstall } from "../../operator/upkeep/uninstall.ts";
 import { upgrade } from "../../operator/upkeep/upgrade.ts";
 import type { Bot } from "../../state/bot.ts";
-import { commandLine } from "../../system/command-line.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
 import { failureLine } from "../commands/infra.ts";
 import { columns } from "../style.ts";
 

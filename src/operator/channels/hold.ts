@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import * as z from "zod/mini";
 import { stateFile } from "../../state/store.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { duration, HOUR } from "../../system/time.ts";
 import type { Channel } from "./kinds.ts";
 import { type Sent, sendNotice } from "./send.ts";

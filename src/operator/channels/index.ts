@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readText } from "../../system/files.ts";
-import type { Repo } from "../../system/repo.ts";
+import { readText } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import type { Channel } from "./kinds.ts";
 import { channelScript } from "./script.ts";
 import type { Secret } from "./service.ts";

@@ -1,6 +1,6 @@
-import { commandLine } from "../../system/command-line.ts";
 import { messageOf } from "../../system/fault.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
 import { shellQuote } from "../../system/text.ts";
 
 export interface Check {

@@ -5,9 +5,9 @@ import { opensSandbox, sandboxOptionsIn, writableFolders } from "../../agent/cli
 import { setRules, wantedRules } from "../../agent/hook-files/allow-rules.ts";
 import { isOurs } from "../../agent/hook-files/ownership.ts";
 import { rulesFault } from "../../agent/hook-files/status.ts";
-import { commandLine } from "../../system/command-line.ts";
-import { commonGitDir } from "../../system/git.ts";
-import { runProgram } from "../../system/program.ts";
+import { commonGitDir } from "../../system/git/git.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { runProgram } from "../../system/process/program.ts";
 import { count } from "../../system/text.ts";
 import { type Answer, allowLoopFix, type Check, checking, no, unsure, yes } from "./check.ts";
 import type { Agent } from "./client.ts";

@@ -4,10 +4,10 @@ import { hookStatus } from "../../agent/hook-files/status.ts";
 import { infraStatus, type UnitStatus } from "../../infra/status.ts";
 import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot.ts";
-import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
-import { journalCommand } from "../../system/journal.ts";
-import { lingerFix, managerUnitFolder } from "../../system/systemctl.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { journalCommand } from "../../system/systemd/journal.ts";
+import { lingerFix, managerUnitFolder } from "../../system/systemd/systemctl.ts";
 import { count, shellQuote } from "../../system/text.ts";
 import { type Answer, editLine, no, yes } from "./check.ts";
 

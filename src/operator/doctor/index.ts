@@ -1,6 +1,6 @@
 import { openBotOrLastGood } from "../../state/bot.ts";
 import { logFaults } from "../../state/log-faults.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
 import { type Check, checking, no, unsure } from "./check.ts";
 import { checkoutAnswer, pushAnswer, settingsAnswer, stateAnswer } from "./checkout.ts";

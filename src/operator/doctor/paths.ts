@@ -3,10 +3,10 @@ import { missingForRestart } from "../../runtime/environment.ts";
 import { type Bot, settingsCopyPath } from "../../state/bot.ts";
 import { installation } from "../../state/installation.ts";
 import { secretsLeftBehind } from "../../state/rename.ts";
-import { commandLine } from "../../system/command-line.ts";
-import { readText } from "../../system/files.ts";
-import { forwarderPath } from "../../system/lasting-launcher.ts";
-import { isVersioned } from "../../system/versioned-paths.ts";
+import { readText } from "../../system/files/files.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { forwarderPath } from "../../system/launcher/lasting.ts";
+import { isVersioned } from "../../system/launcher/versioned-paths.ts";
 import { type Answer, no } from "./check.ts";
 
 /** What an upgrade, a move or a rename has broken or will break, though all may seem well while the agent runs. */

@@ -4,8 +4,8 @@ import { runtimeFor } from "../../runtime/index.ts";
 import type { Sighting } from "../../runtime/runtime.ts";
 import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot.ts";
-import { commandLine } from "../../system/command-line.ts";
-import { runProgram } from "../../system/program.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { runProgram } from "../../system/process/program.ts";
 import { onPath } from "../init-settings.ts";
 import { type Answer, no, unsure, yes } from "./check.ts";
 

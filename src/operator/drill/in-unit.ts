@@ -5,12 +5,12 @@ import { timeSpan, transientArgument } from "../../infra/escape.ts";
 import { createTransient, SPARE_CHILDREN, transientsOf } from "../../infra/transient.ts";
 import type { Bot } from "../../state/bot.ts";
 import { installation } from "../../state/installation.ts";
-import { commandLine } from "../../system/command-line.ts";
 import { Fault } from "../../system/fault.ts";
-import { readText } from "../../system/files.ts";
-import { runtimeFolder } from "../../system/folders.ts";
+import { readText } from "../../system/files/files.ts";
+import { runtimeFolder } from "../../system/files/folders.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
 import { launcher } from "../../system/package.ts";
-import { managerUnitFolder } from "../../system/systemctl.ts";
+import { managerUnitFolder } from "../../system/systemd/systemctl.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { surroundingsOf } from "./surroundings.ts";
 

@@ -3,7 +3,7 @@ import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot.ts";
 import { lastDrill } from "../../state/drills.ts";
 import { poke } from "../../state/flags.ts";
-import { commandLine } from "../../system/command-line.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine, parseJson } from "../../system/text.ts";
 import { noChannel } from "../doctor/channel.ts";
 import { type Check, no, yes } from "../doctor/check.ts";

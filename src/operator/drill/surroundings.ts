@@ -1,5 +1,5 @@
 import { Fault } from "../../system/fault.ts";
-import { systemctl } from "../../system/systemctl.ts";
+import { systemctl } from "../../system/systemd/systemctl.ts";
 
 /** What a drop-in can set to change what a script finds, and `systemd-run` takes as `systemctl show` prints it. */
 const COPIED = [

@@ -6,7 +6,7 @@ import { setStatusLine, statusLineWords } from "../../agent/hook-files/status-li
 import { hookFilePath, type Target } from "../../agent/hook-files/target.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 /** What became of one client's hook file, and of the skill beside it. */
 export interface HookFileChange {

@@ -1,7 +1,7 @@
 import { ownedUnits } from "../../infra/compare.ts";
 import { findUnitFolder, readUnitFiles } from "../../infra/installed.ts";
 import { installation } from "../../state/installation.ts";
-import type { Repo } from "../../system/repo.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 /** Whether the checkout has units, under any name. It needs no systemd. */
 export function hasUnits(repo: Repo): boolean {

@@ -1,9 +1,9 @@
 import { holdsOnly } from "../../agent/clients/screen.ts";
 import type { Bot } from "../../state/bot.ts";
 import { messageOf } from "../../system/fault.ts";
+import { watch } from "../../system/poll.ts";
 import type { Deadlines, Prompted } from "../runtime.ts";
 import { untypable } from "../sighting.ts";
-import { watch } from "../watch.ts";
 import { paste, pressEnter } from "./api.ts";
 import { type Look, look } from "./look.ts";
 import { serverOf } from "./server.ts";

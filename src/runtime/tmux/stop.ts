@@ -1,11 +1,11 @@
 import type { Bot } from "../../state/bot.ts";
 import { messageOf } from "../../system/fault.ts";
-import { identify } from "../../system/process.ts";
+import { watch } from "../../system/poll.ts";
+import { identify } from "../../system/process/identity.ts";
+import { listProcesses, treeOf, worksIn } from "../../system/process/list.ts";
 import type { Deadlines, Stopped } from "../runtime.ts";
 import { notStopped } from "../stop.ts";
-import { watch } from "../watch.ts";
 import { look } from "./look.ts";
-import { listProcesses, treeOf, worksIn } from "./processes.ts";
 
 /** Ends the client's process and no other. Its pane closes by itself, unless a person's shell is there. */
 export async function stop(bot: Bot, deadlines: Deadlines): Promise<Stopped> {

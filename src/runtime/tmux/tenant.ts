@@ -1,6 +1,6 @@
 import { isClient } from "../../agent/clients/launch.ts";
+import { argumentsOf, inputOf, type Process, treeOf } from "../../system/process/list.ts";
 import type { Pane } from "./api.ts";
-import { argumentsOf, inputOf, type Process, treeOf } from "./processes.ts";
 
 /** Who has a pane. An `obstacle` says why keys would not reach the agent, or why the pane is not plainly vacant. */
 export type Tenant =

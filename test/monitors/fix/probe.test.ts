@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { planUnits } from "../../../src/infra/plan.ts";
 import { openBot } from "../../../src/state/bot.ts";
-import { findRepo } from "../../../src/system/repo.ts";
+import { findRepo } from "../../../src/system/git/repo.ts";
 import { makeBot, packageRoot, run } from "../../support/bot.ts";
 import { clockedBot } from "../../support/clocked-bot.ts";
 import { writeFile } from "../../support/infra.ts";

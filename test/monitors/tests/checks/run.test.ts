@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCheck } from "../../../../monitors/tests/checks/run.ts";
 import { claimEvent } from "../../../../src/state/hook-claims.ts";
-import { readText } from "../../../../src/system/files.ts";
-import { identify } from "../../../../src/system/process.ts";
+import { readText } from "../../../../src/system/files/files.ts";
+import { identify } from "../../../../src/system/process/identity.ts";
 import { run } from "../../../support/bot.ts";
 import { projectOf } from "./project.ts";
 

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { watcherFile } from "../../../../monitors/tests/board/store.ts";
 import { statusLine } from "../../../../monitors/tests/board/words.ts";
 import { holdWatcher, releaseWatcher, supervisorFile } from "../../../../monitors/tests/watch/sessions.ts";
-import { fateOf } from "../../../../src/system/process.ts";
+import { fateOf } from "../../../../src/system/process/identity.ts";
 import { shellProject } from "../../../support/tested-project.ts";
 import { until } from "../../../support/until.ts";
 

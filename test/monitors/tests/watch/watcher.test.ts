@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { freshBoard } from "../../../../monitors/tests/watch/fresh.ts";
-import { identify } from "../../../../src/system/process.ts";
+import { identify } from "../../../../src/system/process/identity.ts";
 import { shellProject } from "../../../support/tested-project.ts";
 import { until } from "../../../support/until.ts";
 

@@ -1,8 +1,8 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
-import { draftIn, sweepDrafts } from "./drafts.ts";
-import { codeOf, withPath } from "./fault.ts";
-import { decode, utf16Of } from "./text.ts";
+import { codeOf, withPath } from "../fault.ts";
+import { decode, utf16Of } from "../text.ts";
+import { draftIn, sweepDrafts } from "./temporary.ts";
 
 /** The result of `read`, or undefined when the path is not there. Any other error is thrown. */
 export function ifPresent<T>(read: () => T): T | undefined {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { uptime } from "node:os";
-import { codeOf } from "./fault.ts";
-import { SECOND } from "./time.ts";
+import { codeOf } from "../fault.ts";
+import { SECOND } from "../time.ts";
 
 export function bootId(): string {
   return proc("sys/kernel/random/boot_id")?.trim() ?? "";

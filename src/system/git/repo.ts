@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Fault } from "./fault.ts";
+import { Fault } from "../fault.ts";
+import type { Clock } from "../time.ts";
 import { git } from "./git.ts";
 import { currentNote, keepNote } from "./head-note.ts";
-import type { Clock } from "./time.ts";
 
 export interface Repo {
   root: string;

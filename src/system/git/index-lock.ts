@@ -1,13 +1,13 @@
 import { existsSync, linkSync, readSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "./fault.ts";
-import { ifPresent, listFolder, readText, removeFile, replaceFile, withFile } from "./files.ts";
+import { codeOf } from "../fault.ts";
+import { ifPresent, listFolder, readText, removeFile, replaceFile, withFile } from "../files/files.ts";
+import { processesWith } from "../process/identity.ts";
+import { SECOND } from "../time.ts";
 import { git } from "./git.ts";
-import { clearRefLocks } from "./git-leftovers.ts";
-import { processesWith } from "./process.ts";
+import { clearRefLocks } from "./leftovers.ts";
 import type { Repo } from "./repo.ts";
-import { SECOND } from "./time.ts";
 
 // Git's own index.lock does not say whose it is, so after a crash nobody may remove it. We take the lock ourselves, with
 // our name in it, and let git work on a private index, which then replaces the real one as git's would have.

@@ -1,7 +1,7 @@
 import type { SpawnSyncOptions } from "node:child_process";
-import { codeOf } from "./fault.ts";
-import { decode, linesOf, oneLine } from "./text.ts";
-import { duration, SECOND } from "./time.ts";
+import { codeOf } from "../fault.ts";
+import { decode, linesOf, oneLine } from "../text.ts";
+import { duration, SECOND } from "../time.ts";
 
 export interface ProgramResult {
   ok: boolean;

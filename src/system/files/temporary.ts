@@ -1,7 +1,7 @@
 import { readdirSync, statSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { fateOf, ownIdentity } from "./process.ts";
-import { HOUR } from "./time.ts";
+import { fateOf, ownIdentity } from "../process/identity.ts";
+import { HOUR } from "../time.ts";
 
 let ownName: string | undefined;
 

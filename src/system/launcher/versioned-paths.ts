@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { listFolder } from "./files.ts";
+import { listFolder } from "../files/files.ts";
 
 /** A folder that is named after what it holds, as nvm, fnm, asdf, mise, Homebrew and pnpm's store have them. */
 const VERSION = /^(v?\d+\.\d+\.\d+|opsbot-core@)/;

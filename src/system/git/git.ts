@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type ProgramOptions, type ProgramResult, runProgram } from "./program.ts";
+import { type ProgramOptions, type ProgramResult, runProgram } from "../process/program.ts";
 
 /** Runs git on the repository at `root`, whatever the caller's environment says, without hooks and without prompts. */
 export function git(root: string, args: readonly string[], options: ProgramOptions = {}): ProgramResult {

@@ -1,4 +1,4 @@
-import { runProgram } from "./program.ts";
+import { runProgram } from "../process/program.ts";
 import { managerEnvironment } from "./systemctl.ts";
 
 /** What a unit's lines are filed under. The journal cannot tell the unit of a process that exits at once. */

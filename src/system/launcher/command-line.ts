@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { calledLauncher } from "./lasting-launcher.ts";
-import { launcher } from "./package.ts";
-import { shellQuote } from "./text.ts";
+import { launcher } from "../package.ts";
+import { shellQuote } from "../text.ts";
+import { calledLauncher } from "./lasting.ts";
 
 /** The commands that a hint may give the agent. Its allow rules name the launcher by its path. */
 const FOR_THE_AGENT = /^(cycle|check|items|escalate|emit|gate|cold-start|tests|review)\b/;

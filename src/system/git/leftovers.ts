@@ -1,11 +1,11 @@
 import { readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ifPresent, removeFile } from "./files.ts";
+import { ifPresent, removeFile } from "../files/files.ts";
+import { linesOf } from "../text.ts";
+import { MINUTE } from "../time.ts";
 import { git } from "./git.ts";
 import type { Repo } from "./repo.ts";
-import { linesOf } from "./text.ts";
-import { MINUTE } from "./time.ts";
 
 /** A live git holds a ref's lock for far less. */
 const PATIENCE = 500;

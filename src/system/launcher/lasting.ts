@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { ifPresent, readText, replaceFile } from "./files.ts";
-import { launcher, packageRoot } from "./package.ts";
-import { shellQuote } from "./text.ts";
+import { ifPresent, readText, replaceFile } from "../files/files.ts";
+import { launcher, packageRoot } from "../package.ts";
+import { shellQuote } from "../text.ts";
 import { isVersioned, isVersionFolder } from "./versioned-paths.ts";
 
 /** A script of the user's that finds the package. It ignores XDG_DATA_HOME, which a unit or a hook may not have. */

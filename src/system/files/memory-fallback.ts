@@ -1,9 +1,9 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { draftIn, sweepDrafts } from "./drafts.ts";
-import { codeOf } from "./fault.ts";
+import { codeOf } from "../fault.ts";
 import { removeFile } from "./files.ts";
 import { runtimeFolder } from "./folders.ts";
+import { draftIn, sweepDrafts } from "./temporary.ts";
 
 const REFUSALS: Record<string, string> = {
   ENOSPC: "is full",

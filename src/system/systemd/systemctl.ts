@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
-import { Fault } from "./fault.ts";
-import { runtimeFolder } from "./folders.ts";
-import { type ProgramResult, runProgram } from "./program.ts";
-import { shellQuote } from "./text.ts";
-import { MINUTE } from "./time.ts";
+import { Fault } from "../fault.ts";
+import { runtimeFolder } from "../files/folders.ts";
+import { type ProgramResult, runProgram } from "../process/program.ts";
+import { shellQuote } from "../text.ts";
+import { MINUTE } from "../time.ts";
 
 /** Runs `systemctl --user`. Without a `timeout` it is for questions; jobs go through `changeUnits`. */
 export function systemctl(args: readonly string[], timeout?: number): ProgramResult {

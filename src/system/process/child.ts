@@ -1,9 +1,9 @@
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "./fault.ts";
-import { groupsUnder, isGroupSpent } from "./process.ts";
-import { decode } from "./text.ts";
-import { SECOND } from "./time.ts";
+import { codeOf } from "../fault.ts";
+import { decode } from "../text.ts";
+import { SECOND } from "../time.ts";
+import { groupsUnder, isGroupSpent } from "./identity.ts";
 
 export interface ChildOptions {
   cwd: string;

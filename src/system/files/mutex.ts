@@ -1,12 +1,12 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf, Fault } from "./fault.ts";
+import { codeOf, Fault } from "../fault.ts";
+import { fateOf, ownIdentity } from "../process/identity.ts";
+import { DAY, SECOND } from "../time.ts";
+import { alone } from "./file-lock.ts";
 import { ifPresent, removeFile } from "./files.ts";
-import { alone } from "./flock.ts";
-import { fateOf, ownIdentity } from "./process.ts";
-import { orSpare } from "./spare.ts";
-import { DAY, SECOND } from "./time.ts";
+import { orSpare } from "./memory-fallback.ts";
 
 const PATIENCE = 30 * SECOND;
 /** How long a holder that we cannot see is believed to be alive. */

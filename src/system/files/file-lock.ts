@@ -1,9 +1,9 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, Fault } from "./fault.ts";
-import { runProgram } from "./program.ts";
-import { orSpare } from "./spare.ts";
-import { SECOND } from "./time.ts";
+import { codeOf, Fault } from "../fault.ts";
+import { runProgram } from "../process/program.ts";
+import { SECOND } from "../time.ts";
+import { orSpare } from "./memory-fallback.ts";
 
 /**
  * Runs `job` while holding a kernel lock, for work that is too long for the mutex. The kernel frees it the moment its
