@@ -1,5 +1,5 @@
 // What a command is. It loads nothing, so a monitor can declare its commands without slowing any other.
-import type { Bot } from "./state/bot.ts";
+import type { Bot } from "./state/bot/open.ts";
 import type { Repo } from "./system/git/repo.ts";
 import type { Clock } from "./system/time.ts";
 

@@ -1,4 +1,4 @@
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { loopSession } from "../state/sessions.ts";
 
 /** Brings the loop's session up to date before anything is decided from it. It never throws. */

@@ -1,4 +1,4 @@
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { armGate, type Pack, packPath } from "../state/gate.ts";
 import type { Holder } from "../state/lock.ts";
 import type { Answer, HookEvent } from "./dispatch.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SETTINGS_FILE } from "../settings/schema.ts";
-import { type Bot, openBotOrLastGood, settingsCopyPath } from "../state/bot.ts";
+import { type Bot, openBotOrLastGood, settingsCopyPath } from "../state/bot/open.ts";
 import type { Scope } from "../state/hook-claims.ts";
 import { messageOf } from "../system/fault.ts";
 import { checkoutAt, findRepoAndBlob, type Repo } from "../system/git/repo.ts";

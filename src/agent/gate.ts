@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { forgetSession, openGate, type Pack, pendingPack } from "../state/gate.ts";
 import { ifPresent, readText, replaceFile } from "../system/files/files.ts";
 import { shellQuote } from "../system/text.ts";

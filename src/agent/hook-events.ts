@@ -1,4 +1,4 @@
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import type { Session, TurnFailure } from "../state/sessions.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { oneLine } from "../system/text.ts";

@@ -1,6 +1,6 @@
-import { runScript } from "../lifecycle/run.ts";
-import { type Script, scriptsAt } from "../lifecycle/scripts.ts";
-import type { Bot } from "../state/bot.ts";
+import { type Script, scriptsAt } from "../scripts/find.ts";
+import { runScript } from "../scripts/run.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { oneLine, printable } from "../system/text.ts";

@@ -1,8 +1,8 @@
+import { cyclesBackwards, type LoggedCycle } from "../ledger/cycle-log/records.ts";
+import { readOutages } from "../ledger/outages.ts";
 import { alerts } from "../state/alerts.ts";
-import type { Bot } from "../state/bot.ts";
-import { cyclesBackwards, type LoggedCycle } from "../state/cycle-log.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { type Item, readItems } from "../state/items.ts";
-import { readOutages } from "../state/outages.ts";
 import { messageOf } from "../system/fault.ts";
 import { count, oneLine } from "../system/text.ts";
 import { duration, HOUR } from "../system/time.ts";

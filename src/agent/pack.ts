@@ -1,4 +1,4 @@
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { type Holder, isHeldBy, readLock } from "../state/lock.ts";
 import { messageOf } from "../system/fault.ts";
 import { readAtHead } from "../system/git/repo.ts";

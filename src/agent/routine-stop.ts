@@ -1,5 +1,5 @@
-import type { Bot } from "../state/bot.ts";
-import { findCycle } from "../state/cycle-log.ts";
+import { findCycle } from "../ledger/cycle-log/records.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { readLock } from "../state/lock.ts";
 import { progress, realDue } from "../state/progress.ts";
 import type { Session } from "../state/sessions.ts";

@@ -1,8 +1,8 @@
-import type { Bot } from "../state/bot.ts";
+import { recordStop } from "../ledger/outages.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { park } from "../state/items.ts";
 import { readLock } from "../state/lock.ts";
-import { recordStop } from "../state/outages.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { findSession, isAlive, loopSession, type Session, sessions, withOther } from "../state/sessions.ts";
 import { ancestorNamed, identify } from "../system/process/identity.ts";

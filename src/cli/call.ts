@@ -23,7 +23,7 @@ export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: 
     folder,
     now,
     repo,
-    bot: async () => (await import("../state/bot.ts")).openBot(...(await located())),
-    botOrLastGood: async () => (await import("../state/bot.ts")).openBotOrLastGood(...(await located())),
+    bot: async () => (await import("../state/bot/open.ts")).openBot(...(await located())),
+    botOrLastGood: async () => (await import("../state/bot/open.ts")).openBotOrLastGood(...(await located())),
   };
 }

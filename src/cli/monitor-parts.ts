@@ -2,7 +2,7 @@
 import { MONITORS } from "../../monitors/index.ts";
 import type { Handler } from "../agent/dispatch.ts";
 import type { Section } from "../agent/pack-budget.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { oneLine } from "../system/text.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import source from "../../units/watchdog-failed.sh.hbs";
-import { scriptVariables } from "../lifecycle/run.ts";
 import { keptChannelsName } from "../liveness/channels.ts";
-import type { Bot } from "../state/bot.ts";
+import { scriptVariables } from "../scripts/run.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { watchdogDownFiles } from "../state/watchdog-down.ts";
 import { journalCommand } from "../system/systemd/journal.ts";
 import { linesOf } from "../system/text.ts";

@@ -1,4 +1,4 @@
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { commandLine } from "../system/launcher/command-line.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { flagPath, type Job, poke } from "../state/flags.ts";
 import { messageOf } from "../system/fault.ts";
 import { systemctl } from "../system/systemd/systemctl.ts";

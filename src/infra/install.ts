@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { scriptsAt } from "../lifecycle/scripts.ts";
-import type { Bot } from "../state/bot.ts";
+import { scriptsAt } from "../scripts/find.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";

@@ -1,7 +1,7 @@
-import { startFault } from "../lifecycle/failure.ts";
-import { scriptVariables } from "../lifecycle/run.ts";
-import { entriesAt, pointFolder } from "../lifecycle/scripts.ts";
-import type { Bot } from "../state/bot.ts";
+import { startFault } from "../scripts/failure.ts";
+import { entriesAt, pointFolder } from "../scripts/find.ts";
+import { scriptVariables } from "../scripts/run.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { Fault } from "../system/fault.ts";
 import { withoutRepository } from "../system/git/git.ts";
 import { readSecrets } from "../system/secrets.ts";

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { startFault } from "../lifecycle/failure.ts";
-import { entriesAt, type Script, scriptsAt } from "../lifecycle/scripts.ts";
+import { startFault } from "../scripts/failure.ts";
+import { entriesAt, type Script, scriptsAt } from "../scripts/find.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { flagPath, type Job } from "../state/flags.ts";
 import { watchdogDownFiles } from "../state/watchdog-down.ts";
 import { oneLine } from "../system/text.ts";

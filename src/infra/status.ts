@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
 import { listFolder } from "../system/files/files.ts";
 import { managerUnitFolder, showUnits } from "../system/systemd/systemctl.ts";

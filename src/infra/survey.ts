@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { missingForRestart } from "../runtime/environment.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
-import { stateFile } from "../state/store.ts";
+import { stateFile } from "../state/store/state-file.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { packageVersion } from "../system/package.ts";
 import { readSecrets, redact } from "../system/secrets.ts";

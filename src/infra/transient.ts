@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
 import { messageOf } from "../system/fault.ts";
 import { ifPresent, listFolder, readText } from "../system/files/files.ts";

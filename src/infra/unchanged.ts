@@ -1,11 +1,11 @@
 import { readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { pointFolder } from "../lifecycle/scripts.ts";
 import { missingForRestart } from "../runtime/environment.ts";
-import type { Bot } from "../state/bot.ts";
+import { pointFolder } from "../scripts/find.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
-import { stateFile } from "../state/store.ts";
+import { stateFile } from "../state/store/state-file.ts";
 import { listFolder } from "../system/files/files.ts";
 import { runtimeFolder } from "../system/files/folders.ts";
 import { systemctl } from "../system/systemd/systemctl.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { startFault } from "../lifecycle/failure.ts";
-import { entriesAt, pointFolder, type Script, scriptsAt } from "../lifecycle/scripts.ts";
+import { startFault } from "../scripts/failure.ts";
+import { entriesAt, pointFolder, type Script, scriptsAt } from "../scripts/find.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import { codeOf } from "../system/fault.ts";
 import { ifPresent, readText, removeFile, replaceFile } from "../system/files/files.ts";

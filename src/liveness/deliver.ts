@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { runScript } from "../lifecycle/run.ts";
-import type { Script } from "../lifecycle/scripts.ts";
+import type { Script } from "../scripts/find.ts";
+import { runScript } from "../scripts/run.ts";
 import { alerts, type Message } from "../state/alerts.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
+import { withoutSecrets } from "../state/bot/redaction.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
-import { withoutSecrets } from "../state/redaction.ts";
 import { alone } from "../system/files/file-lock.ts";
 import { SECOND } from "../system/time.ts";
 import { channelsOf, keepChannels } from "./channels.ts";

@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
 import { alerts } from "../state/alerts.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
+import { withoutSecrets } from "../state/bot/redaction.ts";
 import { poke } from "../state/flags.ts";
-import { withoutSecrets } from "../state/redaction.ts";
 import { printable } from "../system/text.ts";
 import { HOUR } from "../system/time.ts";
 import { incidentId } from "./incidents.ts";

@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { COMMIT, cyclesBackwards, recordsBackwards } from "../ledger/cycle-log/records.ts";
+import { readPushRecord } from "../ledger/push.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
-import type { Bot } from "../state/bot.ts";
-import { COMMIT, cyclesBackwards, recordsBackwards } from "../state/cycle-log.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { mendState } from "../state/damage.ts";
 import { installation } from "../state/installation.ts";
 import { readItems } from "../state/items.ts";
-import { readPushRecord } from "../state/push.ts";
 import { lastSurvey } from "../state/survey.ts";
 import { ifPresent } from "../system/files/files.ts";
 import { MINUTE } from "../system/time.ts";

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { armDeadline } from "../infra/deadline.ts";
 import { startTransient } from "../infra/transient.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
-import { type Bot, openBotOrLastGood } from "../state/bot.ts";
+import { type Bot, openBotOrLastGood } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { alone } from "../system/files/file-lock.ts";
 import { findRepoAndBlob } from "../system/git/repo.ts";

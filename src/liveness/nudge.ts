@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { runtimeFor } from "../runtime/index.ts";
 import { nudgeLog } from "../state/actions.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
+import { withoutSecrets } from "../state/bot/redaction.ts";
 import { poke } from "../state/flags.ts";
 import { nudges, type Prompt } from "../state/nudges.ts";
-import { withoutSecrets } from "../state/redaction.ts";
 import { restarts } from "../state/restarts.ts";
 import { isWaiting, updateWakes, type WakeRequest, withDelivery, withRequest } from "../state/wakes.ts";
 import { alone } from "../system/files/file-lock.ts";

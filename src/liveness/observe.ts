@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
 import { catchUp } from "../agent/catch-up.ts";
+import { endsOutage, findCycle, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
-import type { Bot } from "../state/bot.ts";
-import { endsOutage, findCycle, isUncommitted } from "../state/cycle-log.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { firstWatch } from "../state/first-watch.ts";
 import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { alerts, type Delivery, type Message } from "../state/alerts.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { launcher } from "../system/package.ts";
 import { SECOND } from "../system/time.ts";
 import { keepChannels } from "./channels.ts";

@@ -1,4 +1,4 @@
-import { COMMIT } from "../state/cycle-log.ts";
+import { COMMIT } from "../ledger/cycle-log/records.ts";
 import { count, oneLine, shellQuote } from "../system/text.ts";
 import { HOUR, MINUTE } from "../system/time.ts";
 import { CHANNEL_LOST, lostChannelAdvice } from "./channels.ts";

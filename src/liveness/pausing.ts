@@ -1,7 +1,7 @@
+import { endOutages } from "../ledger/outages.ts";
 import { pauseLog } from "../state/actions.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
-import { endOutages } from "../state/outages.ts";
 import { latestPause, type Pause, pauseEnd } from "../state/pause.ts";
 
 /** Pauses the bot for `span`, or until it is resumed. A pause in force is replaced. */

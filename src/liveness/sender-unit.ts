@@ -1,5 +1,5 @@
 import { SPARE_CHILDREN, startTransient } from "../infra/transient.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
 
 /** Has a script send what is due from a unit of its own. Gives the error. */

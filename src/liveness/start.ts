@@ -1,6 +1,6 @@
 import type { Client } from "../agent/hook.ts";
 import type { Started } from "../runtime/runtime.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { Fault } from "../system/fault.ts";
 import { MINUTE } from "../system/time.ts";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { attach } from "../runtime/attach.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Sighting } from "../runtime/runtime.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { SECOND } from "../system/time.ts";
 import { nudge } from "./nudge.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { armDeadline } from "../infra/deadline.ts";
 import { alerts } from "../state/alerts.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { clearWatchdogDown, readWatchdogDown } from "../state/watchdog-down.ts";
 import { MINUTE, SECOND } from "../system/time.ts";

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import { endOutages, openOutages, recordStop } from "../ledger/outages.ts";
 import { type Alerts, alerts } from "../state/alerts.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { firstWatch } from "../state/first-watch.ts";
-import { endOutages, openOutages, recordStop } from "../state/outages.ts";
 import { pauseEnd } from "../state/pause.ts";
-import { withState } from "../state/store.ts";
+import { withState } from "../state/store/state-file.ts";
 import { noteWatchdogRun } from "../state/watchdog-run.ts";
 import { messageOf } from "../system/fault.ts";
 import { decideWatchdog, type WatchdogDecision } from "./decide-watchdog.ts";

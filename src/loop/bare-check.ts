@@ -1,4 +1,4 @@
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock } from "../state/lock.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { runCheck, summarize } from "./check.ts";

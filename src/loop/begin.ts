@@ -1,9 +1,12 @@
 import { catchUp } from "../agent/catch-up.ts";
-import { runScript } from "../lifecycle/run.ts";
-import { scriptsAt } from "../lifecycle/scripts.ts";
+import { type Failure, findCycle } from "../ledger/cycle-log/records.ts";
+import { recordStop } from "../ledger/outages.ts";
+import { type Pushed, type PushHold, pushHourly } from "../ledger/push.ts";
+import { readWatermark } from "../ledger/watermark.ts";
+import { scriptsAt } from "../scripts/find.ts";
+import { runScript } from "../scripts/run.ts";
 import type { Delay } from "../settings/cadence.ts";
-import { type Bot, openBotOrLastGood } from "../state/bot.ts";
-import { type Failure, findCycle } from "../state/cycle-log.ts";
+import { type Bot, openBotOrLastGood } from "../state/bot/open.ts";
 import { noticeBreak } from "../state/host.ts";
 import { parkExhausted } from "../state/items.ts";
 import {
@@ -16,11 +19,8 @@ import {
   readLock,
   takeLock,
 } from "../state/lock.ts";
-import { recordStop } from "../state/outages.ts";
 import { describePause, latestPause, pauseEnd } from "../state/pause.ts";
-import { type Pushed, type PushHold, pushHourly } from "../state/push.ts";
 import { claimLoop } from "../state/sessions.ts";
-import { readWatermark } from "../state/watermark.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { duration, MINUTE, wholeSeconds } from "../system/time.ts";

@@ -1,5 +1,5 @@
-import type { Bot } from "../state/bot.ts";
-import type { CheckLine } from "../state/cycle-log.ts";
+import type { CheckLine } from "../ledger/cycle-log/records.ts";
+import type { Bot } from "../state/bot/open.ts";
 import type { Item } from "../state/items.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { count, oneLine, printable } from "../system/text.ts";

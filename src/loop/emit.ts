@@ -1,8 +1,8 @@
+import { unseenKeys } from "../ledger/seen.ts";
 import { type Nudged, wake } from "../liveness/nudge.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
+import { withoutSecrets } from "../state/bot/redaction.ts";
 import { deposit } from "../state/inbox.ts";
-import { withoutSecrets } from "../state/redaction.ts";
-import { unseenKeys } from "../state/seen.ts";
 import { Fault } from "../system/fault.ts";
 import { count, oneLine } from "../system/text.ts";
 import { parseItemLines } from "./item-lines.ts";

@@ -1,10 +1,10 @@
+import { commitLogs } from "../ledger/commit.ts";
+import { findRecord, isArrival } from "../ledger/cycle-log/records.ts";
+import { endOutages } from "../ledger/outages.ts";
 import { cadenceDelay, type Delay } from "../settings/cadence.ts";
-import type { Bot } from "../state/bot.ts";
-import { commitLogs } from "../state/commit.ts";
-import { findRecord, isArrival } from "../state/cycle-log.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { releaseLock } from "../state/lock.ts";
-import { endOutages } from "../state/outages.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { progress } from "../state/progress.ts";
 import { restarts } from "../state/restarts.ts";

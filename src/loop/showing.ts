@@ -1,4 +1,4 @@
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { type Item, markShown } from "../state/items.ts";
 import { type Progress, progress } from "../state/progress.ts";

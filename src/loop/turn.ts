@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { describeLock, readLock } from "../state/lock.ts";
 import { alone } from "../system/files/file-lock.ts";
 import { clearOurIndexLock } from "../system/git/index-lock.ts";

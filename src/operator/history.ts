@@ -1,10 +1,10 @@
+import { cyclesBackwards, endsOutage, type LoggedCycle } from "../ledger/cycle-log/records.ts";
+import { readOutages } from "../ledger/outages.ts";
 import { type LoggedNudge, nudgeLog, pauseLog } from "../state/actions.ts";
-import type { Bot } from "../state/bot.ts";
-import { cyclesBackwards, endsOutage, type LoggedCycle } from "../state/cycle-log.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { firstWatch } from "../state/first-watch.ts";
 import { installation } from "../state/installation.ts";
 import { readLock } from "../state/lock.ts";
-import { readOutages } from "../state/outages.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { MINUTE } from "../system/time.ts";
 import { byStart, type Span, without } from "./history-spans.ts";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import * as z from "zod/mini";
 import { installedBots } from "../infra/installed.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { Fault } from "../system/fault.ts";
 import { runProgram } from "../system/process/program.ts";
 import { journalIdentifier } from "../system/systemd/journal.ts";

@@ -1,6 +1,6 @@
+import { isComplete } from "../ledger/cycle-log/records.ts";
 import type { LoggedNudge } from "../state/actions.ts";
-import type { Bot } from "../state/bot.ts";
-import { isComplete } from "../state/cycle-log.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { wholeSeconds } from "../system/time.ts";
 import { type History, type PastOutage, type PastPause, readHistory } from "./history.ts";
 import { byStart, clip, lengthOf, type Span, without } from "./history-spans.ts";

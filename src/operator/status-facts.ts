@@ -6,7 +6,7 @@ import { observe } from "../liveness/observe.ts";
 import { hasReachedAnyone, sendable, settle } from "../liveness/outbox.ts";
 import { type Timeline, timelineOf } from "../liveness/timeline.ts";
 import { alerts, type Message } from "../state/alerts.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
 import { lastWatchdogRun } from "../state/watchdog-run.ts";
 import { messageOf } from "../system/fault.ts";

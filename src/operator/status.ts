@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { State } from "../infra/status.ts";
-import { scriptsAt } from "../lifecycle/scripts.ts";
+import { findCycle, type LoggedCycle } from "../ledger/cycle-log/records.ts";
 import { hasReachedAnyone } from "../liveness/outbox.ts";
 import type { AgentState } from "../runtime/runtime.ts";
-import { type Bot, openBotOrLastGood } from "../state/bot.ts";
-import { findCycle, type LoggedCycle } from "../state/cycle-log.ts";
+import { scriptsAt } from "../scripts/find.ts";
+import { type Bot, openBotOrLastGood } from "../state/bot/open.ts";
 import { describeLock, type LockState } from "../state/lock.ts";
 import { isWaiting } from "../state/wakes.ts";
 import { messageOf } from "../system/fault.ts";

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { lastPane } from "../state/pane.ts";
 import { Fault, messageOf } from "../system/fault.ts";
 import { SECOND } from "../system/time.ts";

@@ -2,7 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { compactionVariables } from "../agent/clients/launch.ts";
 import { clientIn } from "../settings/client.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
 import { followVersions } from "../system/launcher/versioned-paths.ts";
 

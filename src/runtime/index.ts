@@ -1,4 +1,4 @@
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { SECOND } from "../system/time.ts";
 import type { Runtime } from "./runtime.ts";
 

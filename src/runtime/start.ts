@@ -1,5 +1,5 @@
 import { launchArguments } from "../agent/clients/launch.ts";
-import type { Bot } from "../state/bot.ts";
+import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { watch } from "../system/poll.ts";
 import { shellQuote } from "../system/text.ts";

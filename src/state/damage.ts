@@ -13,7 +13,7 @@ import { latestPause } from "./pause.ts";
 import { progress } from "./progress.ts";
 import { restarts } from "./restarts.ts";
 import { sessions } from "./sessions.ts";
-import { DAMAGED, withState } from "./store.ts";
+import { DAMAGED, withState } from "./store/state-file.ts";
 import { wakesFile } from "./wakes.ts";
 
 export interface Damage {

@@ -4,7 +4,7 @@ import type { Repo } from "../system/git/repo.ts";
 import { bootId } from "../system/process/identity.ts";
 import { MINUTE, SECOND } from "../system/time.ts";
 import { progress } from "./progress.ts";
-import { stateFile } from "./store.ts";
+import { stateFile } from "./store/state-file.ts";
 
 const readingSchema = z.object({
   boot: z.string(),

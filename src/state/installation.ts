@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { installationInUnits } from "../infra/recover.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { keepDamaged, stateFile } from "./store.ts";
+import { keepDamaged, stateFile } from "./store/state-file.ts";
 
 const schema = z.nullable(
   z.object({

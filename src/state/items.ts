@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { Fault } from "../system/fault.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
-import { stateFile } from "./store.ts";
+import { stateFile } from "./store/state-file.ts";
 
 const itemSchema = z.object({
   key: z.string(),

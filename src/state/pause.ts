@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { Settings } from "../settings/schema.ts";
 import { oneLine } from "../system/text.ts";
 import { localTime } from "../system/zone.ts";
-import { stateFile } from "./store.ts";
+import { stateFile } from "./store/state-file.ts";
 
 export const pauseSchema = z.object({ since: z.number(), until: z.nullable(z.number()), reason: z.string() });
 

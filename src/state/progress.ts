@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { stateFile } from "./store.ts";
+import { stateFile } from "./store/state-file.ts";
 
 const schema = z.object({
   /** Counts the cycles begun. Unlike a whole-second time, it can say whether one began after some other event. */

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Repo } from "../system/git/repo.ts";
 import { fateOf } from "../system/process/identity.ts";
-import { stateFile } from "./store.ts";
+import { stateFile } from "./store/state-file.ts";
 
 const failureSchema = z.object({
   kind: z.enum(["plan-limit", "refused", "failed-turn"]),

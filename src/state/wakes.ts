@@ -3,7 +3,7 @@ import type { Settings } from "../settings/schema.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
 import { HOUR } from "../system/time.ts";
-import { stateFile } from "./store.ts";
+import { stateFile } from "./store/state-file.ts";
 
 // Requests are numbered, because whole-second times cannot say whether one came before or after a check began.
 const schema = z.object({

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { writePack } from "../../src/agent/cold-start.ts";
 import { alerts, NO_ALERTS } from "../../src/state/alerts.ts";
-import { openBot } from "../../src/state/bot.ts";
+import { openBot } from "../../src/state/bot/open.ts";
 import { findRepo } from "../../src/system/git/repo.ts";
 import { MINUTE } from "../../src/system/time.ts";
 import { clockedBot, minute, START } from "../support/clocked-bot.ts";

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { recordHook } from "../../src/agent/session.ts";
-import { openBot } from "../../src/state/bot.ts";
+import { openBot } from "../../src/state/bot/open.ts";
 import { findRepo } from "../../src/system/git/repo.ts";
 import { clockedBot, minute, START } from "../support/clocked-bot.ts";
 import { addChannel, addHerdr } from "../support/liveness.ts";

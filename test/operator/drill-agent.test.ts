@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { storedFacts } from "../../src/liveness/observe.ts";
 import { drillAgent } from "../../src/operator/drill/agent.ts";
 import { whereStopped } from "../../src/operator/drill/stopped.ts";
-import { openBot } from "../../src/state/bot.ts";
+import { openBot } from "../../src/state/bot/open.ts";
 import { DRILL_INPUT, openItems } from "../../src/state/items.ts";
 import { findRepo } from "../../src/system/git/repo.ts";
 import { clockedBot, START } from "../support/clocked-bot.ts";

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import * as z from "zod/mini";
-import { salvage } from "../../src/state/salvage.ts";
+import { salvage } from "../../src/state/store/salvage.ts";
 import { clockedBot } from "../support/clocked-bot.ts";
 import { addChannel } from "../support/liveness.ts";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { scriptsAt } from "../../src/lifecycle/scripts.ts";
 import { send } from "../../src/liveness/deliver.ts";
 import { emitRedacted } from "../../src/loop/emit.ts";
-import { openBot } from "../../src/state/bot.ts";
+import { scriptsAt } from "../../src/scripts/find.ts";
+import { openBot } from "../../src/state/bot/open.ts";
 import { findRepo } from "../../src/system/git/repo.ts";
 import { clockedBot } from "../support/clocked-bot.ts";
 

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { SEEN, unseenKeys } from "../../src/state/seen.ts";
+import { SEEN, unseenKeys } from "../../src/ledger/seen.ts";
 import { linesBackwards } from "../../src/system/files/files.ts";
 import { linesOf } from "../../src/system/text.ts";
 import { scratchFolder } from "../support/bot.ts";

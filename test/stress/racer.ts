@@ -1,7 +1,7 @@
 // One of the racers. It lives through every round, so that all of them can be released at the same instant.
 import { readFileSync, writeFileSync } from "node:fs";
 import { beginCycle } from "../../src/loop/begin.ts";
-import { openBot } from "../../src/state/bot.ts";
+import { openBot } from "../../src/state/bot/open.ts";
 import { withMutex } from "../../src/system/files/mutex.ts";
 import { findRepo } from "../../src/system/git/repo.ts";
 

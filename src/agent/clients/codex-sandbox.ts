@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Settings } from "../../settings/schema.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { cacheHome } from "../../system/files/folders.ts";
 import { commonGitDir } from "../../system/git/git.ts";
 

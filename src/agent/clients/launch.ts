@@ -1,6 +1,6 @@
 import { clientIn } from "../../settings/client.ts";
 import type { Settings } from "../../settings/schema.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { opensSandbox, sandboxOptions, writableFolders } from "./codex-sandbox.ts";
 
 export type Client = "claude" | "codex";

@@ -3,7 +3,7 @@ import type { Reply } from "../../command.ts";
 import { visit } from "../../liveness/visit.ts";
 import { attachmentOf } from "../../runtime/attach.ts";
 import { runtimeFor } from "../../runtime/index.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 

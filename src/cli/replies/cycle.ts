@@ -1,4 +1,5 @@
 import type { Reply } from "../../command.ts";
+import type { Pushed } from "../../ledger/push.ts";
 import { bareCheck, peek } from "../../loop/bare-check.ts";
 import { beginCycle } from "../../loop/begin.ts";
 import { digest, hasGateWord, quietLine } from "../../loop/digest.ts";
@@ -9,8 +10,7 @@ import { within } from "../../loop/overflow.ts";
 import type { Showing } from "../../loop/showing.ts";
 import type { Wait } from "../../loop/turn.ts";
 import type { Delay } from "../../settings/cadence.ts";
-import type { Bot } from "../../state/bot.ts";
-import type { Pushed } from "../../state/push.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { count } from "../../system/text.ts";
 import { stamp } from "../../system/time.ts";
 import { localTime } from "../../system/zone.ts";

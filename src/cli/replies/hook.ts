@@ -7,7 +7,7 @@ import { type Target, targetFor } from "../../agent/hook-files/target.ts";
 import type { Reply } from "../../command.ts";
 import { existingSettings } from "../../operator/init-settings.ts";
 import { clientIn } from "../../settings/client.ts";
-import { type Bot, openBot } from "../../state/bot.ts";
+import { type Bot, openBot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import { findRepo, type Repo } from "../../system/git/repo.ts";
 import { commandLine, programName } from "../../system/launcher/command-line.ts";

@@ -1,6 +1,5 @@
 import { isatty } from "node:tty";
 import type { Reply } from "../../command.ts";
-import { scriptsAt } from "../../lifecycle/scripts.ts";
 import { CHANNELS, type Channel } from "../../operator/channels/index.ts";
 import { editLine } from "../../operator/doctor/check.ts";
 import { type Initialised, init } from "../../operator/init.ts";
@@ -12,6 +11,7 @@ import {
   nameFault,
   unattendedLacks,
 } from "../../operator/init-settings.ts";
+import { scriptsAt } from "../../scripts/find.ts";
 import { clientIn } from "../../settings/client.ts";
 import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";

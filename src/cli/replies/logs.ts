@@ -1,6 +1,6 @@
 import type { Reply } from "../../command.ts";
 import { type Entry, journalOf, type Wanted } from "../../operator/logs.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { stamp } from "../../system/time.ts";
 import { print } from "../output.ts";

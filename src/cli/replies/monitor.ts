@@ -1,10 +1,10 @@
 import { MONITORS } from "../../../monitors/index.ts";
 import type { Reply } from "../../command.ts";
-import { scriptsAt } from "../../lifecycle/scripts.ts";
 import { emitLines } from "../../loop/emit.ts";
 import { addMonitor, findMonitor, removeMonitor, scriptsOf } from "../../operator/monitors.ts";
+import { scriptsAt } from "../../scripts/find.ts";
 import { optionsOf } from "../../settings/options.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";

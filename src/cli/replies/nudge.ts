@@ -1,6 +1,6 @@
 import type { Reply } from "../../command.ts";
 import { type Nudged, nudge, wake } from "../../liveness/nudge.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { stamp } from "../../system/time.ts";
 
 const asUnit = () => import("../../liveness/nudge-unit.ts");

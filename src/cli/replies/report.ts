@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Reply } from "../../command.ts";
+import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { clip, type Span } from "../../operator/history-spans.ts";
 import { buildReport, type Day, type Report, type Tally } from "../../operator/report.ts";
 import { reportPage } from "../../operator/report-page.ts";
@@ -16,8 +17,7 @@ import {
   percent,
   periodOf,
 } from "../../operator/report-words.ts";
-import type { Bot } from "../../state/bot.ts";
-import { logFaults } from "../../state/log-faults.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { duration, SECOND, stamp } from "../../system/time.ts";

@@ -1,11 +1,11 @@
 import type { Reply } from "../../command.ts";
-import { type Bot, openBotOrLastGood } from "../../state/bot.ts";
-import { tailOfLog } from "../../state/cycle-log.ts";
+import { logFaults } from "../../ledger/cycle-log/faults.ts";
+import { tailOfLog } from "../../ledger/cycle-log/records.ts";
+import { endOutages, OUTAGE_KINDS, type Outage, readOutages, recordOutage, recordStop } from "../../ledger/outages.ts";
+import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { poke } from "../../state/flags.ts";
 import { readItems, removeItems, retryItems } from "../../state/items.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock, releaseLock } from "../../state/lock.ts";
-import { logFaults } from "../../state/log-faults.ts";
-import { endOutages, OUTAGE_KINDS, type Outage, readOutages, recordOutage, recordStop } from "../../state/outages.ts";
 import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";

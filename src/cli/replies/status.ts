@@ -7,7 +7,7 @@ import { readAllStatuses, readStatus, type Status, unreadableStatus } from "../.
 import { type Hour, STRIP_HOURS, stripOf } from "../../operator/status-strip.ts";
 import { isWell } from "../../operator/well.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
-import { openBotOrLastGood } from "../../state/bot.ts";
+import { openBotOrLastGood } from "../../state/bot/open.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { programName } from "../../system/launcher/command-line.ts";

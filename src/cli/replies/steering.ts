@@ -3,7 +3,7 @@ import type { Reply } from "../../command.ts";
 import { escalate } from "../../liveness/escalate.ts";
 import { pause, resume } from "../../liveness/pausing.ts";
 import { start } from "../../liveness/start.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { describePause } from "../../state/pause.ts";
 import { Fault } from "../../system/fault.ts";
 import { stamp } from "../../system/time.ts";

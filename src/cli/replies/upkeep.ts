@@ -6,7 +6,7 @@ import { commitLine, uncommitted } from "../../operator/init-commit.ts";
 import type { HookFileChange } from "../../operator/upkeep/hook-files.ts";
 import { uninstall } from "../../operator/upkeep/uninstall.ts";
 import { upgrade } from "../../operator/upkeep/upgrade.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { failureLine } from "../commands/infra.ts";

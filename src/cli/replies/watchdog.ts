@@ -4,7 +4,7 @@ import { type Attempt, hasReachedAnyone, sendable } from "../../liveness/outbox.
 import { timelineOf } from "../../liveness/timeline.ts";
 import { type Watched, watch } from "../../liveness/watchdog.ts";
 import { alerts } from "../../state/alerts.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { poke } from "../../state/flags.ts";
 import { describePause } from "../../state/pause.ts";
 import { oneLine } from "../../system/text.ts";

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import * as z from "zod/mini";
-import { stateFile } from "../../state/store.ts";
+import { stateFile } from "../../state/store/state-file.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { duration, HOUR } from "../../system/time.ts";
 import type { Channel } from "./kinds.ts";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
-import type { Script } from "../../lifecycle/scripts.ts";
 import { channelsOf, lostChannelAdvice } from "../../liveness/channels.ts";
+import type { Script } from "../../scripts/find.ts";
 import { alerts } from "../../state/alerts.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { lastDrill } from "../../state/drills.ts";
 import { ifPresent, readText } from "../../system/files/files.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";

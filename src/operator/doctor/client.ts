@@ -5,7 +5,7 @@ import { claudeStatePath } from "../../agent/clients/claude-config.ts";
 import { type Client, clientOptions } from "../../agent/clients/launch.ts";
 import { agentVariables, type Variables } from "../../runtime/environment.ts";
 import { clientIn } from "../../settings/client.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { isAlive, loopSession } from "../../state/sessions.ts";
 import { commonGitDir } from "../../system/git/git.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";

@@ -3,7 +3,7 @@ import { HOOK_SETUP } from "../../agent/clients/hook-setup.ts";
 import { hookStatus } from "../../agent/hook-files/status.ts";
 import { infraStatus, type UnitStatus } from "../../infra/status.ts";
 import { clientIn } from "../../settings/client.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";

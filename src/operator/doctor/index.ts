@@ -1,5 +1,5 @@
-import { openBotOrLastGood } from "../../state/bot.ts";
-import { logFaults } from "../../state/log-faults.ts";
+import { logFaults } from "../../ledger/cycle-log/faults.ts";
+import { openBotOrLastGood } from "../../state/bot/open.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
 import { type Check, checking, no, unsure } from "./check.ts";

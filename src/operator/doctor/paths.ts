@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { missingForRestart } from "../../runtime/environment.ts";
-import { type Bot, settingsCopyPath } from "../../state/bot.ts";
+import { type Bot, settingsCopyPath } from "../../state/bot/open.ts";
+import { secretsLeftBehind } from "../../state/bot/rename.ts";
 import { installation } from "../../state/installation.ts";
-import { secretsLeftBehind } from "../../state/rename.ts";
 import { readText } from "../../system/files/files.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { forwarderPath } from "../../system/launcher/lasting.ts";

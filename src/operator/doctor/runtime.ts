@@ -3,7 +3,7 @@ import { OLDEST } from "../../runtime/herdr/api.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Sighting } from "../../runtime/runtime.ts";
 import { clientIn } from "../../settings/client.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { runProgram } from "../../system/process/program.ts";
 import { onPath } from "../init-settings.ts";

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
-import { firstLine, startFault } from "../../lifecycle/failure.ts";
-import { entriesAt, POINTS, type Point, type Script, scriptsAt } from "../../lifecycle/scripts.ts";
+import { firstLine, startFault } from "../../scripts/failure.ts";
+import { entriesAt, POINTS, type Point, type Script, scriptsAt } from "../../scripts/find.ts";
 import { installation } from "../../state/installation.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";

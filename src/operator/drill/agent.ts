@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { cyclesBackwards, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
 import { observe } from "../../liveness/observe.ts";
-import type { Bot } from "../../state/bot.ts";
-import { cyclesBackwards, type LoggedCycle } from "../../state/cycle-log.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { poke } from "../../state/flags.ts";
 import { DRILL_INPUT, openItems, readItems, removeDrillItems } from "../../state/items.ts";
 import { latestHolder, readLock } from "../../state/lock.ts";

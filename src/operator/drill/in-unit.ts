@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { timeSpan, transientArgument } from "../../infra/escape.ts";
 import { createTransient, SPARE_CHILDREN, transientsOf } from "../../infra/transient.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { Fault } from "../../system/fault.ts";
 import { readText } from "../../system/files/files.ts";

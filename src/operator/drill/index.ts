@@ -1,6 +1,6 @@
 import { withScriptWorking } from "../../liveness/outbox.ts";
 import { alerts } from "../../state/alerts.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { lastDrill } from "../../state/drills.ts";
 import { poke } from "../../state/flags.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";

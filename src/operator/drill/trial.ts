@@ -1,9 +1,9 @@
 import { hostname } from "node:os";
 import * as z from "zod/mini";
-import { scriptsAt } from "../../lifecycle/scripts.ts";
 import { send } from "../../liveness/deliver.ts";
 import { headline } from "../../liveness/messages.ts";
-import type { Bot } from "../../state/bot.ts";
+import { scriptsAt } from "../../scripts/find.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { agentAnswer, askRuntime } from "../doctor/runtime.ts";
 
 const answer = z.object({

@@ -9,7 +9,7 @@ import { withAgent } from "../../liveness/nudge.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Stopped } from "../../runtime/runtime.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
-import { type Bot, openBotOrLastGood } from "../../state/bot.ts";
+import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import { cacheHome } from "../../system/files/folders.ts";
 import type { Repo } from "../../system/git/repo.ts";

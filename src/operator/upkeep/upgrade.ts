@@ -1,5 +1,5 @@
 import { install, type Outcome } from "../../infra/install.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { type HookFileChange, refreshHookFile, targetsOf } from "./hook-files.ts";
 import { hasUnits } from "./units.ts";
 

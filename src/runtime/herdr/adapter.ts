@@ -1,4 +1,4 @@
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
 import type { Deadlines, Prompted, Runtime, Sighting } from "../runtime.ts";
 import { unreached, untypable } from "../sighting.ts";

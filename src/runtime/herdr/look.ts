@@ -1,5 +1,5 @@
 import { holdsOnly, readScreen } from "../../agent/clients/screen.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { lastPane, rememberPane } from "../../state/pane.ts";
 import { loopSession } from "../../state/sessions.ts";
 import { codeOf } from "../../system/fault.ts";

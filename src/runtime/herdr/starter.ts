@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { rememberPane } from "../../state/pane.ts";
 import { codeOf } from "../../system/fault.ts";
 import { watch } from "../../system/poll.ts";

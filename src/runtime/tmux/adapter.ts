@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import type { Deadlines, Runtime } from "../runtime.ts";
 import { type Starter, start } from "../start.ts";
 import { openWindow } from "./api.ts";

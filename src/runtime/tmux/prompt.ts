@@ -1,5 +1,5 @@
 import { holdsOnly } from "../../agent/clients/screen.ts";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import { watch } from "../../system/poll.ts";
 import type { Deadlines, Prompted } from "../runtime.ts";

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { runProgram } from "../../system/process/program.ts";
 import { installedVariables } from "../environment.ts";
 import type { ServerCommand } from "../server-unit.ts";

@@ -1,4 +1,4 @@
-import type { Bot } from "../../state/bot.ts";
+import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import { watch } from "../../system/poll.ts";
 import { identify } from "../../system/process/identity.ts";

@@ -7,7 +7,7 @@ import { hookStatus } from "../../../src/agent/hook-files/status.ts";
 import { COMMANDS } from "../../../src/cli/table.ts";
 import { allowAnswer } from "../../../src/operator/doctor/claude.ts";
 import { parseSettings } from "../../../src/settings/parse.ts";
-import { openBot } from "../../../src/state/bot.ts";
+import { openBot } from "../../../src/state/bot/open.ts";
 import { findRepo } from "../../../src/system/git/repo.ts";
 import { commandLine } from "../../../src/system/launcher/command-line.ts";
 import { BASE_SETTINGS, launcher, makeBot } from "../../support/bot.ts";

@@ -2,7 +2,7 @@ import { readlinkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { planUnits } from "../../../src/infra/plan.ts";
-import { openBot } from "../../../src/state/bot.ts";
+import { openBot } from "../../../src/state/bot/open.ts";
 import { findRepo } from "../../../src/system/git/repo.ts";
 import { makeBot, packageRoot, run } from "../../support/bot.ts";
 import { clockedBot } from "../../support/clocked-bot.ts";

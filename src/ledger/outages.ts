@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import type { Bot } from "../state/bot/open.ts";
+import { withoutSecrets } from "../state/bot/redaction.ts";
+import { withState } from "../state/store/state-file.ts";
+import { storedTime } from "../state/stored-time.ts";
 import { appendLines, linesBackwards, readText } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { linesOf, parseJson } from "../system/text.ts";
 import { stamp, wholeSeconds } from "../system/time.ts";
-import type { Bot } from "./bot.ts";
-import { CYCLE_LOG } from "./log-archive.ts";
-import { withoutSecrets } from "./redaction.ts";
-import { withState } from "./store.ts";
-import { storedTime } from "./stored-time.ts";
+import { CYCLE_LOG } from "./cycle-log/archive.ts";
 
 export const OUTAGE_LOG = "logs/outages.jsonl";
 export const OUTAGE_KINDS = ["failed-turn", "refused", "plan-limit", "session-ended", "stopped"] as const;

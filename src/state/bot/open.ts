@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Parsed, parseSettings } from "../settings/parse.ts";
-import { SETTINGS_FILE, type Settings } from "../settings/schema.ts";
-import { Fault, messageOf } from "../system/fault.ts";
-import { readText } from "../system/files/files.ts";
-import { type Repo, readAtHead } from "../system/git/repo.ts";
-import { parseJson } from "../system/text.ts";
-import { migrate } from "./migrate.ts";
+import { type Parsed, parseSettings } from "../../settings/parse.ts";
+import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
+import { Fault, messageOf } from "../../system/fault.ts";
+import { readText } from "../../system/files/files.ts";
+import { type Repo, readAtHead } from "../../system/git/repo.ts";
+import { parseJson } from "../../system/text.ts";
+import { migrate } from "../store/migrate.ts";
+import { writeState } from "../store/state-file.ts";
 import { carrySecrets } from "./rename.ts";
-import { writeState } from "./store.ts";
 
 export interface Bot extends Repo {
   settings: Settings;

@@ -1,11 +1,11 @@
-import { type Bot, settingsCopyPath } from "../state/bot.ts";
+import { type Bot, settingsCopyPath } from "../state/bot/open.ts";
 import { withoutRepository } from "../system/git/git.ts";
 import { calledLauncher } from "../system/launcher/lasting.ts";
 import { type ChildResult, runChild } from "../system/process/child.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { SECOND } from "../system/time.ts";
 import { explainFailure } from "./failure.ts";
-import type { Script } from "./scripts.ts";
+import type { Script } from "./find.ts";
 
 export interface ScriptResult extends ChildResult {
   script: Script;

@@ -1,12 +1,12 @@
 import { readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { appendLines, ifPresent, readText, replaceFile, withFile } from "../system/files/files.ts";
-import { isDiskFault } from "../system/files/memory-fallback.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { linesOf } from "../system/text.ts";
-import { DAY, parseTime } from "../system/time.ts";
-import { CYCLE_LOG, nextArchive } from "./log-archive.ts";
-import { OUTAGE_LOG } from "./outages.ts";
+import { appendLines, ifPresent, readText, replaceFile, withFile } from "../../system/files/files.ts";
+import { isDiskFault } from "../../system/files/memory-fallback.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { linesOf } from "../../system/text.ts";
+import { DAY, parseTime } from "../../system/time.ts";
+import { OUTAGE_LOG } from "../outages.ts";
+import { CYCLE_LOG, nextArchive } from "./archive.ts";
 
 const KEEP = 2 * DAY;
 /** A roll waits for this much log, twice as old as what is kept, so that it is rare and its files are few. */

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { refuseLaterLogBranch } from "../settings/later-version.ts";
-import { Fault } from "../system/fault.ts";
-import { readText, replaceFile } from "../system/files/files.ts";
-import { isDiskFault } from "../system/files/memory-fallback.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { lastingLauncher } from "../system/launcher/lasting.ts";
-import { installation } from "./installation.ts";
-import { FORMAT, IRREPLACEABLE, markWritten, withState } from "./store.ts";
+import { refuseLaterLogBranch } from "../../settings/later-version.ts";
+import { Fault } from "../../system/fault.ts";
+import { readText, replaceFile } from "../../system/files/files.ts";
+import { isDiskFault } from "../../system/files/memory-fallback.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { lastingLauncher } from "../../system/launcher/lasting.ts";
+import { installation } from "../installation.ts";
+import { FORMAT, IRREPLACEABLE, markWritten, withState } from "./state-file.ts";
 
 /** The step from each format to the next. A kill can come at any point, so a step must be safe to run again. */
 const STEPS: Record<number, (repo: Repo) => void> = {

@@ -1,13 +1,13 @@
 import * as z from "zod/mini";
+import type { Bot } from "../state/bot/open.ts";
+import { withoutSecrets } from "../state/bot/redaction.ts";
+import { stateFile } from "../state/store/state-file.ts";
 import { git, gitArguments, gitEnvironment } from "../system/git/git.ts";
 import { guardingPush } from "../system/git/leftovers.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { runChild } from "../system/process/child.ts";
 import { linesOf, oneLine } from "../system/text.ts";
 import { duration, HOUR, SECOND } from "../system/time.ts";
-import type { Bot } from "./bot.ts";
-import { withoutSecrets } from "./redaction.ts";
-import { stateFile } from "./store.ts";
 
 const schema = z.object({
   tried: z.number(),

@@ -1,6 +1,6 @@
-import type { Repo } from "../system/git/repo.ts";
-import { readSecrets, redact } from "../system/secrets.ts";
-import type { Bot } from "./bot.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { readSecrets, redact } from "../../system/secrets.ts";
+import type { Bot } from "./open.ts";
 
 /**
  * Hides the bot's secrets in text that will be committed, sent or made an item. Half a secret is not found, so cut the

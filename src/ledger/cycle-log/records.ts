@@ -1,14 +1,14 @@
 import { statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { appendLines, convertToUtf8, ifPresent } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { parseJson } from "../system/text.ts";
-import { SECOND } from "../system/time.ts";
-import type { Bot } from "./bot.ts";
-import { CYCLE_LOG, logBackwards } from "./log-archive.ts";
-import { withoutSecrets } from "./redaction.ts";
-import { storedTime } from "./stored-time.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { withoutSecrets } from "../../state/bot/redaction.ts";
+import { storedTime } from "../../state/stored-time.ts";
+import { appendLines, convertToUtf8, ifPresent } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { parseJson } from "../../system/text.ts";
+import { SECOND } from "../../system/time.ts";
+import { CYCLE_LOG, logBackwards } from "./archive.ts";
 
 export interface Failure {
   input: string;

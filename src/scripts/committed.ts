@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { git } from "../system/git/git.ts";
-import { entriesAt, POINTS, type Point, skippedByName } from "./scripts.ts";
+import { entriesAt, POINTS, type Point, skippedByName } from "./find.ts";
 
 const TREE_ENTRY = /^(?:100755|120000) \w+ \w+\t(.*)$/s;
 

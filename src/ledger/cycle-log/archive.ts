@@ -1,7 +1,7 @@
 import { readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, linesBackwards, listFolder, withFile } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
+import { ifPresent, linesBackwards, listFolder, withFile } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 export const CYCLE_LOG = "logs/cycle.jsonl";
 export const ARCHIVE = "logs/archive";

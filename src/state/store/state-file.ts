@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod/mini";
-import { readText, removeFile, replaceFile } from "../system/files/files.ts";
-import { existingSpare, orSpare } from "../system/files/memory-fallback.ts";
-import { withMutex } from "../system/files/mutex.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { parseJson } from "../system/text.ts";
+import { readText, removeFile, replaceFile } from "../../system/files/files.ts";
+import { existingSpare, orSpare } from "../../system/files/memory-fallback.ts";
+import { withMutex } from "../../system/files/mutex.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { parseJson } from "../../system/text.ts";
 import { salvage } from "./salvage.ts";
 
 /** The version of everything under `<git dir>/opsbot/`. Raise it only together with a step in `migrate.ts`. */

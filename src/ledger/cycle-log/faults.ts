@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { linesBackwards } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { count, oneLine, parseJson } from "../system/text.ts";
-import { parseTime, TIME_EXAMPLE } from "../system/time.ts";
-import { CYCLE_LOG } from "./log-archive.ts";
-import { OUTAGE_LOG } from "./outages.ts";
+import { linesBackwards } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { count, oneLine, parseJson } from "../../system/text.ts";
+import { parseTime, TIME_EXAMPLE } from "../../system/time.ts";
+import { OUTAGE_LOG } from "../outages.ts";
+import { CYCLE_LOG } from "./archive.ts";
 
 const RECENT_LINES = 200;
 
