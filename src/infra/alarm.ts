@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import source from "../../units/watchdog-failed.sh.hbs";
-import { keptChannelsName } from "../liveness/channels.ts";
+import { keptChannelsName } from "../alerts/kept-channels.ts";
 import { scriptVariables } from "../scripts/run.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { watchdogDownFiles } from "../state/watchdog-down.ts";

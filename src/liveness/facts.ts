@@ -1,3 +1,5 @@
+import type { Finding } from "../alerts/finding.ts";
+import type { Channel } from "../alerts/kept-channels.ts";
 import type { Sighting } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Damage } from "../state/damage.ts";
@@ -8,8 +10,6 @@ import type { Pause } from "../state/pause.ts";
 import type { Restarts } from "../state/restarts.ts";
 import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
-import type { Channel } from "./channels.ts";
-import type { Finding } from "./finding.ts";
 
 /** What the nudge and the watchdog know of the loop. */
 export interface Facts {

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { keepChannels } from "../alerts/kept-channels.ts";
 import { COMMIT, cyclesBackwards, recordsBackwards } from "../ledger/cycle-log/records.ts";
 import { readPushRecord } from "../ledger/push.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
@@ -10,7 +11,6 @@ import { readItems } from "../state/items.ts";
 import { lastSurvey } from "../state/survey.ts";
 import { ifPresent } from "../system/files/files.ts";
 import { MINUTE } from "../system/time.ts";
-import { keepChannels } from "./channels.ts";
 import type { Health, Streak } from "./facts.ts";
 
 export async function observeHealth(bot: Bot): Promise<Health> {

@@ -1,9 +1,9 @@
+import { type Finding, LOOP } from "../alerts/finding.ts";
 import type { AgentState } from "../runtime/runtime.ts";
 import { count } from "../system/text.ts";
 import { duration } from "../system/time.ts";
 import { MAX_RESTARTS } from "./decide-nudge.ts";
 import { type Facts, hasNeverRun } from "./facts.ts";
-import { type Finding, LOOP } from "./finding.ts";
 import type { Timeline } from "./timeline.ts";
 import { failureTrouble } from "./turn-failure.ts";
 

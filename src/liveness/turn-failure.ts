@@ -1,9 +1,9 @@
+import type { Finding } from "../alerts/finding.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { TurnFailure } from "../state/sessions.ts";
 import { count } from "../system/text.ts";
 import { HOUR, MINUTE } from "../system/time.ts";
 import { localTime } from "../system/zone.ts";
-import type { Finding } from "./finding.ts";
 
 /** When the agent is next worth prompting after a failed turn. */
 export function retryAt({ kind, at, times, resets }: TurnFailure, { liveness }: Settings): number {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { LOOP } from "../alerts/finding.ts";
+import { type Alerts, alerts } from "../alerts/store.ts";
 import { endOutages, openOutages, recordStop } from "../ledger/outages.ts";
-import { type Alerts, alerts } from "../state/alerts.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { firstWatch } from "../state/first-watch.ts";
 import { pauseEnd } from "../state/pause.ts";
@@ -9,7 +10,6 @@ import { noteWatchdogRun } from "../state/watchdog-run.ts";
 import { messageOf } from "../system/fault.ts";
 import { decideWatchdog, type WatchdogDecision } from "./decide-watchdog.ts";
 import type { Facts } from "./facts.ts";
-import { LOOP } from "./finding.ts";
 import { observeHealth } from "./health.ts";
 import { isWorthALook } from "./loop-trouble.ts";
 import { observe } from "./observe.ts";

@@ -1,11 +1,11 @@
+import { hasReachedAnyone, sendable, settle } from "../alerts/outbox.ts";
+import { alerts, type Message } from "../alerts/store.ts";
 import type { InfraStatus } from "../infra/status.ts";
 import { decideWatchdog, type WatchdogDecision } from "../liveness/decide-watchdog.ts";
 import type { Facts, Health } from "../liveness/facts.ts";
 import { observeHealth } from "../liveness/health.ts";
 import { observe } from "../liveness/observe.ts";
-import { hasReachedAnyone, sendable, settle } from "../liveness/outbox.ts";
 import { type Timeline, timelineOf } from "../liveness/timeline.ts";
-import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
 import { lastWatchdogRun } from "../state/watchdog-run.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
+import { hasReachedAnyone } from "../alerts/outbox.ts";
 import type { State } from "../infra/status.ts";
 import { findCycle, type LoggedCycle } from "../ledger/cycle-log/records.ts";
-import { hasReachedAnyone } from "../liveness/outbox.ts";
 import type { AgentState } from "../runtime/runtime.ts";
 import { scriptsAt } from "../scripts/find.ts";
 import { type Bot, openBotOrLastGood } from "../state/bot/open.ts";

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { alerts } from "../alerts/store.ts";
 import { listFolder } from "../system/files/files.ts";
 import { isDiskFault } from "../system/files/memory-fallback.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { shellQuote } from "../system/text.ts";
-import { alerts } from "./alerts.ts";
 import { lastDrill } from "./drills.ts";
 import { installation } from "./installation.ts";
 import { itemsFile } from "./items.ts";

@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { keptChannelsRoot } from "../../src/liveness/channels.ts";
+import { keptChannelsRoot } from "../../src/alerts/kept-channels.ts";
 import { clockedBot } from "../support/clocked-bot.ts";
 import { addChannel } from "../support/liveness.ts";
 

@@ -1,9 +1,10 @@
 // The real decisions, in the thin steps of src/liveness redone for a simulated disk, agent and systemd.
+
+import { dueAt, sendable, settle, textFor, withAttempt } from "../../src/alerts/outbox.ts";
 import { decideNudge, isWakeBlocked, type NudgeDecision } from "../../src/liveness/decide-nudge.ts";
 import { decideWatchdog } from "../../src/liveness/decide-watchdog.ts";
 import type { Facts, Health } from "../../src/liveness/facts.ts";
 import { isWorthALook } from "../../src/liveness/loop-trouble.ts";
-import { dueAt, sendable, settle, textFor, withAttempt } from "../../src/liveness/outbox.ts";
 import { timelineOf } from "../../src/liveness/timeline.ts";
 import { allowedAt, isWaiting, withDelivery, withRequest } from "../../src/state/wakes.ts";
 import { MINUTE, SECOND } from "../../src/system/time.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { send } from "../../src/liveness/deliver.ts";
+import { send } from "../../src/alerts/deliver.ts";
 import { emitRedacted } from "../../src/loop/emit.ts";
 import { scriptsAt } from "../../src/scripts/find.ts";
 import { openBot } from "../../src/state/bot/open.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { fit } from "../../../src/operator/channels/fit.ts";
-import { post } from "../../../src/operator/channels/post.ts";
+import { fit } from "../../../src/alerts/channels/fit.ts";
+import { post } from "../../../src/alerts/channels/post.ts";
 import { messageOf } from "../../../src/system/fault.ts";
 import { oneLine, parseJson } from "../../../src/system/text.ts";
 import { Notification, type NotificationOptions } from "./notification.ts";

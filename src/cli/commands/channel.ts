@@ -1,5 +1,5 @@
+import { CHANNELS } from "../../alerts/channels/kinds.ts";
 import { command, DRY_RUN } from "../../command.ts";
-import { CHANNELS } from "../../operator/channels/kinds.ts";
 
 const replies = () => import("../replies/channel.ts");
 

@@ -1,5 +1,5 @@
+import { CHANNELS } from "../../alerts/channels/kinds.ts";
 import { command } from "../../command.ts";
-import { CHANNELS } from "../../operator/channels/kinds.ts";
 import { asSpan } from "../values.ts";
 
 const replies = () => import("../replies/doctor.ts");

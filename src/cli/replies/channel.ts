@@ -1,8 +1,8 @@
 import { hostname } from "node:os";
+import { sendUnlessHeld } from "../../alerts/channels/hold.ts";
+import { addChannel, CHANNELS, type Channel } from "../../alerts/channels/index.ts";
+import { sendNotice } from "../../alerts/channels/send.ts";
 import type { Call, Reply } from "../../command.ts";
-import { sendUnlessHeld } from "../../operator/channels/hold.ts";
-import { addChannel, CHANNELS, type Channel } from "../../operator/channels/index.ts";
-import { sendNotice } from "../../operator/channels/send.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";

@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
+import { CHANNELS, type Channel } from "../../alerts/channels/index.ts";
 import type { Reply } from "../../command.ts";
-import { CHANNELS, type Channel } from "../../operator/channels/index.ts";
 import { editLine } from "../../operator/doctor/check.ts";
 import { type Initialised, init } from "../../operator/init.ts";
 import { commitLine, uncommitted } from "../../operator/init-commit.ts";

@@ -1,6 +1,6 @@
 import type { Client } from "../../agent/hook.ts";
+import { escalate } from "../../alerts/escalate.ts";
 import type { Reply } from "../../command.ts";
-import { escalate } from "../../liveness/escalate.ts";
 import { pause, resume } from "../../liveness/pausing.ts";
 import { start } from "../../liveness/start.ts";
 import type { Bot } from "../../state/bot/open.ts";

@@ -1,16 +1,16 @@
+import { channelsOf } from "../../alerts/kept-channels.ts";
+import { type Attempt, hasReachedAnyone, sendable } from "../../alerts/outbox.ts";
+import { alerts } from "../../alerts/store.ts";
 import type { Reply } from "../../command.ts";
-import { channelsOf } from "../../liveness/channels.ts";
-import { type Attempt, hasReachedAnyone, sendable } from "../../liveness/outbox.ts";
 import { timelineOf } from "../../liveness/timeline.ts";
 import { type Watched, watch } from "../../liveness/watchdog.ts";
-import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { poke } from "../../state/flags.ts";
 import { describePause } from "../../state/pause.ts";
 import { oneLine } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
 
-const delivery = () => import("../../liveness/deliver.ts");
+const delivery = () => import("../../alerts/deliver.ts");
 
 export async function watchdogReply(bot: Bot, unit: boolean): Promise<Reply> {
   if (unit && !bot.readOnly) {

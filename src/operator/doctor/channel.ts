@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
-import { channelsOf, lostChannelAdvice } from "../../liveness/channels.ts";
+import { CHANNELS } from "../../alerts/channels/kinds.ts";
+import { SERVICES } from "../../alerts/channels/services.ts";
+import { channelsOf, lostChannelAdvice } from "../../alerts/kept-channels.ts";
+import { alerts } from "../../alerts/store.ts";
 import type { Script } from "../../scripts/find.ts";
-import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { lastDrill } from "../../state/drills.ts";
 import { ifPresent, readText } from "../../system/files/files.ts";
@@ -9,8 +11,6 @@ import { commandLine } from "../../system/launcher/command-line.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
 import { count, oneLine, shellQuote } from "../../system/text.ts";
 import { localTime } from "../../system/zone.ts";
-import { CHANNELS } from "../channels/kinds.ts";
-import { SERVICES } from "../channels/services.ts";
 import { type Answer, editLine, no, unsure, yes } from "./check.ts";
 
 export function secretsAnswers({ settings }: Bot): Answer[] {

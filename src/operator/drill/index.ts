@@ -1,5 +1,5 @@
-import { withScriptWorking } from "../../liveness/outbox.ts";
-import { alerts } from "../../state/alerts.ts";
+import { withScriptWorking } from "../../alerts/outbox.ts";
+import { alerts } from "../../alerts/store.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { lastDrill } from "../../state/drills.ts";
 import { poke } from "../../state/flags.ts";

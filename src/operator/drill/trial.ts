@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import * as z from "zod/mini";
-import { send } from "../../liveness/deliver.ts";
-import { headline } from "../../liveness/messages.ts";
+import { send } from "../../alerts/deliver.ts";
+import { headline } from "../../alerts/messages.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { agentAnswer, askRuntime } from "../doctor/runtime.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { CHANNELS } from "../../../src/operator/channels/index.ts";
-import { waitAskedIn } from "../../../src/operator/channels/reply.ts";
-import { sendNotice } from "../../../src/operator/channels/send.ts";
+import { CHANNELS } from "../../../src/alerts/channels/index.ts";
+import { waitAskedIn } from "../../../src/alerts/channels/reply.ts";
+import { sendNotice } from "../../../src/alerts/channels/send.ts";
 import { chatServer, SECRET } from "../../support/chat-server.ts";
 
 const NOTICE = { event: "alert", incident: "i-1", cause: "gone", bot: "ops", host: "h", text: "hello" };

@@ -1,9 +1,9 @@
-import type { Alerts, Incident } from "../state/alerts.ts";
+import type { Facts } from "../liveness/facts.ts";
 import { stamp } from "../system/time.ts";
-import type { Facts } from "./facts.ts";
 import { type Finding, LOOP } from "./finding.ts";
 import { alertText, recoveryText, type Sender, summaryText } from "./messages.ts";
 import { enqueue, withdraw } from "./outbox.ts";
+import type { Alerts, Incident } from "./store.ts";
 
 export function incidentId({ settings }: Sender, alerts: Alerts, now: number): string {
   return `${settings.name}-${stamp(now).replace(/[-:]/g, "")}-${alerts.serial + 1}`;

@@ -1,8 +1,8 @@
-import type { Incident } from "../state/alerts.ts";
+import type { Facts } from "../liveness/facts.ts";
 import { duration } from "../system/time.ts";
 import { localTime } from "../system/zone.ts";
-import type { Facts } from "./facts.ts";
 import type { Finding } from "./finding.ts";
+import type { Incident } from "./store.ts";
 
 export type Sender = Pick<Facts, "settings" | "host">;
 
