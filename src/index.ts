@@ -8,7 +8,7 @@ export type { Client } from "./agent/hook.ts";
 export type { Slot } from "./agent/hook-files/entries.ts";
 export type { Section } from "./agent/pack-budget.ts";
 export { unseenKeys } from "./ledger/seen.ts";
-export type { EmitOptions, Emitted } from "./loop/emit.ts";
+export type { EmitOptions, Emitted } from "./loop/items/emit.ts";
 export { emit, emitRedacted, escalate, readStatus, runHeadless, wake } from "./on-demand.ts";
 export { renderMetrics } from "./operator/metrics.ts";
 export type { BundledMonitor } from "./operator/monitors.ts";

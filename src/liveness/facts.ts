@@ -2,14 +2,14 @@ import type { Finding } from "../alerts/finding.ts";
 import type { Channel } from "../alerts/kept-channels.ts";
 import type { Sighting } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/schema.ts";
-import type { Damage } from "../state/damage.ts";
 import type { Break } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
-import type { Prompt } from "../state/nudges.ts";
 import type { Pause } from "../state/pause.ts";
-import type { Restarts } from "../state/restarts.ts";
 import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
+import type { Prompt } from "./nudge/prompts.ts";
+import type { Restarts } from "./nudge/restarts.ts";
+import type { Damage } from "./watchdog/damage.ts";
 
 /** What the nudge and the watchdog know of the loop. */
 export interface Facts {

@@ -3,14 +3,11 @@ import { catchUp } from "../agent/catch-up.ts";
 import { endsOutage, findCycle, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot/open.ts";
-import { firstWatch } from "../state/first-watch.ts";
 import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";
 import { readLock } from "../state/lock.ts";
-import { nudges } from "../state/nudges.ts";
 import { latestPause } from "../state/pause.ts";
 import { progress, realDue } from "../state/progress.ts";
-import { restarts } from "../state/restarts.ts";
 import { loopSession } from "../state/sessions.ts";
 import { readWakes } from "../state/wakes.ts";
 import { whyUnwritable } from "../system/files/memory-fallback.ts";
@@ -18,6 +15,9 @@ import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { fateOf } from "../system/process/identity.ts";
 import type { Facts } from "./facts.ts";
+import { nudges } from "./nudge/prompts.ts";
+import { restarts } from "./nudge/restarts.ts";
+import { firstWatch } from "./watchdog/first-watch.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
 export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, lookLimit?: number): Promise<Facts> {

@@ -2,7 +2,7 @@ import type { Bot } from "../state/bot/open.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock } from "../state/lock.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { runCheck, summarize } from "./check.ts";
-import { gather } from "./intake.ts";
+import { gather } from "./items/intake.ts";
 import { type Showing, showing } from "./showing.ts";
 import { inTurn, type Wait } from "./turn.ts";
 

@@ -25,7 +25,7 @@ import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { duration, MINUTE, wholeSeconds } from "../system/time.ts";
 import { type Checked, runCheck } from "./check.ts";
-import { gather, type Intake } from "./intake.ts";
+import { gather, type Intake } from "./items/intake.ts";
 import { leaveCycle, recordRecovery } from "./next.ts";
 import { type Showing, showing } from "./showing.ts";
 import { inTurn, type Wait } from "./turn.ts";

@@ -1,13 +1,13 @@
 import { commitLogs } from "../ledger/commit.ts";
 import { findRecord, isArrival } from "../ledger/cycle-log/records.ts";
 import { endOutages } from "../ledger/outages.ts";
+import { restarts } from "../liveness/nudge/restarts.ts";
 import { cadenceDelay, type Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { poke } from "../state/flags.ts";
 import { releaseLock } from "../state/lock.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { progress } from "../state/progress.ts";
-import { restarts } from "../state/restarts.ts";
 import { forgetFailure } from "../state/sessions.ts";
 import { allowedAt, readWakes, updateWakes, withDelivery } from "../state/wakes.ts";
 import { MINUTE, SECOND, wholeSeconds } from "../system/time.ts";

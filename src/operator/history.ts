@@ -1,8 +1,8 @@
 import { cyclesBackwards, endsOutage, type LoggedCycle } from "../ledger/cycle-log/records.ts";
 import { readOutages } from "../ledger/outages.ts";
+import { firstWatch } from "../liveness/watchdog/first-watch.ts";
 import { type LoggedNudge, nudgeLog, pauseLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot/open.ts";
-import { firstWatch } from "../state/first-watch.ts";
 import { installation } from "../state/installation.ts";
 import { readLock } from "../state/lock.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";

@@ -1,6 +1,6 @@
 import { LOOP } from "../alerts/finding.ts";
 import type { UnitStatus } from "../infra/status.ts";
-import { decideNudge } from "../liveness/decide-nudge.ts";
+import { decideNudge } from "../liveness/nudge/decide.ts";
 import { count } from "../system/text.ts";
 import { duration, MINUTE } from "../system/time.ts";
 import type { StatusFacts } from "./status-facts.ts";

@@ -1,14 +1,14 @@
 import { hasReachedAnyone, sendable, settle } from "../alerts/outbox.ts";
 import { alerts, type Message } from "../alerts/store.ts";
 import type { InfraStatus } from "../infra/status.ts";
-import { decideWatchdog, type WatchdogDecision } from "../liveness/decide-watchdog.ts";
+import { type Timeline, timelineOf } from "../liveness/deadlines.ts";
 import type { Facts, Health } from "../liveness/facts.ts";
-import { observeHealth } from "../liveness/health.ts";
 import { observe } from "../liveness/observe.ts";
-import { type Timeline, timelineOf } from "../liveness/timeline.ts";
+import { decideWatchdog, type WatchdogDecision } from "../liveness/watchdog/decide.ts";
+import { observeHealth } from "../liveness/watchdog/health.ts";
+import { lastWatchdogRun } from "../liveness/watchdog/last-run.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
-import { lastWatchdogRun } from "../state/watchdog-run.ts";
 import { messageOf } from "../system/fault.ts";
 
 export type Units = { state: "absent" } | { state: "unknown"; why: string } | ({ state: "known" } & InfraStatus);

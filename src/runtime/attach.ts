@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Bot } from "../state/bot/open.ts";
-import { lastPane } from "../state/pane.ts";
 import { Fault, messageOf } from "../system/fault.ts";
 import { SECOND } from "../system/time.ts";
 import { installedVariables } from "./environment.ts";
 import { socketPath } from "./herdr/socket-path.ts";
+import { lastPane } from "./last-pane.ts";
 import { look } from "./tmux/look.ts";
 import { serverOf } from "./tmux/server.ts";
 

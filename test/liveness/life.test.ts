@@ -1,6 +1,6 @@
 import { rmSync, utimesSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { awaitWake } from "../../src/liveness/nudge-unit.ts";
+import { awaitWake } from "../../src/liveness/nudge/unit.ts";
 import { openBot } from "../../src/state/bot/open.ts";
 import { findRepo } from "../../src/system/git/repo.ts";
 import { MINUTE } from "../../src/system/time.ts";

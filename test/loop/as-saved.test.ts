@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseItemLines } from "../../src/loop/item-lines.ts";
+import { parseItemLines } from "../../src/loop/items/lines.ts";
 import { clockedBot, minute } from "../support/clocked-bot.ts";
 import { SAVED } from "../support/saved.ts";
 

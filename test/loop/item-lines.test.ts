@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_ITEM_BYTES, parseItemLines } from "../../src/loop/item-lines.ts";
+import { MAX_ITEM_BYTES, parseItemLines } from "../../src/loop/items/lines.ts";
 
 test.each([
   ["oops", "not a JSON object"],

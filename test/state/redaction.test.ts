@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { send } from "../../src/alerts/deliver.ts";
-import { emitRedacted } from "../../src/loop/emit.ts";
+import { emitRedacted } from "../../src/loop/items/emit.ts";
 import { scriptsAt } from "../../src/scripts/find.ts";
 import { openBot } from "../../src/state/bot/open.ts";
 import { findRepo } from "../../src/system/git/repo.ts";

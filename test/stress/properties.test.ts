@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cyclesBackwards } from "../../src/ledger/cycle-log/records.ts";
-import { parseItemLines } from "../../src/loop/item-lines.ts";
+import { parseItemLines } from "../../src/loop/items/lines.ts";
 import { cadenceDelay } from "../../src/settings/cadence.ts";
 import { settingsSchema } from "../../src/settings/schema.ts";
 import { appendLines } from "../../src/system/files/files.ts";

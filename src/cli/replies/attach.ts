@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
 import type { Reply } from "../../command.ts";
-import { visit } from "../../liveness/visit.ts";
+import { visit } from "../../liveness/nudge/visit.ts";
 import { attachmentOf } from "../../runtime/attach.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Bot } from "../../state/bot/open.ts";

@@ -1,6 +1,6 @@
 import { MONITORS } from "../../../monitors/index.ts";
 import type { Reply } from "../../command.ts";
-import { emitLines } from "../../loop/emit.ts";
+import { emitLines } from "../../loop/items/emit.ts";
 import { addMonitor, findMonitor, removeMonitor, scriptsOf } from "../../operator/monitors.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { optionsOf } from "../../settings/options.ts";

@@ -1,9 +1,9 @@
 import type { Reply } from "../../command.ts";
-import { type Nudged, nudge, wake } from "../../liveness/nudge.ts";
+import { type Nudged, nudge, wake } from "../../liveness/nudge/act.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { stamp } from "../../system/time.ts";
 
-const asUnit = () => import("../../liveness/nudge-unit.ts");
+const asUnit = () => import("../../liveness/nudge/unit.ts");
 
 export async function nudgeReply(bot: Bot, unit: boolean): Promise<Reply> {
   const { nudged, warnings } =

@@ -1,8 +1,8 @@
 import type { Client } from "../../agent/hook.ts";
 import { escalate } from "../../alerts/escalate.ts";
 import type { Reply } from "../../command.ts";
+import { start } from "../../liveness/nudge/start.ts";
 import { pause, resume } from "../../liveness/pausing.ts";
-import { start } from "../../liveness/start.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { describePause } from "../../state/pause.ts";
 import { Fault } from "../../system/fault.ts";

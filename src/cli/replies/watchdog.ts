@@ -2,8 +2,8 @@ import { channelsOf } from "../../alerts/kept-channels.ts";
 import { type Attempt, hasReachedAnyone, sendable } from "../../alerts/outbox.ts";
 import { alerts } from "../../alerts/store.ts";
 import type { Reply } from "../../command.ts";
-import { timelineOf } from "../../liveness/timeline.ts";
-import { type Watched, watch } from "../../liveness/watchdog.ts";
+import { timelineOf } from "../../liveness/deadlines.ts";
+import { type Watched, watch } from "../../liveness/watchdog/act.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { poke } from "../../state/flags.ts";
 import { describePause } from "../../state/pause.ts";
@@ -14,7 +14,7 @@ const delivery = () => import("../../alerts/deliver.ts");
 
 export async function watchdogReply(bot: Bot, unit: boolean): Promise<Reply> {
   if (unit && !bot.readOnly) {
-    const watched = await (await import("../../liveness/watchdog-unit.ts")).watchAsUnit(bot);
+    const watched = await (await import("../../liveness/watchdog/unit.ts")).watchAsUnit(bot);
     return { text: verdict(bot, watched).join("\n"), json: summary(watched), warnings: watched.warnings };
   }
   const watched = await watch(bot);

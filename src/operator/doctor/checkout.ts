@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { pushBranch } from "../../ledger/push.ts";
+import { mendState } from "../../liveness/watchdog/damage.ts";
 import { parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { settingsWarnings } from "../../settings/warnings.ts";
-import { mendState } from "../../state/damage.ts";
 import { migrate } from "../../state/store/migrate.ts";
 import { readText } from "../../system/files/files.ts";
 import { otherWriter, unfinishedOperation } from "../../system/git/checkout.ts";

@@ -1,6 +1,6 @@
-import { decideNudge } from "../../liveness/decide-nudge.ts";
+import { timelineOf } from "../../liveness/deadlines.ts";
 import type { Facts } from "../../liveness/facts.ts";
-import { timelineOf } from "../../liveness/timeline.ts";
+import { decideNudge } from "../../liveness/nudge/decide.ts";
 
 export interface Place {
   /** How far the item has come, and what holds it there. */

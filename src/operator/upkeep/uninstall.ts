@@ -5,7 +5,7 @@ import { readHookFile } from "../../agent/hook-files/file.ts";
 import { hookFilePath, type Target } from "../../agent/hook-files/target.ts";
 import { keptChannelsRoot } from "../../alerts/kept-channels.ts";
 import { type Outcome, uninstall as uninstallUnits } from "../../infra/install.ts";
-import { withAgent } from "../../liveness/nudge.ts";
+import { withAgent } from "../../liveness/nudge/act.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Stopped } from "../../runtime/runtime.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Pane } from "../../state/pane.ts";
+import type { Pane } from "../last-pane.ts";
 import type { Sighting } from "../runtime.ts";
 import type { Agent } from "./api.ts";
 

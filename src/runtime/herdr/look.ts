@@ -1,9 +1,9 @@
 import { holdsOnly, readScreen } from "../../agent/clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { lastPane, rememberPane } from "../../state/pane.ts";
 import { loopSession } from "../../state/sessions.ts";
 import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
+import { lastPane, rememberPane } from "../last-pane.ts";
 import type { Sighting } from "../runtime.ts";
 import { DOING, HOLDING_PROMPT, unreached } from "../sighting.ts";
 import { type Agent, captureScreen, getAgent, listAgents, requireVersion } from "./api.ts";

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import type { Bot } from "../../state/bot/open.ts";
-import { rememberPane } from "../../state/pane.ts";
 import { codeOf } from "../../system/fault.ts";
 import { watch } from "../../system/poll.ts";
 import { SECOND } from "../../system/time.ts";
 import { installedVariables } from "../environment.ts";
+import { rememberPane } from "../last-pane.ts";
 import type { Deadlines } from "../runtime.ts";
 import type { ServerCommand } from "../server-unit.ts";
 import type { Starter } from "../start.ts";

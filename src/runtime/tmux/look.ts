@@ -1,9 +1,9 @@
 import { holdsOnly, readScreen } from "../../agent/clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { lastPane, rememberPane } from "../../state/pane.ts";
 import { fateOf, identify, pidOf, processAge } from "../../system/process/identity.ts";
 import { listProcesses, worksIn } from "../../system/process/list.ts";
 import { MINUTE } from "../../system/time.ts";
+import { lastPane, rememberPane } from "../last-pane.ts";
 import type { Sighting } from "../runtime.ts";
 import { DOING, HOLDING_PROMPT, unreached } from "../sighting.ts";
 import { captureScreen, listPanes } from "./api.ts";

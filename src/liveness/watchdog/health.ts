@@ -1,17 +1,17 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { keepChannels } from "../alerts/kept-channels.ts";
-import { COMMIT, cyclesBackwards, recordsBackwards } from "../ledger/cycle-log/records.ts";
-import { readPushRecord } from "../ledger/push.ts";
-import { SETTINGS_FILE } from "../settings/schema.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { mendState } from "../state/damage.ts";
-import { installation } from "../state/installation.ts";
-import { readItems } from "../state/items.ts";
-import { lastSurvey } from "../state/survey.ts";
-import { ifPresent } from "../system/files/files.ts";
-import { MINUTE } from "../system/time.ts";
-import type { Health, Streak } from "./facts.ts";
+import { keepChannels } from "../../alerts/kept-channels.ts";
+import { COMMIT, cyclesBackwards, recordsBackwards } from "../../ledger/cycle-log/records.ts";
+import { readPushRecord } from "../../ledger/push.ts";
+import { SETTINGS_FILE } from "../../settings/schema.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { installation } from "../../state/installation.ts";
+import { readItems } from "../../state/items.ts";
+import { ifPresent } from "../../system/files/files.ts";
+import { MINUTE } from "../../system/time.ts";
+import type { Health, Streak } from "../facts.ts";
+import { mendState } from "./damage.ts";
+import { lastSurvey } from "./last-survey.ts";
 
 export async function observeHealth(bot: Bot): Promise<Health> {
   const channels = keepChannels(bot);
@@ -82,7 +82,7 @@ async function unitTroubles(bot: Bot): Promise<Health["units"]> {
   const before = lastSurvey.read(bot);
   const fresh = Math.abs(bot.now() - before.at) < (bot.settings.liveness.failing_minutes * MINUTE) / 4;
   if (fresh && before.troubles.length === 0) return [];
-  const troubles = await (await import("../infra/unchanged.ts")).surveyIfChanged(bot);
+  const troubles = await (await import("../../infra/unchanged.ts")).surveyIfChanged(bot);
   if (troubles) lastSurvey.write(bot, { at: bot.now(), troubles });
   return troubles ?? before.troubles;
 }

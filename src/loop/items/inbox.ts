@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { Fault } from "../system/fault.ts";
-import { ifPresent, listFolder, readText, removeFile, replaceFile } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
+import { Fault } from "../../system/fault.ts";
+import { ifPresent, listFolder, readText, removeFile, replaceFile } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 /** The items of one `emit`. Its file name says whose and how many they are, so that it can wait unread. */
 export interface Deposit {

@@ -1,20 +1,20 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { alerts } from "../alerts/store.ts";
-import { listFolder } from "../system/files/files.ts";
-import { isDiskFault } from "../system/files/memory-fallback.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { shellQuote } from "../system/text.ts";
-import { lastDrill } from "./drills.ts";
-import { installation } from "./installation.ts";
-import { itemsFile } from "./items.ts";
-import { nudges } from "./nudges.ts";
-import { latestPause } from "./pause.ts";
-import { progress } from "./progress.ts";
-import { restarts } from "./restarts.ts";
-import { sessions } from "./sessions.ts";
-import { DAMAGED, withState } from "./store/state-file.ts";
-import { wakesFile } from "./wakes.ts";
+import { alerts } from "../../alerts/store.ts";
+import { lastDrill } from "../../state/drills.ts";
+import { installation } from "../../state/installation.ts";
+import { itemsFile } from "../../state/items.ts";
+import { latestPause } from "../../state/pause.ts";
+import { progress } from "../../state/progress.ts";
+import { sessions } from "../../state/sessions.ts";
+import { DAMAGED, withState } from "../../state/store/state-file.ts";
+import { wakesFile } from "../../state/wakes.ts";
+import { listFolder } from "../../system/files/files.ts";
+import { isDiskFault } from "../../system/files/memory-fallback.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { shellQuote } from "../../system/text.ts";
+import { nudges } from "../nudge/prompts.ts";
+import { restarts } from "../nudge/restarts.ts";
 
 export interface Damage {
   /** Which files, and what became of each. */

@@ -1,4 +1,4 @@
-import type { Item } from "../state/items.ts";
+import type { Item } from "../../state/items.ts";
 
 /** Open items are read whole by every cycle. Past these sizes, further ones are left where they are. */
 const MAX_BYTES = { source: 16 << 20, total: 256 << 20 };

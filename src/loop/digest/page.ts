@@ -1,6 +1,6 @@
-import { outputLimit } from "../agent/clients/output-limit.ts";
-import type { Item } from "../state/items.ts";
-import { sourceOf } from "./backlog.ts";
+import { outputLimit } from "../../agent/clients/output-limit.ts";
+import type { Item } from "../../state/items.ts";
+import { sourceOf } from "../items/backlog.ts";
 
 /** The share of a page that an item may take before it is set aside in a file. */
 const ONE_ITEM = 0.75;

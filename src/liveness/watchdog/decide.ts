@@ -1,14 +1,14 @@
-import { type Finding, LOOP } from "../alerts/finding.ts";
-import { closeIncident, openIncident, repeatIncident, requeueIfUntold } from "../alerts/incidents.ts";
-import { CHANNEL_LOST } from "../alerts/kept-channels.ts";
-import { dueAt, sendable, settle, withdraw } from "../alerts/outbox.ts";
-import type { Alerts, Incident } from "../alerts/store.ts";
-import { pauseEnd } from "../state/pause.ts";
-import { HOUR, MINUTE, wholeSeconds } from "../system/time.ts";
-import type { Facts, Health } from "./facts.ts";
+import { type Finding, LOOP } from "../../alerts/finding.ts";
+import { closeIncident, openIncident, repeatIncident, requeueIfUntold } from "../../alerts/incidents.ts";
+import { CHANNEL_LOST } from "../../alerts/kept-channels.ts";
+import { dueAt, sendable, settle, withdraw } from "../../alerts/outbox.ts";
+import type { Alerts, Incident } from "../../alerts/store.ts";
+import { pauseEnd } from "../../state/pause.ts";
+import { HOUR, MINUTE, wholeSeconds } from "../../system/time.ts";
+import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
+import type { Facts, Health } from "../facts.ts";
 import { isWorthALook, loopTrouble } from "./loop-trouble.ts";
 import { otherTroubles } from "./other-troubles.ts";
-import { earliestAfter, type Timeline, timelineOf } from "./timeline.ts";
 
 export interface WatchdogDecision {
   /** What to store. */

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { recoveryText } from "../alerts/messages.ts";
-import { enqueue } from "../alerts/outbox.ts";
-import { startSenderUnit } from "../alerts/sender-unit.ts";
-import { alerts } from "../alerts/store.ts";
-import { armDeadline } from "../infra/deadline.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
-import { clearWatchdogDown, readWatchdogDown } from "../state/watchdog-down.ts";
-import { MINUTE, SECOND } from "../system/time.ts";
+import { recoveryText } from "../../alerts/messages.ts";
+import { enqueue } from "../../alerts/outbox.ts";
+import { startSenderUnit } from "../../alerts/sender-unit.ts";
+import { alerts } from "../../alerts/store.ts";
+import { armDeadline } from "../../infra/deadline.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { poke } from "../../state/flags.ts";
+import { clearWatchdogDown, readWatchdogDown } from "../../state/watchdog-down.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
+import { type Watched, watch } from "./act.ts";
 import { settingsSaved } from "./health.ts";
-import { type Watched, watch } from "./watchdog.ts";
 
 /**
  * A run of the watchdog's unit, which then arranges its own next run. Each script sends from a transient unit, so that
@@ -29,7 +29,7 @@ export async function watchAsUnit(bot: Bot): Promise<Watched> {
   );
   // The senders get a head start, because this unit ends a script's background children when it ends.
   if (untried && unstarted.length === 0) await sleep(3 * SECOND);
-  if (unstarted.length > 0 || untried) await (await import("../alerts/deliver.ts")).deliverAll(bot);
+  if (unstarted.length > 0 || untried) await (await import("../../alerts/deliver.ts")).deliverAll(bot);
   await announceOwnRecovery(bot, watched);
   // The path unit does not see a save while this service runs.
   if (settingsSaved(bot) !== saved) poke(bot, "watchdog");

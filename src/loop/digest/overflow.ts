@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { outputLimit } from "../agent/clients/output-limit.ts";
-import { messageOf } from "../system/fault.ts";
-import { replaceFile } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
+import { outputLimit } from "../../agent/clients/output-limit.ts";
+import { messageOf } from "../../system/fault.ts";
+import { replaceFile } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 /** `text`, if it is within `share` of what the agent's client shows. Else its start, and where to read the whole. */
 export function within(repo: Repo, name: string, text: string, share: number): string {

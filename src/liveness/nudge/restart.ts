@@ -1,15 +1,15 @@
-import { clientOptions } from "../agent/clients/launch.ts";
-import type { Client } from "../agent/hook.ts";
-import { recordStop } from "../ledger/outages.ts";
-import { runtimeFor } from "../runtime/index.ts";
-import type { Started } from "../runtime/runtime.ts";
-import { clientIn } from "../settings/client.ts";
-import { nudgeLog } from "../state/actions.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { describeLock, readLock, releaseLock } from "../state/lock.ts";
-import { restarts } from "../state/restarts.ts";
-import { type Facts, hasNeverRun, isFirstLaunch } from "./facts.ts";
-import { timelineOf } from "./timeline.ts";
+import { clientOptions } from "../../agent/clients/launch.ts";
+import type { Client } from "../../agent/hook.ts";
+import { recordStop } from "../../ledger/outages.ts";
+import { runtimeFor } from "../../runtime/index.ts";
+import type { Started } from "../../runtime/runtime.ts";
+import { clientIn } from "../../settings/client.ts";
+import { nudgeLog } from "../../state/actions.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { describeLock, readLock, releaseLock } from "../../state/lock.ts";
+import { timelineOf } from "../deadlines.ts";
+import { type Facts, hasNeverRun, isFirstLaunch } from "../facts.ts";
+import { restarts } from "./restarts.ts";
 
 /** Starts the agent if it is certainly gone, resuming the loop's session. The caller is alone with the agent. */
 export async function restartAgent(

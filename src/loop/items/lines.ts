@@ -1,5 +1,5 @@
-import { isTooDeep, MAX_DEPTH } from "../system/json-text.ts";
-import { oneLine, parseJson, UNDECODED } from "../system/text.ts";
+import { isTooDeep, MAX_DEPTH } from "../../system/json-text.ts";
+import { oneLine, parseJson, UNDECODED } from "../../system/text.ts";
 
 /** An item as a heartbeat reports it. */
 export interface Report {

@@ -1,13 +1,13 @@
-import type { CheckLine } from "../ledger/cycle-log/records.ts";
-import type { Bot } from "../state/bot/open.ts";
-import type { Item } from "../state/items.ts";
-import { commandLine } from "../system/launcher/command-line.ts";
-import { count, oneLine, printable } from "../system/text.ts";
-import { sourceOf } from "./backlog.ts";
-import type { Checked } from "./check.ts";
+import type { CheckLine } from "../../ledger/cycle-log/records.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import type { Item } from "../../state/items.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { count, oneLine, printable } from "../../system/text.ts";
+import type { Checked } from "../check.ts";
+import { sourceOf } from "../items/backlog.ts";
+import type { Showing } from "../showing.ts";
 import { setAside, within } from "./overflow.ts";
 import { fillPage, type Render } from "./page.ts";
-import type { Showing } from "./showing.ts";
 
 /** The share of a page that failures may take. */
 const FAILURES = 0.15;

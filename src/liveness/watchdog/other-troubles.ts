@@ -1,9 +1,9 @@
-import type { Finding } from "../alerts/finding.ts";
-import { CHANNEL_LOST, lostChannelAdvice } from "../alerts/kept-channels.ts";
-import { COMMIT } from "../ledger/cycle-log/records.ts";
-import { count, oneLine, shellQuote } from "../system/text.ts";
-import { HOUR, MINUTE } from "../system/time.ts";
-import type { Facts, Health, Streak } from "./facts.ts";
+import type { Finding } from "../../alerts/finding.ts";
+import { CHANNEL_LOST, lostChannelAdvice } from "../../alerts/kept-channels.ts";
+import { COMMIT } from "../../ledger/cycle-log/records.ts";
+import { count, oneLine, shellQuote } from "../../system/text.ts";
+import { HOUR, MINUTE } from "../../system/time.ts";
+import type { Facts, Health, Streak } from "../facts.ts";
 
 /** What is wrong around the loop. Each is an incident of its own, which ends when it is no longer found. */
 export function otherTroubles(facts: Facts, health: Health, now: number): Finding[] {

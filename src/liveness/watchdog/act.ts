@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from "node:util";
-import { LOOP } from "../alerts/finding.ts";
-import { type Alerts, alerts } from "../alerts/store.ts";
-import { endOutages, openOutages, recordStop } from "../ledger/outages.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { firstWatch } from "../state/first-watch.ts";
-import { pauseEnd } from "../state/pause.ts";
-import { withState } from "../state/store/state-file.ts";
-import { noteWatchdogRun } from "../state/watchdog-run.ts";
-import { messageOf } from "../system/fault.ts";
-import { decideWatchdog, type WatchdogDecision } from "./decide-watchdog.ts";
-import type { Facts } from "./facts.ts";
+import { LOOP } from "../../alerts/finding.ts";
+import { type Alerts, alerts } from "../../alerts/store.ts";
+import { endOutages, openOutages, recordStop } from "../../ledger/outages.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { pauseEnd } from "../../state/pause.ts";
+import { withState } from "../../state/store/state-file.ts";
+import { messageOf } from "../../system/fault.ts";
+import { timelineOf } from "../deadlines.ts";
+import type { Facts } from "../facts.ts";
+import { observe } from "../observe.ts";
+import { decideWatchdog, type WatchdogDecision } from "./decide.ts";
+import { firstWatch } from "./first-watch.ts";
 import { observeHealth } from "./health.ts";
+import { noteWatchdogRun } from "./last-run.ts";
 import { isWorthALook } from "./loop-trouble.ts";
-import { observe } from "./observe.ts";
-import { timelineOf } from "./timeline.ts";
 
 export interface Watched extends WatchdogDecision {
   facts: Facts;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
+import { stateFile } from "../state/store/state-file.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { stateFile } from "./store/state-file.ts";
 
 const schema = z.object({
   /** A pane id means something only on this server. */

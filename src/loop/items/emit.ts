@@ -1,11 +1,11 @@
-import { unseenKeys } from "../ledger/seen.ts";
-import { type Nudged, wake } from "../liveness/nudge.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { withoutSecrets } from "../state/bot/redaction.ts";
-import { deposit } from "../state/inbox.ts";
-import { Fault } from "../system/fault.ts";
-import { count, oneLine } from "../system/text.ts";
-import { parseItemLines } from "./item-lines.ts";
+import { unseenKeys } from "../../ledger/seen.ts";
+import { type Nudged, wake } from "../../liveness/nudge/act.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { withoutSecrets } from "../../state/bot/redaction.ts";
+import { Fault } from "../../system/fault.ts";
+import { count, oneLine } from "../../system/text.ts";
+import { deposit } from "./inbox.ts";
+import { parseItemLines } from "./lines.ts";
 
 export interface EmitOptions {
   /** Whether to wake the loop. It does by default. */

@@ -1,11 +1,11 @@
-import type { Client } from "../agent/hook.ts";
-import type { Started } from "../runtime/runtime.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
-import { Fault } from "../system/fault.ts";
-import { MINUTE } from "../system/time.ts";
-import { type Nudged, nudge, withAgent } from "./nudge.ts";
-import { storedFacts } from "./observe.ts";
+import type { Client } from "../../agent/hook.ts";
+import type { Started } from "../../runtime/runtime.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { poke } from "../../state/flags.ts";
+import { Fault } from "../../system/fault.ts";
+import { MINUTE } from "../../system/time.ts";
+import { storedFacts } from "../observe.ts";
+import { type Nudged, nudge, withAgent } from "./act.ts";
 import { restartAgent } from "./restart.ts";
 
 /** A restart by hand. It is not counted, and lifts the limit on restarts. */

@@ -1,17 +1,17 @@
 import { join } from "node:path";
-import { runtimeFor } from "../runtime/index.ts";
-import { nudgeLog } from "../state/actions.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { withoutSecrets } from "../state/bot/redaction.ts";
-import { poke } from "../state/flags.ts";
-import { nudges, type Prompt } from "../state/nudges.ts";
-import { restarts } from "../state/restarts.ts";
-import { isWaiting, updateWakes, type WakeRequest, withDelivery, withRequest } from "../state/wakes.ts";
-import { alone } from "../system/files/file-lock.ts";
-import { MINUTE, SECOND } from "../system/time.ts";
-import { decideNudge, type HoldReason, type NudgeDecision } from "./decide-nudge.ts";
-import { type Facts, isFirstLaunch } from "./facts.ts";
-import { observe, storedFacts } from "./observe.ts";
+import { runtimeFor } from "../../runtime/index.ts";
+import { nudgeLog } from "../../state/actions.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { withoutSecrets } from "../../state/bot/redaction.ts";
+import { poke } from "../../state/flags.ts";
+import { isWaiting, updateWakes, type WakeRequest, withDelivery, withRequest } from "../../state/wakes.ts";
+import { alone } from "../../system/files/file-lock.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
+import { type Facts, isFirstLaunch } from "../facts.ts";
+import { observe, storedFacts } from "../observe.ts";
+import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
+import { nudges, type Prompt } from "./prompts.ts";
+import { restarts } from "./restarts.ts";
 
 export type Nudged =
   | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }

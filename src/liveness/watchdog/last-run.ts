@@ -1,7 +1,7 @@
 import { futimesSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, withFile } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
+import { ifPresent, withFile } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 /** When the watchdog last came to a decision. */
 export function lastWatchdogRun(repo: Repo): number | undefined {

@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { armDeadline } from "../infra/deadline.ts";
-import { startTransient } from "../infra/transient.ts";
-import { SETTINGS_FILE } from "../settings/schema.ts";
-import { type Bot, openBotOrLastGood } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
-import { alone } from "../system/files/file-lock.ts";
-import { findRepoAndBlob } from "../system/git/repo.ts";
-import { MINUTE, SECOND } from "../system/time.ts";
-import { decideNudge, isWakeBlocked } from "./decide-nudge.ts";
-import { type Nudged, nudge } from "./nudge.ts";
-import { storedFacts } from "./observe.ts";
+import { armDeadline } from "../../infra/deadline.ts";
+import { startTransient } from "../../infra/transient.ts";
+import { SETTINGS_FILE } from "../../settings/schema.ts";
+import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
+import { poke } from "../../state/flags.ts";
+import { alone } from "../../system/files/file-lock.ts";
+import { findRepoAndBlob } from "../../system/git/repo.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
+import { storedFacts } from "../observe.ts";
+import { type Nudged, nudge } from "./act.ts";
+import { decideNudge, isWakeBlocked } from "./decide.ts";
 
 /** After this a waiter hands over to a new one, so that its unit can have a time limit. */
 const SHIFT = 10 * MINUTE;

@@ -1,11 +1,11 @@
-import type { AgentState } from "../runtime/runtime.ts";
-import { describeLock } from "../state/lock.ts";
-import type { Prompt } from "../state/nudges.ts";
-import { describePause, pauseEnd } from "../state/pause.ts";
-import { allowedAt, isWaiting } from "../state/wakes.ts";
-import { duration, MINUTE } from "../system/time.ts";
-import type { Facts } from "./facts.ts";
-import { earliestAfter, type Timeline, timelineOf } from "./timeline.ts";
+import type { AgentState } from "../../runtime/runtime.ts";
+import { describeLock } from "../../state/lock.ts";
+import { describePause, pauseEnd } from "../../state/pause.ts";
+import { allowedAt, isWaiting } from "../../state/wakes.ts";
+import { duration, MINUTE } from "../../system/time.ts";
+import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
+import type { Facts } from "../facts.ts";
+import type { Prompt } from "./prompts.ts";
 
 export type HoldReason =
   | "paused"

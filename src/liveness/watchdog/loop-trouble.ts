@@ -1,11 +1,11 @@
-import { type Finding, LOOP } from "../alerts/finding.ts";
-import type { AgentState } from "../runtime/runtime.ts";
-import { count } from "../system/text.ts";
-import { duration } from "../system/time.ts";
-import { MAX_RESTARTS } from "./decide-nudge.ts";
-import { type Facts, hasNeverRun } from "./facts.ts";
-import type { Timeline } from "./timeline.ts";
-import { failureTrouble } from "./turn-failure.ts";
+import { type Finding, LOOP } from "../../alerts/finding.ts";
+import type { AgentState } from "../../runtime/runtime.ts";
+import { count } from "../../system/text.ts";
+import { duration } from "../../system/time.ts";
+import type { Timeline } from "../deadlines.ts";
+import { type Facts, hasNeverRun } from "../facts.ts";
+import { MAX_RESTARTS } from "../nudge/decide.ts";
+import { failureTrouble } from "../turn-failure.ts";
 
 /** Whether the loop is in a state where the agent's own could mean trouble. */
 export function isWorthALook({ paused, lock, overdue, silent }: Timeline, now: number): boolean {

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { attach } from "../runtime/attach.ts";
-import { runtimeFor } from "../runtime/index.ts";
-import type { Sighting } from "../runtime/runtime.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
-import { SECOND } from "../system/time.ts";
-import { nudge } from "./nudge.ts";
+import { attach } from "../../runtime/attach.ts";
+import { runtimeFor } from "../../runtime/index.ts";
+import type { Sighting } from "../../runtime/runtime.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { poke } from "../../state/flags.ts";
+import { SECOND } from "../../system/time.ts";
+import { nudge } from "./act.ts";
 
 /**
  * Takes a person to the agent, as it was just `seen`. If it waits for an answer of theirs, such as trust in the folder,

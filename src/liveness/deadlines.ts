@@ -1,9 +1,9 @@
 import { judgeLock, type LockState } from "../state/lock.ts";
-import type { Prompt } from "../state/nudges.ts";
 import { pauseEnd } from "../state/pause.ts";
 import type { TurnFailure } from "../state/sessions.ts";
 import { HOUR, MINUTE, SECOND } from "../system/time.ts";
 import type { Facts } from "./facts.ts";
+import type { Prompt } from "./nudge/prompts.ts";
 import { retryAt } from "./turn-failure.ts";
 
 /** The facts as deadlines. The nudge and the watchdog both read them from here, so they cannot disagree. */
