@@ -1,12 +1,13 @@
 // What the bundled monitors, and any other program, may use of the core.
 
-export { contextLimit } from "./agent/clients/output-limit.ts";
-export { cursorAt, cursorHolds, identifyTranscript, readTranscript } from "./agent/clients/transcript.ts";
-export type { TranscriptEvent } from "./agent/clients/transcript-format.ts";
-export type { Answer, Handler, HookEvent } from "./agent/dispatch.ts";
-export type { Client } from "./agent/hook.ts";
 export type { Slot } from "./agent/hook-files/entries.ts";
-export type { Section } from "./agent/pack-budget.ts";
+export { claimEvent } from "./agent/hooks/claims.ts";
+export type { Answer, Handler, HookEvent } from "./agent/hooks/dispatch.ts";
+export type { Client } from "./agent/hooks/input.ts";
+export type { Section } from "./agent/reground/budget.ts";
+export { contextLimit } from "./clients/output-limit.ts";
+export { cursorAt, cursorHolds, identifyTranscript, readTranscript } from "./clients/transcript.ts";
+export type { TranscriptEvent } from "./clients/transcript-format.ts";
 export { unseenKeys } from "./ledger/seen.ts";
 export type { EmitOptions, Emitted } from "./loop/items/emit.ts";
 export { emit, emitRedacted, escalate, readStatus, runHeadless, wake } from "./on-demand.ts";
@@ -18,7 +19,6 @@ export { explainFailure } from "./scripts/failure.ts";
 export { schemaFaults } from "./settings/faults.ts";
 export { described, optionsOf } from "./settings/options.ts";
 export { type Bot, openBot, openBotOrLastGood, settingsCopyPath } from "./state/bot/open.ts";
-export { claimEvent } from "./state/hook-claims.ts";
 export { stateFile } from "./state/store/state-file.ts";
 export { codeOf, Fault, messageOf } from "./system/fault.ts";
 export { alone } from "./system/files/file-lock.ts";

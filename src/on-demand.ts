@@ -1,6 +1,7 @@
 // Between them these need most of the core, which a hook that imports index.ts has no time to load.
-import type { runHeadless as runHeadlessNow } from "./agent/clients/headless.ts";
+
 import type { escalate as escalateNow } from "./alerts/escalate.ts";
+import type { runHeadless as runHeadlessNow } from "./clients/headless.ts";
 import type { wake as wakeNow } from "./liveness/nudge/act.ts";
 import type { emit as emitNow, emitRedacted as emitRedactedNow } from "./loop/items/emit.ts";
 import type { readStatus as readStatusNow } from "./operator/status.ts";
@@ -13,4 +14,4 @@ export const emitRedacted: typeof emitRedactedNow = async (...args) =>
 export const readStatus: typeof readStatusNow = async (...args) =>
   (await import("./operator/status.ts")).readStatus(...args);
 export const runHeadless: typeof runHeadlessNow = async (...args) =>
-  (await import("./agent/clients/headless.ts")).runHeadless(...args);
+  (await import("./clients/headless.ts")).runHeadless(...args);

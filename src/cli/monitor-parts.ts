@@ -1,7 +1,7 @@
 // What the bundled monitors add to the core's own work. The core names none of them, so it is handed these.
 import { MONITORS } from "../../monitors/index.ts";
-import type { Handler } from "../agent/dispatch.ts";
-import type { Section } from "../agent/pack-budget.ts";
+import type { Handler } from "../agent/hooks/dispatch.ts";
+import type { Section } from "../agent/reground/budget.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { oneLine } from "../system/text.ts";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import type { Client } from "../agent/hook.ts";
 import { setNested } from "../agent/hook-files/json-edit.ts";
+import type { Client } from "../agent/hooks/input.ts";
 import { requireProgram } from "../runtime/environment.ts";
 import { parseSettings } from "../settings/parse.ts";
 import { SETTINGS_FILE, type Settings, settingsSchema } from "../settings/schema.ts";

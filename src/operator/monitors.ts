@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import type * as z from "zod/mini";
-import type { Handler } from "../agent/dispatch.ts";
-import type { Section } from "../agent/pack-budget.ts";
+import type { Handler } from "../agent/hooks/dispatch.ts";
+import type { Section } from "../agent/reground/budget.ts";
 import type { Command } from "../command.ts";
 import { entriesAt, pointFolder, type Script } from "../scripts/find.ts";
 import type { Bot } from "../state/bot/open.ts";

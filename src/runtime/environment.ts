@@ -1,6 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { compactionVariables } from "../agent/clients/launch.ts";
+import { compactionVariables } from "../clients/launch.ts";
 import { clientIn } from "../settings/client.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";

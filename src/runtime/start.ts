@@ -1,4 +1,4 @@
-import { launchArguments } from "../agent/clients/launch.ts";
+import { launchArguments } from "../clients/launch.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { watch } from "../system/poll.ts";

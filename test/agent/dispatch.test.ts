@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { dispatch } from "../../src/agent/dispatch.ts";
-import { hookOutput } from "../../src/agent/dispatch-output.ts";
+import { dispatch } from "../../src/agent/hooks/dispatch.ts";
+import { hookOutput } from "../../src/agent/hooks/output.ts";
 import { scratchFolder } from "../support/bot.ts";
 
 const hookFor = (hook_event_name) => ({ client: "claude" as const, pid: "", input: { hook_event_name } });

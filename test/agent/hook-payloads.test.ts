@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parseHookInput } from "../../src/agent/hook.ts";
-import { eventOf } from "../../src/agent/hook-events.ts";
+import { eventOf } from "../../src/agent/hooks/events.ts";
+import { parseHookInput } from "../../src/agent/hooks/input.ts";
 
 const bot = { settings: { name: "hook-payloads", loop: { prompt: "/loop Run a cycle." } }, now: Date.now };
 

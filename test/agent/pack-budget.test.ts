@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fitSections } from "../../src/agent/pack-budget.ts";
+import { fitSections } from "../../src/agent/reground/budget.ts";
 
 const section = (title, length) => ({ title, lines: Array(length).fill("é".repeat(20)) });
 const size = (texts) => Buffer.byteLength(texts.join("\n\n"));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { writePack } from "../../src/agent/cold-start.ts";
+import { writePack } from "../../src/agent/reground/cold-start.ts";
 import { alerts, NO_ALERTS } from "../../src/alerts/store.ts";
 import { openBot } from "../../src/state/bot/open.ts";
 import { findRepo } from "../../src/system/git/repo.ts";

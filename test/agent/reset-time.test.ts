@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { resetTime } from "../../src/agent/reset-time.ts";
+import { resetTime } from "../../src/clients/reset-time.ts";
 
 const now = Date.parse("2026-03-28T12:00:00Z");
 

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
-import { recordHook } from "../../src/agent/session.ts";
+import { recordHook } from "../../src/agent/hooks/session.ts";
 import { openBot } from "../../src/state/bot/open.ts";
 import { findRepo } from "../../src/system/git/repo.ts";
 import { clockedBot, minute, START } from "../support/clocked-bot.ts";

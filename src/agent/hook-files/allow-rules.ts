@@ -1,13 +1,13 @@
 // The rules that `runtime.allow_loop` asks for. Claude Code's are `permissions.allow` entries, in the file of its hooks.
 import * as z from "zod/mini";
 import type { Settings } from "../../settings/schema.ts";
-import { packPath } from "../../state/gate.ts";
 import { Fault } from "../../system/fault.ts";
 import { findRepo } from "../../system/git/repo.ts";
-import { LOOP_COMMANDS, spellings } from "../loop-commands.ts";
+import { packPath } from "../reground/pending-packs.ts";
 import { codexRules, setCodexRules } from "./codex-rules.ts";
 import { readHookFile, rewrite } from "./file.ts";
 import { removeValue, setNested } from "./json-edit.ts";
+import { LOOP_COMMANDS, spellings } from "./loop-commands.ts";
 import { hookFilePath, type Target } from "./target.ts";
 
 export interface RuleChanges {

@@ -1,7 +1,7 @@
+import { execIfPresent, HOOK_SETUP } from "../../clients/hook-setup.ts";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { shellQuote } from "../../system/text.ts";
-import { execIfPresent, HOOK_SETUP } from "../clients/hook-setup.ts";
-import { LOOP } from "../hook.ts";
+import { LOOP } from "../hooks/input.ts";
 import { launcherInProject, type Target } from "./target.ts";
 
 /** The commands that a hook file may hold of ours. */

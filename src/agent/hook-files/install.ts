@@ -1,7 +1,7 @@
+import { HOOK_SETUP } from "../../clients/hook-setup.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { installForwarder } from "../../system/launcher/lasting.ts";
-import { HOOK_SETUP } from "../clients/hook-setup.ts";
-import { LOOP } from "../hook.ts";
+import { LOOP } from "../hooks/input.ts";
 import { type RuleChanges, setRules, wantedRules } from "./allow-rules.ts";
 import { compare } from "./compare.ts";
 import { LOOP_SLOTS, type Slot, wantedIn } from "./entries.ts";

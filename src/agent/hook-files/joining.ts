@@ -1,6 +1,6 @@
 import { relative } from "node:path";
-import { CODEX_TRUST } from "../clients/hook-setup.ts";
-import { CLIENTS, type Client, LOOP } from "../hook.ts";
+import { CODEX_TRUST } from "../../clients/hook-setup.ts";
+import { CLIENTS, type Client, LOOP } from "../hooks/input.ts";
 import type { Slot } from "./entries.ts";
 import { readHookFile } from "./file.ts";
 import { setSlots } from "./install.ts";

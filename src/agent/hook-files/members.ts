@@ -1,4 +1,4 @@
-import { LOOP } from "../hook.ts";
+import { LOOP } from "../hooks/input.ts";
 import { type Found, oursIn } from "./compare.ts";
 import { type Entry, SLOTS, type Slot } from "./entries.ts";
 

@@ -1,8 +1,8 @@
+import { HOOK_SETUP } from "../../clients/hook-setup.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
 import { count, oneLine } from "../../system/text.ts";
-import { HOOK_SETUP } from "../clients/hook-setup.ts";
-import { LOOP } from "../hook.ts";
+import { LOOP } from "../hooks/input.ts";
 import { type RuleChanges, setRules, wantedRules } from "./allow-rules.ts";
 import { compare, type Difference, type Found, matchesAll } from "./compare.ts";
 import { LOOP_SLOTS, type Wanted, wantedIn } from "./entries.ts";

@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { globalFolder, HOOK_SETUP } from "../../clients/hook-setup.ts";
 import { Fault } from "../../system/fault.ts";
 import { ifPresent } from "../../system/files/files.ts";
 import { launcher } from "../../system/package.ts";
 import { shellQuote } from "../../system/text.ts";
-import { globalFolder, HOOK_SETUP } from "../clients/hook-setup.ts";
-import type { Client } from "../hook.ts";
+import type { Client } from "../hooks/input.ts";
 
 /** One project, or every project of this user. */
 export type Place = { scope: "project"; root: string } | { scope: "global" };

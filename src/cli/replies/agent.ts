@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { dispatch, type Handler } from "../../agent/dispatch.ts";
-import { hookOutput } from "../../agent/dispatch-output.ts";
-import { gateHandler, howToRead } from "../../agent/gate.ts";
-import { type Client, type Hook, type HookInput, LOOP, parseHookInput } from "../../agent/hook.ts";
-import { recordsStop } from "../../agent/stop-recorder.ts";
+import { dispatch, type Handler } from "../../agent/hooks/dispatch.ts";
+import { type Client, type Hook, type HookInput, LOOP, parseHookInput } from "../../agent/hooks/input.ts";
+import { hookOutput } from "../../agent/hooks/output.ts";
+import { recordsStop } from "../../agent/hooks/stop-recorder.ts";
+import { gateHandler, howToRead } from "../../agent/reground/gate.ts";
 import type { Call, Reply } from "../../command.ts";
 import { caller } from "../../state/lock.ts";
 import { readOfferedInput } from "../../system/process/offered-input.ts";
@@ -24,12 +24,16 @@ export async function coldStart(call: HookCall, write: boolean): Promise<Reply> 
   const bot = await call.botOrLastGood();
   const who = { session: hook.input.session_id ?? "", pid: hook.pid };
   if (write) {
-    const { path, text } = await (await import("../../agent/cold-start.ts")).writePack(bot, who, monitorSections);
+    const { path, text } = await (await import("../../agent/reground/cold-start.ts")).writePack(
+      bot,
+      who,
+      monitorSections,
+    );
     const notice = `The agent's tools are refused until it has read the pack. ${howToRead(hook.client, path)}`;
     return { text: text.trimEnd(), json: { path, text }, warnings: [notice] };
   }
-  const sections = await (await import("../../agent/pack-scripts.ts")).wakeSections(bot);
-  const text = (await import("../../agent/pack.ts")).composePack(bot, who, [
+  const sections = await (await import("../../agent/reground/script-sections.ts")).wakeSections(bot);
+  const text = (await import("../../agent/reground/pack.ts")).composePack(bot, who, [
     ...sections,
     ...(await monitorSections(bot)),
   ]);
@@ -53,7 +57,9 @@ async function runHandlers(call: HookCall, hook: Hook): Promise<Reply> {
   // With no client named, this is the command as people know it, which prints the pack.
   const plain = starting && !client;
   const startHandler: Handler = async (event) =>
-    starting ? (await import("../../agent/cold-start.ts")).startSession(event, plain, monitorSections) : undefined;
+    starting
+      ? (await import("../../agent/reground/cold-start.ts")).startSession(event, plain, monitorSections)
+      : undefined;
 
   const scope = global ? "global" : "project";
   const members = call.flags.with?.split(",") ?? [LOOP];

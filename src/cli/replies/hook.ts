@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { opensSandbox, sandboxOptions, writableFolders } from "../../agent/clients/codex-sandbox.ts";
-import { CODEX_TRUST } from "../../agent/clients/hook-setup.ts";
 import { type HookOutcome, installHooks, uninstallHooks } from "../../agent/hook-files/install.ts";
 import { hookStatus, rulesFault } from "../../agent/hook-files/status.ts";
 import { type Target, targetFor } from "../../agent/hook-files/target.ts";
+import { opensSandbox, sandboxOptions, writableFolders } from "../../clients/codex/sandbox.ts";
+import { CODEX_TRUST } from "../../clients/hook-setup.ts";
 import type { Reply } from "../../command.ts";
 import { existingSettings } from "../../operator/init-settings.ts";
 import { clientIn } from "../../settings/client.ts";

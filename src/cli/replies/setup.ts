@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { FRAME, WHOLE_READ } from "../../agent/pack-budget.ts";
+import { FRAME, WHOLE_READ } from "../../agent/reground/budget.ts";
 import type { Reply } from "../../command.ts";
 import { entriesAt, POINTS, type Point } from "../../scripts/find.ts";
 import { MAX_SETTINGS, parseSettings, TOO_LARGE } from "../../settings/parse.ts";

@@ -1,4 +1,4 @@
-import type { Client } from "../../agent/hook.ts";
+import type { Client } from "../../agent/hooks/input.ts";
 import { escalate } from "../../alerts/escalate.ts";
 import type { Reply } from "../../command.ts";
 import { start } from "../../liveness/nudge/start.ts";

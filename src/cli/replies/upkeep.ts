@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { CODEX_TRUST } from "../../agent/clients/hook-setup.ts";
+import { CODEX_TRUST } from "../../clients/hook-setup.ts";
 import type { Reply } from "../../command.ts";
 import type { Outcome } from "../../infra/install.ts";
 import { commitLine, uncommitted } from "../../operator/init-commit.ts";

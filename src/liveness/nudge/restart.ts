@@ -1,5 +1,5 @@
-import { clientOptions } from "../../agent/clients/launch.ts";
-import type { Client } from "../../agent/hook.ts";
+import type { Client } from "../../agent/hooks/input.ts";
+import { clientOptions } from "../../clients/launch.ts";
 import { recordStop } from "../../ledger/outages.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Started } from "../../runtime/runtime.ts";

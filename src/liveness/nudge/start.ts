@@ -1,4 +1,4 @@
-import type { Client } from "../../agent/hook.ts";
+import type { Client } from "../../agent/hooks/input.ts";
 import type { Started } from "../../runtime/runtime.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { poke } from "../../state/flags.ts";

@@ -1,7 +1,7 @@
-import { claudePermissions, coversCommand, trustedByClaude } from "../../agent/clients/claude-config.ts";
 import { setRules, wantedRules } from "../../agent/hook-files/allow-rules.ts";
 import { programInSkill } from "../../agent/hook-files/skill.ts";
 import { rulesFault } from "../../agent/hook-files/status.ts";
+import { claudePermissions, coversCommand, trustedByClaude } from "../../clients/claude/config.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { type Answer, allowLoopFix, editLine, no, yes } from "./check.ts";
 import type { Agent } from "./client.ts";

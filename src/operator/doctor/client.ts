@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { claudeStatePath } from "../../agent/clients/claude-config.ts";
-import { type Client, clientOptions } from "../../agent/clients/launch.ts";
+import { claudeStatePath } from "../../clients/claude/config.ts";
+import { type Client, clientOptions } from "../../clients/launch.ts";
 import { agentVariables, type Variables } from "../../runtime/environment.ts";
 import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot/open.ts";

@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { askCodex, type CodexView } from "../../agent/clients/codex-config.ts";
-import { opensSandbox, sandboxOptionsIn, writableFolders } from "../../agent/clients/codex-sandbox.ts";
 import { setRules, wantedRules } from "../../agent/hook-files/allow-rules.ts";
 import { isOurs } from "../../agent/hook-files/ownership.ts";
 import { rulesFault } from "../../agent/hook-files/status.ts";
+import { askCodex, type CodexView } from "../../clients/codex/config.ts";
+import { opensSandbox, sandboxOptionsIn, writableFolders } from "../../clients/codex/sandbox.ts";
 import { commonGitDir } from "../../system/git/git.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { runProgram } from "../../system/process/program.ts";

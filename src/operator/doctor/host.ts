@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { HOOK_SETUP } from "../../agent/clients/hook-setup.ts";
 import { hookStatus } from "../../agent/hook-files/status.ts";
+import { HOOK_SETUP } from "../../clients/hook-setup.ts";
 import { infraStatus, type UnitStatus } from "../../infra/status.ts";
 import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot/open.ts";

@@ -1,9 +1,9 @@
-import { CLIENTS, LOOP } from "../../agent/hook.ts";
 import { readHookFile } from "../../agent/hook-files/file.ts";
 import { type HookOutcome, installHooks, setSlots, uninstallHooks } from "../../agent/hook-files/install.ts";
 import { membersIn } from "../../agent/hook-files/members.ts";
 import { setStatusLine, statusLineWords } from "../../agent/hook-files/status-line.ts";
 import { hookFilePath, type Target } from "../../agent/hook-files/target.ts";
+import { CLIENTS, LOOP } from "../../agent/hooks/input.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/git/repo.ts";

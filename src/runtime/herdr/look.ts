@@ -1,4 +1,4 @@
-import { holdsOnly, readScreen } from "../../agent/clients/screen.ts";
+import { holdsOnly, readScreen } from "../../clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { loopSession } from "../../state/sessions.ts";
 import { codeOf } from "../../system/fault.ts";

@@ -1,4 +1,4 @@
-import { holdsOnly, readScreen } from "../../agent/clients/screen.ts";
+import { holdsOnly, readScreen } from "../../clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { fateOf, identify, pidOf, processAge } from "../../system/process/identity.ts";
 import { listProcesses, worksIn } from "../../system/process/list.ts";

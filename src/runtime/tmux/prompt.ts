@@ -1,4 +1,4 @@
-import { holdsOnly } from "../../agent/clients/screen.ts";
+import { holdsOnly } from "../../clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import { watch } from "../../system/poll.ts";

@@ -1,4 +1,4 @@
-import { isClient } from "../../agent/clients/launch.ts";
+import { isClient } from "../../clients/launch.ts";
 import { argumentsOf, inputOf, type Process, treeOf } from "../../system/process/list.ts";
 import type { Pane } from "./api.ts";
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { holdsOnly, readScreen } from "../../../src/agent/clients/screen.ts";
+import { holdsOnly, readScreen } from "../../../src/clients/screen.ts";
 
 const RULE = "─".repeat(60);
 const sgr = (codes, text) => `\u001b[${codes}m${text}\u001b[0m`;

@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { identifyTranscript, readTranscript } from "../../../src/agent/clients/transcript.ts";
+import { identifyTranscript, readTranscript } from "../../../src/clients/transcript.ts";
 import { scratchFolder } from "../../support/bot.ts";
 import { makeTranscript, recorded, row } from "../../support/transcript.ts";
 

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { coversCommand } from "../../../src/agent/clients/claude-config.ts";
-import { clientOptions } from "../../../src/agent/clients/launch.ts";
 import { codexRules } from "../../../src/agent/hook-files/codex-rules.ts";
 import { installHooks, uninstallHooks } from "../../../src/agent/hook-files/install.ts";
 import { hookStatus } from "../../../src/agent/hook-files/status.ts";
 import { COMMANDS } from "../../../src/cli/table.ts";
+import { coversCommand } from "../../../src/clients/claude/config.ts";
+import { clientOptions } from "../../../src/clients/launch.ts";
 import { allowAnswer } from "../../../src/operator/doctor/claude.ts";
 import { parseSettings } from "../../../src/settings/parse.ts";
 import { openBot } from "../../../src/state/bot/open.ts";

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { HOOK_SETUP } from "../../../src/agent/clients/hook-setup.ts";
 import { LOOP_SLOTS, wantedIn } from "../../../src/agent/hook-files/entries.ts";
 import { isOurs } from "../../../src/agent/hook-files/ownership.ts";
 import { reconcile } from "../../../src/agent/hook-files/reconcile.ts";
+import { HOOK_SETUP } from "../../../src/clients/hook-setup.ts";
 
 const WANTED = wantedIn(
   { client: "claude", scope: "global" },

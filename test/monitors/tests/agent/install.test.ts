@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { addToBot, installReply, removeFromBot } from "../../../../monitors/tests/agent/install.ts";
 import { installHooks } from "../../../../src/agent/hook-files/install.ts";
-import { recordsStop } from "../../../../src/agent/stop-recorder.ts";
+import { recordsStop } from "../../../../src/agent/hooks/stop-recorder.ts";
 import { scratchFolder } from "../../../support/bot.ts";
 
 const SETTINGS = "project/.claude/settings.json";

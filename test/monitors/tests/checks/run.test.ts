@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { runCheck } from "../../../../monitors/tests/checks/run.ts";
-import { claimEvent } from "../../../../src/state/hook-claims.ts";
+import { claimEvent } from "../../../../src/agent/hooks/claims.ts";
 import { readText } from "../../../../src/system/files/files.ts";
 import { identify } from "../../../../src/system/process/identity.ts";
 import { run } from "../../../support/bot.ts";

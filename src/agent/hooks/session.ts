@@ -1,0 +1,98 @@
+import { lastEnding } from "../../clients/endings.ts";
+import { recordStop } from "../../ledger/outages.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { poke } from "../../state/flags.ts";
+import { park } from "../../state/items.ts";
+import { readLock } from "../../state/lock.ts";
+import { latestPause, pauseEnd } from "../../state/pause.ts";
+import { findSession, isAlive, loopSession, type Session, sessions, withOther } from "../../state/sessions.ts";
+import { ancestorNamed, identify } from "../../system/process/identity.ts";
+import { SECOND } from "../../system/time.ts";
+import { eventOf, failureEvent } from "./events.ts";
+import type { Hook } from "./input.ts";
+import { isRoutineStop } from "./routine-stop.ts";
+import { afterEvent, type Outcome, type TurnEvent } from "./turns.ts";
+
+/** `unclaimed` means that no loop session is alive, so this one may be about to become it. */
+export type Role = "loop" | "visitor" | "unclaimed";
+
+/** How long a hook gets to report an ending before the transcript is believed instead. */
+const HOOK_DELAY = 10 * SECOND;
+
+export function roleOf(bot: Bot, hook: Hook): Role {
+  const all = sessions.read(bot);
+  if (!all.loop) return "unclaimed";
+  if (findSession(all, hook.input.session_id ?? "", processOf(hook)) === all.loop) return "loop";
+  return isAlive(all.loop) ? "visitor" : "unclaimed";
+}
+
+/** Records what a hook tells of its session. Hooks only record: the nudge and the watchdog decide. */
+export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
+  const { client, input } = hook;
+  const id = input.session_id ?? "";
+  const process = processOf(hook);
+  const role = roleOf(bot, hook);
+  if (input.agent_id || (!id && !process)) return role;
+  if (role === "loop" && !input.hook_event_name?.startsWith("Stop")) await readEnding(bot, 0);
+
+  let outcome: Outcome | undefined;
+  await sessions.update(bot, (all) => {
+    const was = findSession(all, id, process);
+    const path = input.transcript_path;
+    const session: Session = {
+      ...was,
+      id: id || (was?.id ?? ""),
+      process: process ?? (client === "codex" ? ancestorNamed("codex") : undefined) ?? was?.process,
+      transcript: path ? { client, path } : was?.transcript,
+    };
+    const told = eventOf(bot, hook, session);
+    // `/resume` changes the conversation within one process.
+    const event = told?.type === "launch" && process && was?.process === process && !was.exited ? undefined : told;
+    const after = event ? afterEvent(session, event, openCycle(bot), bot.now()) : { session };
+    if (!was || was !== all.loop) return withOther(all, was, after.session);
+    // The start of a turn moves no deadline nearer.
+    const routine = event?.type === "prompt" || (event?.type === "stop" && isRoutineStop(bot, was, after.session));
+    if (event && !routine) outcome = after;
+    return { ...all, loop: after.session };
+  });
+  if (outcome) await carryOut(bot, outcome, bot.now());
+  return role;
+}
+
+/** Records the end of the loop's running turn, where no hook has and the transcript shows one. */
+export async function readEnding(bot: Bot, hookDelay = HOOK_DELAY): Promise<void> {
+  const { turn, transcript } = loopSession(bot) ?? {};
+  if (turn?.state !== "running" || !transcript) return;
+  const ending = lastEnding(transcript.client, transcript.path, turn.at);
+  const hookless = ending?.type === "interrupt" || (ending?.type === "failure" && transcript.client === "codex");
+  if (!ending || (!hookless && bot.now() - ending.at < hookDelay)) return;
+
+  const at = Math.min(ending.at, bot.now());
+  const event: TurnEvent =
+    ending.type === "failure"
+      ? failureEvent(bot, ending.kind, ending.said, at)
+      : { type: ending.type, background: false };
+  let outcome: Outcome | undefined;
+  await sessions.update(bot, (all) => {
+    if (all.loop?.turn?.state !== "running" || all.loop.turn.at !== turn.at) return all;
+    outcome = afterEvent(all.loop, event, openCycle(bot), at);
+    return { ...all, loop: outcome.session };
+  });
+  if (outcome) await carryOut(bot, outcome, at);
+}
+
+/** One Codex process can serve several sessions, so only Claude Code's names a session. */
+function processOf({ client, pid }: Hook): string | undefined {
+  return client === "claude" && pid ? identify(Number(pid)) : undefined;
+}
+
+function openCycle(bot: Bot): number | undefined {
+  return readLock(bot)?.progress?.serial;
+}
+
+async function carryOut(bot: Bot, { outage, park: cycle }: Outcome, at: number): Promise<void> {
+  poke(bot, "nudge", "watchdog");
+  if (cycle !== undefined)
+    await park(bot, (item) => !item.parked && item.cycle === cycle, "a person interrupted its cycle");
+  if (outage && at >= pauseEnd(latestPause.read(bot))) await recordStop(bot, { ...outage, started: at, ended: null });
+}

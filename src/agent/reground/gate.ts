@@ -1,0 +1,69 @@
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type { Bot } from "../../state/bot/open.ts";
+import { ifPresent, readText, replaceFile } from "../../system/files/files.ts";
+import { shellQuote } from "../../system/text.ts";
+import type { Answer, Handler } from "../hooks/dispatch.ts";
+import type { Client, Hook } from "../hooks/input.ts";
+import { forgetSession, openGate, type Pack, pendingPack } from "./pending-packs.ts";
+
+/** Codex cuts the middle out of a command's output at about 10,000 bytes, so a longer pack is also sent as context. */
+const CODEX_OUTPUT = 9500;
+
+/** Refuses every tool call of a session that has a pack to read, but the one that reads it. */
+export const gateHandler: Handler = (event) => {
+  const { bot, input, role } = event;
+  if (!bot) return undefined;
+  if (role === "visitor" || input.hook_event_name === "SessionEnd") forgetSession(bot, input.session_id ?? "");
+  return input.hook_event_name === "PreToolUse" && input.tool_name && role !== "visitor"
+    ? judgeCall(bot, event)
+    : undefined;
+};
+
+/** The one call that opens the gate, as an order to the agent. */
+export function howToRead(client: Client, path: string): string {
+  return client === "codex"
+    ? `Run exactly this command, on its own: ${readCommand(path)}`
+    : `Use the Read tool, with no offset or limit, on ${path}`;
+}
+
+function judgeCall(bot: Bot, hook: Hook): Answer | undefined {
+  const session = hook.input.session_id ?? "";
+  const pack = pendingPack(bot, session);
+  if (!pack) return undefined;
+  const reads = readsWhole(hook, pack.path);
+  // A subagent cannot open its parent's gate, so holding it would hold it for good.
+  if (hook.input.agent_id) return { allow: reads };
+
+  const onDisk = readText(pack.path);
+  if (reads || onDisk === undefined) {
+    openGate(bot, session);
+    if (reads && onDisk !== pack.text) publish(pack);
+    const willBeCut = reads && hook.client === "codex" && Buffer.byteLength(pack.text) > CODEX_OUTPUT;
+    return { allow: reads, context: willBeCut ? pack.text : undefined };
+  }
+  if (bot.settingsFault) return undefined;
+  const order = howToRead(hook.client, pack.path);
+  return { deny: `This session has started or been compacted, and must read its reground pack first. ${order}` };
+}
+
+/** Sessions share the pack's path, so each one's own text is put there as it comes to read. */
+export function publish({ path, text }: Pack): void {
+  replaceFile(path, text, 0o600);
+}
+
+function readsWhole({ client, input }: Hook, path: string): boolean {
+  const { file_path, offset, limit, command } = input.tool_input ?? {};
+  if (input.tool_name === "Bash") {
+    return client === "codex" && typeof command === "string" && command.trim() === readCommand(path);
+  }
+  if (input.tool_name !== "Read" || typeof file_path !== "string" || (offset ?? limit ?? null) !== null) return false;
+  const named = resolve(input.cwd ?? ".", file_path.replace(/^~(?=\/)/, homedir));
+  const real = (each: string) => ifPresent(() => realpathSync(each)) ?? each;
+  return real(named) === real(path);
+}
+
+function readCommand(path: string): string {
+  return `cat ${shellQuote(path)}`;
+}

@@ -1,0 +1,73 @@
+import * as z from "zod/mini";
+import type { TranscriptEvent, TranscriptFormat } from "../transcript-format.ts";
+
+/** Reads completed items only, since the `response_item` rows mix what the user said with injected context. */
+export const codexFormat: TranscriptFormat = {
+  signs: ['"event_msg"', '"forked_from_id"'],
+  eventsOf(json) {
+    if (metaSchema.safeParse(json).data?.payload.forked_from_id) {
+      return [{ type: "note", text: "This session is a fork. The turns before the fork are not shown." }];
+    }
+    const payload = eventSchema.safeParse(json).data?.payload;
+    if (payload?.type === "item_completed") return itemEvents(payload.item);
+    if (payload?.type === "turn_aborted") return [{ type: "note", text: "The user interrupted." }];
+    return payload ? [{ type: "note", text: `The turn failed: ${payload.error.message}` }] : [];
+  },
+  originOf(json) {
+    const payload = metaSchema.safeParse(json).data?.payload;
+    return payload && { session: payload.id, cwd: payload.cwd };
+  },
+};
+
+const word = z.catch(z.string(), "");
+const metaSchema = z.object({
+  type: z.literal("session_meta"),
+  payload: z.object({ id: z.string(), cwd: z.string(), forked_from_id: word }),
+});
+const itemSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.enum(["UserMessage", "AgentMessage"]), content: z.array(z.object({ text: word })) }),
+  z.object({
+    type: z.literal("CommandExecution"),
+    id: word,
+    command: z.array(z.string()),
+    aggregated_output: word,
+    status: word,
+  }),
+  z.object({
+    type: z.literal("FileChange"),
+    id: word,
+    changes: z.record(z.string(), z.object({ content: word, unified_diff: word })),
+    status: word,
+    stderr: word,
+  }),
+  z.object({ type: z.literal("ContextCompaction") }),
+]);
+const eventSchema = z.object({
+  type: z.literal("event_msg"),
+  payload: z.discriminatedUnion("type", [
+    z.object({ type: z.literal("item_completed"), item: itemSchema }),
+    z.object({ type: z.literal("task_complete"), error: z.object({ message: word }) }),
+    z.object({ type: z.literal("turn_aborted") }),
+  ]),
+});
+
+function itemEvents(item: z.output<typeof itemSchema>): TranscriptEvent[] {
+  if (item.type === "ContextCompaction") return [{ type: "note", text: "The client compacted the conversation." }];
+  if (item.type === "CommandExecution") {
+    const { id, command, aggregated_output: text, status } = item;
+    const subject = command.slice(/^-l?c$/.test(command[1] ?? "") ? 2 : 0).join(" ");
+    return [
+      { type: "call", id, kind: "command", tool: "shell", subject, detail: "" },
+      { type: "result", id, text, failed: status !== "completed" },
+    ];
+  }
+  if (item.type === "FileChange") {
+    const { id, changes, status, stderr } = item;
+    const calls = Object.entries(changes).map(([subject, { content, unified_diff }]): TranscriptEvent => {
+      return { type: "call", id, kind: "edit", tool: "apply_patch", subject, detail: unified_diff || content };
+    });
+    return status === "completed" ? calls : [...calls, { type: "result", id, text: stderr, failed: true }];
+  }
+  const text = item.content.flatMap((part) => part.text || []).join("\n");
+  return [item.type === "UserMessage" ? { type: "prompt", text, automatic: false } : { type: "answer", text }];
+}
