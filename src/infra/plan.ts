@@ -6,10 +6,10 @@ import { entriesAt, type Script, scriptsAt } from "../scripts/find.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { flagPath, type Job } from "../state/flags.ts";
-import { watchdogDownFiles } from "../state/watchdog-down.ts";
 import { oneLine } from "../system/text.ts";
 import { MINUTE, parseSpan, SECOND } from "../system/time.ts";
-import { alarmUnit } from "./alarm.ts";
+import { alarmUnit } from "./alarm/unit.ts";
+import { watchdogDownFiles } from "./alarm/watchdog-down.ts";
 import { tallyCommand } from "./streak.ts";
 
 export type Unit = { name: string; description: string } & (

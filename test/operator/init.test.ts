@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { settingsText } from "../../src/operator/init-settings.ts";
+import { settingsText } from "../../src/operator/init/settings.ts";
 import { parseSettings } from "../../src/settings/parse.ts";
 import { settingsWarnings } from "../../src/settings/warnings.ts";
 import { launcher, makeBot, run } from "../support/bot.ts";

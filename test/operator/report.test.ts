@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { lastDays } from "../../src/operator/report-days.ts";
-import { percent } from "../../src/operator/report-words.ts";
+import { lastDays } from "../../src/operator/report/days.ts";
+import { percent } from "../../src/operator/report/words.ts";
 import { HOUR, stamp } from "../../src/system/time.ts";
 import { clockedBot, minute } from "../support/clocked-bot.ts";
 

@@ -5,7 +5,7 @@ import { type Target, targetFor } from "../../agent/hook-files/target.ts";
 import { opensSandbox, sandboxOptions, writableFolders } from "../../clients/codex/sandbox.ts";
 import { CODEX_TRUST } from "../../clients/hook-setup.ts";
 import type { Reply } from "../../command.ts";
-import { existingSettings } from "../../operator/init-settings.ts";
+import { existingSettings } from "../../operator/init/settings.ts";
 import { clientIn } from "../../settings/client.ts";
 import { type Bot, openBot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";

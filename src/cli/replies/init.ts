@@ -2,15 +2,15 @@ import { isatty } from "node:tty";
 import { CHANNELS, type Channel } from "../../alerts/channels/index.ts";
 import type { Reply } from "../../command.ts";
 import { editLine } from "../../operator/doctor/check.ts";
-import { type Initialised, init } from "../../operator/init.ts";
-import { commitLine, uncommitted } from "../../operator/init-commit.ts";
+import { commitLine, uncommitted } from "../../operator/init/commit.ts";
+import { type Initialised, init } from "../../operator/init/init.ts";
 import {
   type Choices,
   defaultChoices,
   existingSettings,
   nameFault,
   unattendedLacks,
-} from "../../operator/init-settings.ts";
+} from "../../operator/init/settings.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { clientIn } from "../../settings/client.ts";
 import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";

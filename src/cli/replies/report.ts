@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Reply } from "../../command.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
-import { clip, type Span } from "../../operator/history-spans.ts";
-import { buildReport, type Day, type Report, type Tally } from "../../operator/report.ts";
-import { reportPage } from "../../operator/report-page.ts";
+import { reportPage } from "../../operator/report/page.ts";
+import { buildReport, type Day, type Report, type Tally } from "../../operator/report/report.ts";
+import { clip, type Span } from "../../operator/report/spans.ts";
 import {
   causeName,
   caveats,
@@ -16,7 +16,7 @@ import {
   ongoing,
   percent,
   periodOf,
-} from "../../operator/report-words.ts";
+} from "../../operator/report/words.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { count, oneLine } from "../../system/text.ts";

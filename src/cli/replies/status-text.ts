@@ -1,6 +1,6 @@
-import type { Details, Status, Verdict } from "../../operator/status.ts";
-import type { Concern } from "../../operator/status-concerns.ts";
-import { type Hour, STRIP_HOURS } from "../../operator/status-strip.ts";
+import type { Concern } from "../../operator/status/concerns.ts";
+import type { Details, Status, Verdict } from "../../operator/status/status.ts";
+import { type Hour, STRIP_HOURS } from "../../operator/status/strip.ts";
 import { count, linesOf, oneLine, printable } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
 import { localTime } from "../../system/zone.ts";

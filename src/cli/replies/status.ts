@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Call, Reply } from "../../command.ts";
-import { readHistory } from "../../operator/history.ts";
-import { renderMetrics } from "../../operator/metrics.ts";
-import { readAllStatuses, readStatus, type Status, unreadableStatus } from "../../operator/status.ts";
-import { type Hour, STRIP_HOURS, stripOf } from "../../operator/status-strip.ts";
-import { isWell } from "../../operator/well.ts";
+import { readHistory } from "../../operator/report/history.ts";
+import { renderMetrics } from "../../operator/status/metrics.ts";
+import { readAllStatuses, readStatus, type Status, unreadableStatus } from "../../operator/status/status.ts";
+import { type Hour, STRIP_HOURS, stripOf } from "../../operator/status/strip.ts";
+import { isWell } from "../../operator/status/well.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { openBotOrLastGood } from "../../state/bot/open.ts";
 import { Fault, messageOf } from "../../system/fault.ts";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { alerts } from "../../alerts/store.ts";
-import { lastDrill } from "../../state/drills.ts";
+import { lastDrill } from "../../operator/drill/last-drill.ts";
 import { installation } from "../../state/installation.ts";
 import { itemsFile } from "../../state/items.ts";
 import { latestPause } from "../../state/pause.ts";

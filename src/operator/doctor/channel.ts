@@ -5,12 +5,12 @@ import { channelsOf, lostChannelAdvice } from "../../alerts/kept-channels.ts";
 import { alerts } from "../../alerts/store.ts";
 import type { Script } from "../../scripts/find.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { lastDrill } from "../../state/drills.ts";
 import { ifPresent, readText } from "../../system/files/files.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
 import { count, oneLine, shellQuote } from "../../system/text.ts";
 import { localTime } from "../../system/zone.ts";
+import { lastDrill } from "../drill/last-drill.ts";
 import { type Answer, editLine, no, unsure, yes } from "./check.ts";
 
 export function secretsAnswers({ settings }: Bot): Answer[] {

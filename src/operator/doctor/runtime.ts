@@ -6,7 +6,7 @@ import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { runProgram } from "../../system/process/program.ts";
-import { onPath } from "../init-settings.ts";
+import { onPath } from "../init/settings.ts";
 import { type Answer, no, unsure, yes } from "./check.ts";
 
 export interface Asked {

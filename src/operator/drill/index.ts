@@ -1,7 +1,6 @@
 import { withScriptWorking } from "../../alerts/outbox.ts";
 import { alerts } from "../../alerts/store.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { lastDrill } from "../../state/drills.ts";
 import { poke } from "../../state/flags.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine, parseJson } from "../../system/text.ts";
@@ -9,6 +8,7 @@ import { noChannel } from "../doctor/channel.ts";
 import { type Check, no, yes } from "../doctor/check.ts";
 import { drillAgent } from "./agent.ts";
 import { runLikeWatchdog } from "./in-unit.ts";
+import { lastDrill } from "./last-drill.ts";
 import { type Trial, trialSchema } from "./trial.ts";
 
 export interface Drilled {

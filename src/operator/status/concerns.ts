@@ -1,9 +1,9 @@
-import { LOOP } from "../alerts/finding.ts";
-import type { UnitStatus } from "../infra/status.ts";
-import { decideNudge } from "../liveness/nudge/decide.ts";
-import { count } from "../system/text.ts";
-import { duration, MINUTE } from "../system/time.ts";
-import type { StatusFacts } from "./status-facts.ts";
+import { LOOP } from "../../alerts/finding.ts";
+import type { UnitStatus } from "../../infra/status.ts";
+import { decideNudge } from "../../liveness/nudge/decide.ts";
+import { count } from "../../system/text.ts";
+import { duration, MINUTE } from "../../system/time.ts";
+import type { StatusFacts } from "./facts.ts";
 
 export interface Concern {
   /** A problem makes the bot not healthy, a doubt leaves that open, and a warning does neither. */

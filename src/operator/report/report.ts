@@ -1,10 +1,10 @@
-import { isComplete } from "../ledger/cycle-log/records.ts";
-import type { LoggedNudge } from "../state/actions.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { wholeSeconds } from "../system/time.ts";
+import { isComplete } from "../../ledger/cycle-log/records.ts";
+import type { LoggedNudge } from "../../state/actions.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { wholeSeconds } from "../../system/time.ts";
+import { type CalendarDay, lastDays } from "./days.ts";
 import { type History, type PastOutage, type PastPause, readHistory } from "./history.ts";
-import { byStart, clip, lengthOf, type Span, without } from "./history-spans.ts";
-import { type CalendarDay, lastDays } from "./report-days.ts";
+import { byStart, clip, lengthOf, type Span, without } from "./spans.ts";
 
 export type State = "up" | "down" | "paused";
 

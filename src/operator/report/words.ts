@@ -1,6 +1,6 @@
-import { count, oneLine } from "../system/text.ts";
-import { DAY, duration, HOUR } from "../system/time.ts";
-import { localTime, wallClock } from "../system/zone.ts";
+import { count, oneLine } from "../../system/text.ts";
+import { DAY, duration, HOUR } from "../../system/time.ts";
+import { localTime, wallClock } from "../../system/zone.ts";
 import { UNRECORDED } from "./history.ts";
 import type { Day, Report } from "./report.ts";
 

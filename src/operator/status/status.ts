@@ -1,17 +1,17 @@
 import { basename } from "node:path";
-import { hasReachedAnyone } from "../alerts/outbox.ts";
-import type { State } from "../infra/status.ts";
-import { findCycle, type LoggedCycle } from "../ledger/cycle-log/records.ts";
-import type { AgentState } from "../runtime/runtime.ts";
-import { scriptsAt } from "../scripts/find.ts";
-import { type Bot, openBotOrLastGood } from "../state/bot/open.ts";
-import { describeLock, type LockState } from "../state/lock.ts";
-import { isWaiting } from "../state/wakes.ts";
-import { messageOf } from "../system/fault.ts";
-import { findRepo } from "../system/git/repo.ts";
-import { type Clock, stamp } from "../system/time.ts";
-import { type Concern, concernsOf } from "./status-concerns.ts";
-import { gatherStatusFacts, type StatusFacts } from "./status-facts.ts";
+import { hasReachedAnyone } from "../../alerts/outbox.ts";
+import type { State } from "../../infra/status.ts";
+import { findCycle, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
+import type { AgentState } from "../../runtime/runtime.ts";
+import { scriptsAt } from "../../scripts/find.ts";
+import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
+import { describeLock, type LockState } from "../../state/lock.ts";
+import { isWaiting } from "../../state/wakes.ts";
+import { messageOf } from "../../system/fault.ts";
+import { findRepo } from "../../system/git/repo.ts";
+import { type Clock, stamp } from "../../system/time.ts";
+import { type Concern, concernsOf } from "./concerns.ts";
+import { gatherStatusFacts, type StatusFacts } from "./facts.ts";
 
 export type Verdict = "healthy" | "paused" | "unhealthy" | "unknown";
 
@@ -62,7 +62,7 @@ export async function readStatus(given: Bot): Promise<Status> {
 
 /** Every bot that has units for this user. One that cannot be read is listed as that. */
 export async function readAllStatuses(now: Clock): Promise<Status[]> {
-  const { installedBots } = await import("../infra/installed.ts");
+  const { installedBots } = await import("../../infra/installed.ts");
   const statuses: Status[] = [];
   // One at a time: a bot's calls to git and systemctl block, and would use up another's time limit for its runtime.
   for (const { name, root } of installedBots()) {

@@ -1,5 +1,5 @@
-import { HOUR } from "../system/time.ts";
-import type { History } from "./history.ts";
+import { HOUR } from "../../system/time.ts";
+import type { History } from "../report/history.ts";
 
 /** The gravest thing in an hour. `before` is before the bot existed. */
 export type Hour = "outage" | "degraded" | "paused" | "cycles" | "silent" | "before";

@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, readText, removeFile } from "../system/files/files.ts";
-import { runtimeFolder } from "../system/files/folders.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { shortHash } from "../system/text.ts";
-import { SECOND } from "../system/time.ts";
+import { ifPresent, readText, removeFile } from "../../system/files/files.ts";
+import { runtimeFolder } from "../../system/files/folders.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { shortHash } from "../../system/text.ts";
+import { SECOND } from "../../system/time.ts";
 
 /**
  * Where `units/watchdog-failed.sh.hbs` keeps its incident's id, which ends in the second at which it began. `told` is a

@@ -1,20 +1,20 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { codexRulesPath } from "../agent/hook-files/codex-rules.ts";
-import { installHooks } from "../agent/hook-files/install.ts";
-import { hookFilePath } from "../agent/hook-files/target.ts";
-import { addChannel, type Channel } from "../alerts/channels/index.ts";
-import type { Secret } from "../alerts/channels/service.ts";
-import { entriesAt, type Point, pointFolder } from "../scripts/find.ts";
-import { settingsJsonSchema } from "../settings/json-schema.ts";
-import { SETTINGS_FILE } from "../settings/schema.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { migrate } from "../state/store/migrate.ts";
-import { ifPresent } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { packageRoot } from "../system/package.ts";
-import { readSecrets, secretsPath } from "../system/secrets.ts";
-import { type Choices, existingSettings, settingsText } from "./init-settings.ts";
+import { codexRulesPath } from "../../agent/hook-files/codex-rules.ts";
+import { installHooks } from "../../agent/hook-files/install.ts";
+import { hookFilePath } from "../../agent/hook-files/target.ts";
+import { addChannel, type Channel } from "../../alerts/channels/index.ts";
+import type { Secret } from "../../alerts/channels/service.ts";
+import { entriesAt, type Point, pointFolder } from "../../scripts/find.ts";
+import { settingsJsonSchema } from "../../settings/json-schema.ts";
+import { SETTINGS_FILE } from "../../settings/schema.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { migrate } from "../../state/store/migrate.ts";
+import { ifPresent } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { packageRoot } from "../../system/package.ts";
+import { readSecrets, secretsPath } from "../../system/secrets.ts";
+import { type Choices, existingSettings, settingsText } from "./settings.ts";
 
 export interface Written {
   /** From the repository's root. */

@@ -1,13 +1,13 @@
-import { cyclesBackwards, endsOutage, type LoggedCycle } from "../ledger/cycle-log/records.ts";
-import { readOutages } from "../ledger/outages.ts";
-import { firstWatch } from "../liveness/watchdog/first-watch.ts";
-import { type LoggedNudge, nudgeLog, pauseLog } from "../state/actions.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { installation } from "../state/installation.ts";
-import { readLock } from "../state/lock.ts";
-import { latestPause, pauseEnd } from "../state/pause.ts";
-import { MINUTE } from "../system/time.ts";
-import { byStart, type Span, without } from "./history-spans.ts";
+import { cyclesBackwards, endsOutage, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
+import { readOutages } from "../../ledger/outages.ts";
+import { firstWatch } from "../../liveness/watchdog/first-watch.ts";
+import { type LoggedNudge, nudgeLog, pauseLog } from "../../state/actions.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { installation } from "../../state/installation.ts";
+import { readLock } from "../../state/lock.ts";
+import { latestPause, pauseEnd } from "../../state/pause.ts";
+import { MINUTE } from "../../system/time.ts";
+import { byStart, type Span, without } from "./spans.ts";
 
 /** The kind of an outage that nobody recorded, and that shows only as a gap in the cycle log. */
 export const UNRECORDED = "unrecorded";

@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import { setNested } from "../agent/hook-files/json-edit.ts";
-import type { Client } from "../agent/hooks/input.ts";
-import { requireProgram } from "../runtime/environment.ts";
-import { parseSettings } from "../settings/parse.ts";
-import { SETTINGS_FILE, type Settings, settingsSchema } from "../settings/schema.ts";
-import { Fault } from "../system/fault.ts";
-import { readText } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { packageRoot } from "../system/package.ts";
-import { isTimeZone } from "../system/zone.ts";
-import { unattendedSettings } from "./init-unattended.ts";
+import { setNested } from "../../agent/hook-files/json-edit.ts";
+import type { Client } from "../../agent/hooks/input.ts";
+import { requireProgram } from "../../runtime/environment.ts";
+import { parseSettings } from "../../settings/parse.ts";
+import { SETTINGS_FILE, type Settings, settingsSchema } from "../../settings/schema.ts";
+import { Fault } from "../../system/fault.ts";
+import { readText } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { packageRoot } from "../../system/package.ts";
+import { isTimeZone } from "../../system/zone.ts";
+import { unattendedSettings } from "./unattended.ts";
 
 export interface Choices {
   name: string;

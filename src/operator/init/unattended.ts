@@ -1,4 +1,4 @@
-import type { Client } from "../agent/hooks/input.ts";
+import type { Client } from "../../agent/hooks/input.ts";
 
 /** All that a bot needs with nobody there, by key path. `init --unattended` writes these over the template. */
 export function unattendedSettings(client: Client): Record<string, unknown> {

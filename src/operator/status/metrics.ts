@@ -1,4 +1,4 @@
-import { SECOND } from "../system/time.ts";
+import { SECOND } from "../../system/time.ts";
 import type { Details, Status } from "./status.ts";
 import { isWell } from "./well.ts";
 

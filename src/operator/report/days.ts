@@ -1,6 +1,6 @@
-import { DAY, HOUR, MINUTE } from "../system/time.ts";
-import { wallClock } from "../system/zone.ts";
-import type { Span } from "./history-spans.ts";
+import { DAY, HOUR, MINUTE } from "../../system/time.ts";
+import { wallClock } from "../../system/zone.ts";
+import type { Span } from "./spans.ts";
 
 export interface CalendarDay extends Span {
   /** `YYYY-MM-DD`. */

@@ -1,9 +1,9 @@
-import { count, oneLine } from "../system/text.ts";
-import { duration } from "../system/time.ts";
+import { count, oneLine } from "../../system/text.ts";
+import { duration } from "../../system/time.ts";
 import type { PastOutage, PastPause } from "./history.ts";
+import { html, type Markup } from "./html.ts";
 import type { Day, Report, Stretch } from "./report.ts";
-import { html, type Markup } from "./report-html.ts";
-import { STYLE } from "./report-style.ts";
+import { STYLE } from "./style.ts";
 import {
   causeName,
   caveats,
@@ -15,7 +15,7 @@ import {
   ongoing,
   percent,
   periodOf,
-} from "./report-words.ts";
+} from "./words.ts";
 
 /** One page that loads nothing and runs nothing. */
 export function reportPage(report: Report): string {

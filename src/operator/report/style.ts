@@ -1,4 +1,4 @@
-import { html } from "./report-html.ts";
+import { html } from "./html.ts";
 
 // The states differ in lightness, height or pattern as well as in hue, for colour-blind readers and for paper.
 export const STYLE = html`
