@@ -9,7 +9,7 @@ import { openProject } from "../monitors/tests/project.ts";
 import type { Board, Project } from "../monitors/tests/results.ts";
 import { untilStored } from "../monitors/tests/watch/changes.ts";
 import { holdWatcher, supervisorFile } from "../monitors/tests/watch/sessions.ts";
-import { fateOf } from "../src/system/process/identity.ts";
+import { processState } from "../src/system/process/identity.ts";
 import { percentile, table } from "./report.ts";
 
 const SAVES = 10;
@@ -64,7 +64,7 @@ async function measure(files: number): Promise<string[]> {
   } finally {
     const supervisor = supervisorFile.read(project);
     client.kill();
-    while (supervisor && fateOf(supervisor) === "alive") await sleep(100);
+    while (supervisor && processState(supervisor) === "alive") await sleep(100);
     setEnvironment(environment);
     rmSync(home, { recursive: true });
   }

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
 import {
-  alone,
   type Bot,
   count,
   Fault,
@@ -12,6 +11,7 @@ import {
   pathFrom,
   SECOND,
   wake,
+  withFileLock,
 } from "../../src/index.ts";
 import { openCollector } from "./collect.ts";
 import { type Options, schema } from "./options.ts";
@@ -25,7 +25,7 @@ const POLL = 5 * SECOND;
 
 /** Watches for ever. */
 export async function watchFiles(bot: Bot, options: Options): Promise<never> {
-  await alone(join(bot.stateDir, "monitors/files.running"), () => run(bot, options), SECOND);
+  await withFileLock(join(bot.stateDir, "monitors/files.running"), () => run(bot, options), SECOND);
   throw new Fault("refused", "The files monitor is already running for this bot. Stop its unit to run it by hand.");
 }
 

@@ -4,7 +4,7 @@ import { runScript } from "../scripts/run.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { withoutSecrets } from "../state/bot/redaction.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
-import { alone } from "../system/files/file-lock.ts";
+import { withFileLock } from "../system/files/file-lock.ts";
 import { SECOND } from "../system/time.ts";
 import { channelsOf, keepChannels } from "./kept-channels.ts";
 import { type Attempt, dueAt, PERMANENT_FAILURE, sendable, settle, textFor, withAttempt } from "./outbox.ts";
@@ -24,7 +24,7 @@ type Selection = "all" | "due" | { awaited: number };
 
 /** Offers one script its messages, oldest first. Gives undefined when another process is doing that. */
 export function deliverThrough(bot: Bot, script: Script, which: Selection): Promise<Attempt[] | undefined> {
-  return alone(join(bot.stateDir, "sending", script.name), async () => {
+  return withFileLock(join(bot.stateDir, "sending", script.name), async () => {
     const attempts: Attempt[] = [];
     for (const started = performance.now(); performance.now() - started < SHIFT; ) {
       const now = bot.now();

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import type { Bot } from "../state/bot/open.ts";
 import { withoutSecrets } from "../state/bot/redaction.ts";
-import { poke } from "../state/flags.ts";
+import { requestRun } from "../state/flags.ts";
 import { printable } from "../system/text.ts";
 import { HOUR } from "../system/time.ts";
 import { incidentId } from "./incidents.ts";
@@ -37,7 +37,7 @@ export async function escalate(bot: Bot, words: string, key?: string): Promise<E
   const waiting = alerts.read(bot).outbox;
   // By its text, since an identical message may have taken its place.
   const left = waiting.find((message) => message.text === text);
-  if (waiting.length > 0) poke(bot, "watchdog");
+  if (waiting.length > 0) requestRun(bot, "watchdog");
   const told = !left || hasReachedAnyone(left) || attempts.some(({ failure }) => !failure);
   return { outcome: told ? "told" : "waiting", incident, attempts };
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { messageOf } from "../system/fault.ts";
 import { listFolder, readText, removeFile, replaceFile } from "../system/files/files.ts";
-import { sweepDrafts } from "../system/files/temporary.ts";
+import { removeDeadTemporaryFiles } from "../system/files/temporary.ts";
 import { changeUnits, reloadManager, systemctl } from "../system/systemd/systemctl.ts";
 import { type Change, needing } from "./changes.ts";
 import { differs } from "./compare.ts";
@@ -81,7 +81,7 @@ function clearFailures(units: readonly string[]): void {
 
 /** Removes the drafts of a killed install, and the links to removed units that `disable` cannot see without a file. */
 function sweep(folder: string, changes: readonly Change[]): void {
-  sweepDrafts(folder);
+  removeDeadTemporaryFiles(folder);
   for (const item of listFolder(folder)) {
     if (!item.endsWith(".wants")) continue;
     for (const name of names(needing(changes, "remove"))) removeFile(join(folder, item, name));

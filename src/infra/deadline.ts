@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { Bot } from "../state/bot/open.ts";
-import { flagPath, type Job, poke } from "../state/flags.ts";
+import { flagPath, type Job, requestRun } from "../state/flags.ts";
 import { messageOf } from "../system/fault.ts";
 import { systemctl } from "../system/systemd/systemctl.ts";
 import { MINUTE } from "../system/time.ts";
@@ -19,7 +19,7 @@ export function armDeadline(bot: Bot, job: Job, at: number | undefined): string 
     const kept = timers.find((timer) => at !== undefined && serves(bot, timer, at));
     const error = calendar && !kept ? createTimer(bot, job, purpose, calendar) : undefined;
     // A timer never fires for a time that had passed when it started, so the clock is read again after arming.
-    if (at !== undefined && at <= Date.now()) poke(bot, job);
+    if (at !== undefined && at <= Date.now()) requestRun(bot, job);
     // Where the new timer failed, the old one is a chance to try again.
     if (error) return error;
     const earlier = timers.filter((timer) => timer !== kept && timer.loaded).map(({ name }) => name);

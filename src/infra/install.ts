@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { scriptsAt } from "../scripts/find.ts";
 import type { Bot } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
+import { requestRun } from "../state/flags.ts";
 import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";
 import { Fault, messageOf } from "../system/fault.ts";
-import { alone } from "../system/files/file-lock.ts";
+import { withFileLock } from "../system/files/file-lock.ts";
 import { runtimeFolder } from "../system/files/folders.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
@@ -70,7 +70,7 @@ export function install(bot: Bot): Promise<Outcome> {
     for (const { name } of needing(changes, "remove")) forgetStreak(bot, name);
     // The next boot is noticed only against a reading from this one.
     noticeBreak(bot);
-    if (changes.length > 0) poke(bot, "watchdog", "nudge");
+    if (changes.length > 0) requestRun(bot, "watchdog", "nudge");
     return { ...outcome, failures };
   });
 }
@@ -101,7 +101,7 @@ async function withUnitFolder(repo: Repo, job: (folder: string, reachable: boole
     return job(folder, reachable);
   }
   const folder = managerUnitFolder();
-  const outcome = await alone(join(runtimeFolder(), "opsbot-infra.lock"), () => job(folder, true), PATIENCE);
+  const outcome = await withFileLock(join(runtimeFolder(), "opsbot-infra.lock"), () => job(folder, true), PATIENCE);
   if (outcome) return outcome;
   throw new Fault("refused", `Another install or uninstall is still running after ${duration(PATIENCE)}. Try again.`);
 }

@@ -5,7 +5,7 @@ import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { ifPresent, listFolder } from "../system/files/files.ts";
-import { sweepDrafts } from "../system/files/temporary.ts";
+import { removeDeadTemporaryFiles } from "../system/files/temporary.ts";
 import { unfinishedOperation } from "../system/git/checkout.ts";
 import { git } from "../system/git/git.ts";
 import { withIndex } from "../system/git/index-lock.ts";
@@ -29,7 +29,7 @@ const NOTHING_ELSE_STAGED = ["diff-index", "--cached", "--quiet", "--ignore-subm
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
   const operation = unfinishedOperation(bot);
   if (operation) return operation;
-  for (const folder of ["logs", "logs/intake", ARCHIVE]) sweepDrafts(join(bot.root, folder));
+  for (const folder of ["logs", "logs/intake", ARCHIVE]) removeDeadTemporaryFiles(join(bot.root, folder));
   let error = "another git process holds index.lock";
   try {
     const committed = await withIndex(bot, (index) => {

@@ -1,6 +1,6 @@
 import type { Finding } from "../alerts/finding.ts";
 import type { Channel } from "../alerts/kept-channels.ts";
-import type { Sighting } from "../runtime/runtime.ts";
+import type { AgentView } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { Break } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
@@ -40,7 +40,7 @@ export interface Facts {
   /** What the loop's session has told through its hooks. */
   session?: Session;
   /** Missing unless a decision needs it, because asking the runtime costs more than all the rest. */
-  agent?: Sighting;
+  agent?: AgentView;
   /** Why the checkout's disk takes no writes. It is tried along with each look at the agent. */
   unwritable?: string;
 }

@@ -13,7 +13,7 @@ import { readWakes } from "../state/wakes.ts";
 import { whyUnwritable } from "../system/files/memory-fallback.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
-import { fateOf } from "../system/process/identity.ts";
+import { processState } from "../system/process/identity.ts";
 import type { Facts } from "./facts.ts";
 import { nudges } from "./nudge/prompts.ts";
 import { restarts } from "./nudge/restarts.ts";
@@ -50,7 +50,7 @@ export function storedFacts(bot: Bot): Facts {
     uncommitted: logged && isUncommitted(logged),
     watchedSince: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
     cycles: serial,
-    agentAlive: agent !== undefined && fateOf(agent) === "alive",
+    agentAlive: agent !== undefined && processState(agent) === "alive",
     lock,
     otherWriter: otherWriter(bot),
     unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),

@@ -1,7 +1,7 @@
 import { endOutages } from "../ledger/outages.ts";
 import { pauseLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
+import { requestRun } from "../state/flags.ts";
 import { latestPause, type Pause, pauseEnd } from "../state/pause.ts";
 
 /** Pauses the bot for `span`, or until it is resumed. A pause in force is replaced. */
@@ -12,7 +12,7 @@ export async function pause(bot: Bot, span: number | undefined, reason: string):
   pauseLog.add(bot, paused);
   // Paused time is not an outage. If the loop is still stopped afterwards, the watchdog records that anew.
   await endOutages(bot, now);
-  poke(bot, "nudge", "watchdog");
+  requestRun(bot, "nudge", "watchdog");
   return paused;
 }
 
@@ -22,6 +22,6 @@ export async function resume(bot: Bot): Promise<boolean> {
   if (now >= pauseEnd(latestPause.read(bot))) return false;
   const ended = await latestPause.update(bot, (paused) => paused && { ...paused, until: now });
   if (ended) pauseLog.add(bot, ended);
-  poke(bot, "nudge", "watchdog");
+  requestRun(bot, "nudge", "watchdog");
   return true;
 }

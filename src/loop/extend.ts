@@ -1,5 +1,5 @@
 import type { Bot } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
+import { requestRun } from "../state/flags.ts";
 import { progress } from "../state/progress.ts";
 import { Fault } from "../system/fault.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
@@ -12,6 +12,6 @@ export async function extendCycle(bot: Bot, span: number): Promise<number> {
   }
   const extendedUntil = bot.now() + span;
   await progress.update(bot, (latest) => ({ ...latest, extendedUntil }));
-  poke(bot, "nudge", "watchdog");
+  requestRun(bot, "nudge", "watchdog");
   return extendedUntil;
 }

@@ -4,7 +4,7 @@ import { endOutages } from "../ledger/outages.ts";
 import { restarts } from "../liveness/nudge/restarts.ts";
 import { cadenceDelay, type Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
+import { requestRun } from "../state/flags.ts";
 import { releaseLock } from "../state/lock.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { progress } from "../state/progress.ts";
@@ -51,5 +51,5 @@ export async function leaveCycle(bot: Bot, promised: Promised): Promise<void> {
   if (due > promised.due + SECOND)
     progress.write(bot, { ...progress.read(bot), promise: { logged: promised.due, due } });
   releaseLock(bot);
-  poke(bot, "nudge", "watchdog");
+  requestRun(bot, "nudge", "watchdog");
 }

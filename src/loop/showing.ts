@@ -1,5 +1,5 @@
 import type { Bot } from "../state/bot/open.ts";
-import { poke } from "../state/flags.ts";
+import { requestRun } from "../state/flags.ts";
 import { type Item, markShown } from "../state/items.ts";
 import { type Progress, progress } from "../state/progress.ts";
 import { updateWakes, withRequest } from "../state/wakes.ts";
@@ -27,7 +27,7 @@ export function showing(bot: Bot, checked: Checked, cycle: Progress | undefined)
         latest.serial === cycle.serial ? { ...latest, beginner: undefined, checkedAt: checked.at, degraded } : latest,
       );
     }
-    poke(bot, "nudge", "watchdog");
+    requestRun(bot, "nudge", "watchdog");
   };
   return { result: "checked", bot, checked, inCycle: cycle !== undefined, confirm };
 }

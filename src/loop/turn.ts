@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Bot } from "../state/bot/open.ts";
 import { describeLock, readLock } from "../state/lock.ts";
-import { alone } from "../system/files/file-lock.ts";
+import { withFileLock } from "../system/files/file-lock.ts";
 import { clearOurIndexLock } from "../system/git/index-lock.ts";
 import { clearKilledPush } from "../system/git/leftovers.ts";
 
@@ -18,7 +18,7 @@ export async function inTurn<T>(bot: Bot, command: () => Promise<T>, patience = 
     await clearKilledPush(bot);
     return { value: await command() };
   };
-  const done = await alone(join(bot.stateDir, "cycle.running"), run, patience);
+  const done = await withFileLock(join(bot.stateDir, "cycle.running"), run, patience);
   if (done) return done.value;
   const lock = readLock(bot);
   return { result: "wait", who: lock ? describeLock(lock) : "another opsbot-core command is running" };

@@ -18,7 +18,7 @@ export type AgentState =
   /** The runtime did not answer, or not in a way we can use. */
   | "unreachable";
 
-export interface Sighting {
+export interface AgentView {
   state: AgentState;
   /** A clause for people, such as `agent "ops" is at a dialog in pane w1:p1`. It never quotes the screen. */
   detail: string;
@@ -34,7 +34,7 @@ export type Prompted =
   /** The text may have been typed, but no turn was seen. It must not be sent again blindly. */
   | { outcome: "unconfirmed"; detail: string }
   /** Nothing was typed. */
-  | { outcome: "refused"; agent: Sighting };
+  | { outcome: "refused"; agent: AgentView };
 
 export interface Launch {
   kind: "claude" | "codex";
@@ -45,9 +45,9 @@ export interface Launch {
 
 export type Started =
   /** The client was launched. `agent` is what it had come to when it stopped launching, or our patience ran out. */
-  | { outcome: "started"; agent: Sighting }
+  | { outcome: "started"; agent: AgentView }
   /** Nothing was launched, because the agent is not certainly gone. */
-  | { outcome: "present"; agent: Sighting }
+  | { outcome: "present"; agent: AgentView }
   | { outcome: "failed"; detail: string };
 
 /** `left` is an agent that may still run: it could not be reached, or is not certainly this bot's. */
@@ -58,7 +58,7 @@ export interface Stopped {
 
 /** The terminal multiplexer that hosts the agent. No call throws, and each has a deadline. */
 export interface Runtime {
-  look(): Promise<Sighting>;
+  look(): Promise<AgentView>;
   /** Looks once more, and types only if the agent is idle, or busy only in the background. */
   prompt(text: string): Promise<Prompted>;
   /** Looks once more, and launches the client only if the agent is gone or the server down. It never prompts. */

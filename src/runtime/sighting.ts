@@ -1,5 +1,5 @@
 import { codeOf, messageOf } from "../system/fault.ts";
-import type { AgentState, Sighting } from "./runtime.ts";
+import type { AgentState, AgentView } from "./runtime.ts";
 
 export const DOING = {
   idle: "is idle",
@@ -12,12 +12,12 @@ export const DOING = {
 
 export const HOLDING_PROMPT = "has the loop prompt in its input box";
 
-export function unreached(error: unknown): Sighting {
+export function unreached(error: unknown): AgentView {
   return { state: codeOf(error) === "down" ? "down" : "unreachable", detail: messageOf(error) };
 }
 
 /** Neither runtime escapes what it pastes, so a control character could end the paste and act as a key. */
-export function untypable(text: string): Sighting | undefined {
+export function untypable(text: string): AgentView | undefined {
   return /(?![\n\t])\p{Cc}/u.test(text)
     ? { state: "unknown", detail: "the prompt holds a control character" }
     : undefined;

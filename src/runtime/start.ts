@@ -4,12 +4,12 @@ import { messageOf } from "../system/fault.ts";
 import { watch } from "../system/poll.ts";
 import { shellQuote } from "../system/text.ts";
 import { agentVariables, requireProgram, type Variables } from "./environment.ts";
-import type { Deadlines, Launch, Sighting, Started } from "./runtime.ts";
+import type { AgentView, Deadlines, Launch, Started } from "./runtime.ts";
 import { type ServerCommand, startServerUnit } from "./server-unit.ts";
 
 /** The parts of a start that differ between runtimes. They may throw. */
 export interface Starter {
-  look(): Promise<Sighting>;
+  look(): Promise<AgentView>;
   server(): ServerCommand;
   /** For how much longer a server that has only just started may yet bring the agent back by itself. */
   restoring?(): number;
@@ -40,15 +40,15 @@ export async function start(bot: Bot, launch: Launch, starter: Starter, deadline
   }
 }
 
-async function startServer(starter: Starter, deadlines: Deadlines): Promise<Sighting> {
+async function startServer(starter: Starter, deadlines: Deadlines): Promise<AgentView> {
   const unit = startServerUnit(starter.server());
-  const answers = ({ state }: Sighting) => state !== "down" && state !== "unreachable";
+  const answers = ({ state }: AgentView) => state !== "down" && state !== "unreachable";
   const agent = await watch(() => starter.look(), answers, deadlines.launch / 3);
   if (answers(agent)) return agent;
   throw new Error(`a server was started, but ${agent.detail} (see: journalctl --user-unit ${unit})`);
 }
 
 /** Until a client has drawn its prompt, a look may not know what to make of it. */
-function hasSettled({ state }: Sighting): boolean {
+function hasSettled({ state }: AgentView): boolean {
   return state !== "launching" && state !== "unknown" && state !== "unreachable";
 }

@@ -10,7 +10,7 @@ export function flagPath(repo: Pick<Repo, "stateDir">, job: Job): string {
 }
 
 /** Has the jobs look again at once. It needs no connection to systemd, which the agent's shell may not have. */
-export function poke(repo: Repo, ...jobs: Job[]): void {
+export function requestRun(repo: Repo, ...jobs: Job[]): void {
   if (repo.readOnly || !existsSync(repo.stateDir)) return;
   try {
     for (const job of jobs) closeSync(openSync(flagPath(repo, job), "a"));

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import type { Settings } from "../settings/schema.ts";
 import { ifPresent, readText, removeFile, replaceFile } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { bootId, fateOf, identify, ownIdentity, processAge } from "../system/process/identity.ts";
+import { bootId, identify, ownIdentity, processAge, processState } from "../system/process/identity.ts";
 import { oneLine, parseJson } from "../system/text.ts";
 import { DAY, duration, MINUTE, SECOND, stamp } from "../system/time.ts";
 import { type Progress, progress } from "./progress.ts";
@@ -64,9 +64,9 @@ export function readLock(repo: Repo): Lock | undefined {
   const agent = ours?.agent ?? (stored.pid ? undefined : session?.process);
   return {
     ...stored,
-    agent: rebooted ? "gone" : agent ? fateOf(agent) : fateByPid(stored, repo.now()),
+    agent: rebooted ? "gone" : agent ? processState(agent) : fateByPid(stored, repo.now()),
     work: session?.cycle?.work,
-    beginner: ours?.beginner ? fateOf(ours.beginner) : undefined,
+    beginner: ours?.beginner ? processState(ours.beginner) : undefined,
     progress: ours,
   };
 }

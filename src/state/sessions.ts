@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Repo } from "../system/git/repo.ts";
-import { fateOf } from "../system/process/identity.ts";
+import { processState } from "../system/process/identity.ts";
 import { stateFile } from "./store/state-file.ts";
 
 const failureSchema = z.object({
@@ -68,7 +68,7 @@ export const sessions = stateFile("sessions.json", schema, { others: [] });
 export const loopSession = (repo: Repo): Session | undefined => sessions.read(repo).loop;
 
 export function isAlive(session: Session): boolean {
-  return !session.exited && session.process !== undefined && fateOf(session.process) === "alive";
+  return !session.exited && session.process !== undefined && processState(session.process) === "alive";
 }
 
 /** Finds a session by its id, or by its process, since `/clear` gives it a new id. */

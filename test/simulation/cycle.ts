@@ -24,7 +24,7 @@ export function* cycle(world: World, mishaps: Mishaps): Steps<number | undefined
   if (work === 0) return close(world, at, asked);
 
   Object.assign(disk, { last: { at }, arrival: at });
-  policy.poke();
+  policy.requestRun();
   // Work that has piled up is done in one go, which is quicker.
   const span = Math.min(work, 15 * MINUTE);
   yield span / 2;
@@ -39,7 +39,7 @@ function* longWork(world: World, started: number): Steps {
   const long = strike(world, "long work");
   if (!long) return;
   world.disk.lock = { started, extendedUntil: world.clock.now + long.lasts + 10 * MINUTE };
-  world.policy.poke();
+  world.policy.requestRun();
   yield long.lasts;
 }
 
@@ -49,7 +49,7 @@ function close(world: World, at: number, answered: number): number {
   const seconds = policy.beginsAgain(answered) ? 0 : cadenceDelay(SETTINGS, disk.arrival, now).seconds;
   const due = wholeSeconds(now + (seconds + 0.5) * SECOND);
   Object.assign(disk, { last: { at, due }, completed: at, lock: undefined });
-  policy.poke();
+  policy.requestRun();
 
   world.counts.cycles++;
   world.agent.inCycle = false;

@@ -18,7 +18,7 @@ export function fixedLimits(world: World): Policy {
     boot: () => units.forEach((unit) => unit.boot()),
     shutDown: () => units.forEach((unit) => unit.shutDown()),
     wake: () => promptIfFree("wake", liveness.wake_cooldown_minutes),
-    poke() {},
+    requestRun() {},
     beginsAgain: () => false,
     start: () => void launch(world),
   };

@@ -26,12 +26,12 @@ export function opsbot(world: World): Policy {
   const transients = new Map<string, Task>();
   let rebooted = false;
 
-  const poke = () => {
-    nudgeUnit.poke();
-    watchdogUnit.poke();
+  const requestRun = () => {
+    nudgeUnit.requestRun();
+    watchdogUnit.requestRun();
   };
   return {
-    poke,
+    requestRun,
     boot() {
       nudgeUnit.boot();
       watchdogUnit.boot();
@@ -45,8 +45,8 @@ export function opsbot(world: World): Policy {
     },
     wake() {
       disk.wakes = withRequest(disk.wakes, { reason: "work", script: "monitor" }, SETTINGS, clock.now);
-      if (disk.wakes.limited) watchdogUnit.poke();
-      if (decideAndPrompt(WITHOUT_RESTART).action !== "prompt") nudgeUnit.poke();
+      if (disk.wakes.limited) watchdogUnit.requestRun();
+      if (decideAndPrompt(WITHOUT_RESTART).action !== "prompt") nudgeUnit.requestRun();
     },
     beginsAgain(answered) {
       const arrived = disk.wakes.asked > answered && allowedAt(disk.wakes, SETTINGS, clock.now) <= clock.now;
@@ -83,7 +83,7 @@ export function opsbot(world: World): Policy {
     if (decision.action === "restart") yield* restart([...timelineOf(stored(), clock.now).restarts, clock.now]);
     if (decision.action === "give-up") {
       disk.restarts = { ...disk.restarts, gaveUp: clock.now };
-      watchdogUnit.poke();
+      watchdogUnit.requestRun();
     }
     return decision;
   }
@@ -96,7 +96,7 @@ export function opsbot(world: World): Policy {
 
   function* startByHand(): Steps {
     if (livePid(world) === undefined) yield* restart([]);
-    poke();
+    requestRun();
   }
 
   function* nudgeAsUnit(): Steps {
@@ -109,7 +109,7 @@ export function opsbot(world: World): Policy {
   function* awaitWake(): Steps {
     const end = clock.now + 10 * MINUTE;
     for (; clock.now < end && isWakeBlocked(stored(), clock.now); yield SECOND) yield* nudge();
-    nudgeUnit.poke();
+    nudgeUnit.requestRun();
   }
 
   function watchAsUnit(): void {
@@ -129,7 +129,7 @@ export function opsbot(world: World): Policy {
       const failure = ok ? undefined : { error: "no answer", permanent: false };
       disk.alerts = settle(withAttempt(disk.alerts, { message, script, failure }, clock.now), CHANNELS, clock.now);
     }
-    watchdogUnit.poke();
+    watchdogUnit.requestRun();
   }
 
   /** At most one of each name runs at a time. */

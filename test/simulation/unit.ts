@@ -18,7 +18,7 @@ export class Unit {
   ) {}
 
   boot(): void {
-    this.periodic = this.clock.at(this.clock.now + 5 * SECOND, () => this.poke());
+    this.periodic = this.clock.at(this.clock.now + 5 * SECOND, () => this.requestRun());
   }
 
   /** A deadline is a transient timer, so it does not outlive the host. */
@@ -27,21 +27,23 @@ export class Unit {
     this.running = undefined;
   }
 
-  poke(): void {
+  requestRun(): void {
     this.flagged = true;
     this.running ??= this.clock.spawn(this.run());
   }
 
   arm(at: number | undefined): void {
     this.deadline?.cancel();
-    if (at !== undefined) this.deadline = this.clock.at(at, () => this.poke());
+    if (at !== undefined) this.deadline = this.clock.at(at, () => this.requestRun());
   }
 
   private *run(): Steps {
     while (this.flagged) {
       this.flagged = false;
       this.periodic?.cancel();
-      this.periodic = this.clock.at(this.clock.now + SETTINGS.liveness.interval_minutes * MINUTE, () => this.poke());
+      this.periodic = this.clock.at(this.clock.now + SETTINGS.liveness.interval_minutes * MINUTE, () =>
+        this.requestRun(),
+      );
       yield START_UP;
       yield* this.job() ?? [];
     }

@@ -22,7 +22,7 @@ export interface Policy {
   /** `nudge --now`. */
   wake(): void;
   /** A cycle command has changed the disk. */
-  poke(): void;
+  requestRun(): void;
   /** Whether a closing cycle, whose check covered the requests up to `answered`, is told `next 0`. */
   beginsAgain(answered: number): boolean;
   /** The operator starts the agent. */

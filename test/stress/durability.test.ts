@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { basename, join, relative } from "node:path";
 import { expect, test, vi } from "vitest";
 import { appendLines, linesBackwards, replaceFile } from "../../src/system/files/files.ts";
-import { draftIn } from "../../src/system/files/temporary.ts";
+import { temporaryFileIn } from "../../src/system/files/temporary.ts";
 import { makeBot, scratchFolder } from "../support/bot.ts";
 import { addChannel, logCycle } from "../support/liveness.ts";
 
@@ -21,14 +21,19 @@ function syncedBy(folder, write: () => void) {
 
 test("content is synced before it gets its name, and so is each folder that leads to it", () => {
   const folder = scratchFolder();
-  expect(syncedBy(folder, () => replaceFile(join(folder, "a/b/file"), "x"))).toEqual(["a", ".", draftIn("a/b"), "a/b"]);
+  expect(syncedBy(folder, () => replaceFile(join(folder, "a/b/file"), "x"))).toEqual([
+    "a",
+    ".",
+    temporaryFileIn("a/b"),
+    "a/b",
+  ]);
   expect(syncedBy(folder, () => appendLines(join(folder, "a/log"), ["x"]))).toEqual(["a/log", "a"]);
   expect(syncedBy(folder, () => appendLines(join(folder, "a/log"), ["y"]))).toEqual(["a/log"]);
 });
 
 test("a write sweeps the drafts of dead writers, and no others", () => {
   const folder = scratchFolder();
-  const [boot, space] = basename(draftIn(folder)).split("_");
+  const [boot, space] = basename(temporaryFileIn(folder)).split("_");
   const parent = fs.readFileSync(`/proc/${process.ppid}/stat`, "utf8").split(") ")[1].split(" ")[19];
   const kept = [`${boot}_${space}_${process.ppid}_${parent}.tmp`, `${boot}_sandbox_7_1.tmp`, "notes.12.tmp"];
   const [dead, forgotten] = [`${boot}_${space}_4194304_1.tmp`, `${boot}_sandbox_8_1.tmp`];

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../src/system/fault.ts";
-import { alone } from "../../../src/system/files/file-lock.ts";
+import { withFileLock } from "../../../src/system/files/file-lock.ts";
 import { count, oneLine } from "../../../src/system/text.ts";
 import { duration } from "../../../src/system/time.ts";
 import type { PullRequest, ReviewComment, Workspace } from "../contracts.ts";
@@ -18,7 +18,7 @@ import { byWriters } from "./writers.ts";
 /** Waits its turn where a run would skip: whoever holds the lock may have read the comments before the newest came. */
 export async function withPrLock<T extends object>(loop: Loop, number: number, job: () => Promise<T>): Promise<T> {
   for (let turn = 0; ; turn++) {
-    const result = await alone(hostFile(loop, `pr-${number}.lock`), job);
+    const result = await withFileLock(hostFile(loop, `pr-${number}.lock`), job);
     if (result) return result;
     if (turn === 0) loop.log(`waiting for another run on #${number}`);
     await sleep(500);

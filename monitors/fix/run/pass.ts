@@ -1,5 +1,5 @@
 import { messageOf } from "../../../src/system/fault.ts";
-import { alone } from "../../../src/system/files/file-lock.ts";
+import { withFileLock } from "../../../src/system/files/file-lock.ts";
 import { count } from "../../../src/system/text.ts";
 import { briefedAgent } from "../comments/memory.ts";
 import type { PullRequest, Signal, Workspace } from "../contracts.ts";
@@ -17,7 +17,7 @@ import { withWorkspace } from "./workspace.ts";
 /** Sense, drop what is claimed, pick, act. The lock spans reading the claims and making one. */
 export async function runPass<T>(loop: Loop, parts: LoopDefinition<T>, dryRun: boolean): Promise<Outcome> {
   if (dryRun) return pass(loop, parts, true);
-  const outcome = await alone(hostFile(loop, "run.lock"), () => pass(loop, parts, false));
+  const outcome = await withFileLock(hostFile(loop, "run.lock"), () => pass(loop, parts, false));
   return outcome ?? skipped("another run of this loop is under way on this host");
 }
 

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { listFolder, readText } from "../../../src/system/files/files.ts";
 import { runChild } from "../../../src/system/process/child.ts";
-import { fateOf, ownIdentity } from "../../../src/system/process/identity.ts";
+import { ownIdentity, processState } from "../../../src/system/process/identity.ts";
 import { MINUTE } from "../../../src/system/time.ts";
 
 const PREFIX = "control-loop-";
@@ -30,5 +30,5 @@ export async function removeScratch(folder: string): Promise<void> {
 
 async function removeIfAbandoned(folder: string): Promise<void> {
   const owner = lstatSync(folder).uid === process.getuid?.() && readText(join(folder, "owner"));
-  if (owner && fateOf(owner) === "gone") await removeScratch(folder);
+  if (owner && processState(owner) === "gone") await removeScratch(folder);
 }

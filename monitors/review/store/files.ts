@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod/mini";
-import { alone, Fault, isDiskFault, parseJson, readText, replaceFile, withMutex } from "../../../src/index.ts";
+import { Fault, isDiskFault, parseJson, readText, replaceFile, withFileLock, withMutex } from "../../../src/index.ts";
 import type { Place } from "./place.ts";
 
 /** `name` is relative to the state folder. A missing or damaged file gives undefined. */
@@ -25,7 +25,7 @@ export function changeIn<T>(place: Place, folder: string, section: () => T): Pro
 export function aloneIn<T>(place: Place, name: string, job: () => T | Promise<T>, wait = 0): Promise<T | undefined> {
   const path = preparePath(place, name);
   explained(place, () => fs.closeSync(fs.openSync(path, "a", 0o600)));
-  return alone(path, job, wait);
+  return withFileLock(path, job, wait);
 }
 
 /** Makes the folders that lead to a file, and throws if it could not be written there. */

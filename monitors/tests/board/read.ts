@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { fateOf, shortHash } from "../../../src/index.ts";
+import { processState, shortHash } from "../../../src/index.ts";
 import { hasMonitor } from "../project.ts";
 import type { Board, Failure, Project, Standing } from "../results.ts";
 import { boardFile, type Entry, holdersFile, type Ledger, ledgerOf, watcherFile } from "./store.ts";
@@ -19,7 +19,7 @@ export function readBoard(project: Project): Board {
 
 export function isWatched(project: Project): boolean {
   const watcher = watcherFile.read(project);
-  return watcher !== null && fateOf(watcher) !== "gone";
+  return watcher !== null && processState(watcher) !== "gone";
 }
 
 export function isHeld(project: Project): boolean {
@@ -27,7 +27,7 @@ export function isHeld(project: Project): boolean {
 }
 
 export function holds({ process, until = Infinity }: { process?: string; until?: number }, now: number): boolean {
-  return now < until && (process === undefined || fateOf(process) !== "gone");
+  return now < until && (process === undefined || processState(process) !== "gone");
 }
 
 export function logPath(project: Project, check: string): string {

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { alone, readSecrets, SECOND } from "../../../src/index.ts";
+import { readSecrets, SECOND, withFileLock } from "../../../src/index.ts";
 import { judgeTwice } from "../board/flaky.ts";
 import { blankLedger, type Judged, judge, newFailures } from "../board/judge.ts";
 import { logPath } from "../board/read.ts";
@@ -21,7 +21,7 @@ const RETRY = 100;
 /** Runs `job` once no other process runs the project's checks. Undefined if aborted before that. */
 export async function inTurn<T>(project: Project, signal: AbortSignal, job: () => Promise<T>): Promise<T | undefined> {
   while (!signal.aborted) {
-    const done = await alone(join(project.stateDir, "round.running"), async () => ({ result: await job() }));
+    const done = await withFileLock(join(project.stateDir, "round.running"), async () => ({ result: await job() }));
     if (done) return done.result;
     await sleep(RETRY);
   }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { DAY, fateOf, identify, launcher, SECOND, stateFile } from "../../../src/index.ts";
+import { DAY, identify, launcher, processState, SECOND, stateFile } from "../../../src/index.ts";
 import { holds } from "../board/read.ts";
 import { holdersFile } from "../board/store.ts";
 import { hasMonitor } from "../project.ts";
@@ -30,7 +30,7 @@ export async function holdWatcher(
       process ? { session, process } : { session, until: now + DAY },
     ]);
   }
-  const runs = (supervisor: string | null) => supervisor !== null && fateOf(supervisor) !== "gone";
+  const runs = (supervisor: string | null) => supervisor !== null && processState(supervisor) !== "gone";
   if (runs(supervisorFile.read(project))) return;
   await supervisorFile.update(project, (supervisor) => (runs(supervisor) ? supervisor : startSupervisor(project)));
 }

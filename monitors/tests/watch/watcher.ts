@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { watch } from "chokidar";
-import { alone, Fault, MINUTE, openBotOrLastGood, ownIdentity, SECOND } from "../../../src/index.ts";
+import { Fault, MINUTE, openBotOrLastGood, ownIdentity, SECOND, withFileLock } from "../../../src/index.ts";
 import { isWatched } from "../board/read.ts";
 import { boardFile, watcherFile } from "../board/store.ts";
 import { optionsFor } from "../options.ts";
@@ -21,7 +21,11 @@ const POLL = MINUTE;
 /** Watches until aborted. While another process is the project's watcher, it waits to take over. */
 export async function watchProject(project: Project, signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
-    await alone(join(project.stateDir, "watcher.running"), () => watchAlone({ ...project }, signal), SECOND / 10);
+    await withFileLock(
+      join(project.stateDir, "watcher.running"),
+      () => watchAlone({ ...project }, signal),
+      SECOND / 10,
+    );
     await untilStored(project, signal, () => !isWatched(project));
   }
 }

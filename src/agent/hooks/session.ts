@@ -1,7 +1,7 @@
 import { lastEnding } from "../../clients/endings.ts";
 import { recordStop } from "../../ledger/outages.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { park } from "../../state/items.ts";
 import { readLock } from "../../state/lock.ts";
 import { latestPause, pauseEnd } from "../../state/pause.ts";
@@ -91,7 +91,7 @@ function openCycle(bot: Bot): number | undefined {
 }
 
 async function carryOut(bot: Bot, { outage, park: cycle }: Outcome, at: number): Promise<void> {
-  poke(bot, "nudge", "watchdog");
+  requestRun(bot, "nudge", "watchdog");
   if (cycle !== undefined)
     await park(bot, (item) => !item.parked && item.cycle === cycle, "a person interrupted its cycle");
   if (outage && at >= pauseEnd(latestPause.read(bot))) await recordStop(bot, { ...outage, started: at, ended: null });

@@ -1,5 +1,5 @@
 import type { Reply } from "../../command.ts";
-import { type Nudged, nudge, wake } from "../../liveness/nudge/act.ts";
+import { type NudgeResult, nudge, wake } from "../../liveness/nudge/act.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { stamp } from "../../system/time.ts";
 
@@ -28,7 +28,7 @@ export async function awaitWakeReply(bot: Bot): Promise<Reply> {
   return nudged ? described(bot, nudged) : { text: "", json: null };
 }
 
-export function described(bot: Bot, nudged: Nudged): Reply {
+export function described(bot: Bot, nudged: NudgeResult): Reply {
   const { agent } = bot.settings.runtime;
   const lead = {
     held: `no nudge · ${"reason" in nudged && nudged.reason}`,

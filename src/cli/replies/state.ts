@@ -3,7 +3,7 @@ import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { tailOfLog } from "../../ledger/cycle-log/records.ts";
 import { endOutages, OUTAGE_KINDS, type Outage, readOutages, recordOutage, recordStop } from "../../ledger/outages.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { readItems, removeItems, retryItems } from "../../state/items.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock, releaseLock } from "../../state/lock.ts";
 import { Fault } from "../../system/fault.ts";
@@ -40,7 +40,7 @@ export async function lockRelease(bot: Bot, abandon: boolean): Promise<Reply> {
     await recordStop(bot, { kind: judged.kind, started: Math.min(judged.lock.started, now), ended: now, note });
   }
   releaseLock(bot);
-  poke(bot, "nudge", "watchdog");
+  requestRun(bot, "nudge", "watchdog");
   return { text: `released · ${cycle}`, json: { released: true } };
 }
 
@@ -67,7 +67,7 @@ export function listItems(repo: Repo): Reply {
 
 export async function changeItems(repo: Repo, verb: "done" | "retry" | "drop", keys: string[]): Promise<Reply> {
   await (verb === "retry" ? retryItems : removeItems)(repo, keys);
-  poke(repo, "watchdog");
+  requestRun(repo, "watchdog");
   const result = { done: "done", retry: "open for the next cycle", drop: "dropped" }[verb];
   return { text: `${count(keys.length, "item")} ${result}`, json: { action: verb, keys } };
 }

@@ -5,7 +5,7 @@ import type { Reply } from "../../command.ts";
 import { timelineOf } from "../../liveness/deadlines.ts";
 import { type Watched, watch } from "../../liveness/watchdog/act.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { describePause } from "../../state/pause.ts";
 import { oneLine } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
@@ -21,7 +21,7 @@ export async function watchdogReply(bot: Bot, unit: boolean): Promise<Reply> {
   const attempts = bot.readOnly || watched.alerts.outbox.length === 0 ? [] : await (await delivery()).deliverAll(bot);
   const left = attempts.length > 0 ? alerts.read(bot) : watched.alerts;
   const untold = sendable(left, timelineOf(watched.facts, bot.now()).paused).filter((each) => !hasReachedAnyone(each));
-  if (left.outbox.length > 0) poke(bot, "watchdog");
+  if (left.outbox.length > 0) requestRun(bot, "watchdog");
 
   const lines = [...verdict(bot, watched), ...attempts.map(attemptLine)];
   if (bot.readOnly) lines.push(...untold.map(({ text }) => `would send:\n${text}`));
@@ -39,7 +39,7 @@ export async function sendReply(bot: Bot, name: string): Promise<Reply> {
   const script = channelsOf(bot).find((each) => each.name === name);
   const attempts = script && (await (await delivery()).deliverThrough(bot, script, "due"));
   // The watchdog arms the retry, and sends what was queued while this ran.
-  if (attempts) poke(bot, "watchdog");
+  if (attempts) requestRun(bot, "watchdog");
   return { text: (attempts ?? []).map(attemptLine).join("\n"), json: attempts?.length ?? 0 };
 }
 

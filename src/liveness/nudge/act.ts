@@ -3,9 +3,9 @@ import { runtimeFor } from "../../runtime/index.ts";
 import { nudgeLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { isWaiting, updateWakes, type WakeRequest, withDelivery, withRequest } from "../../state/wakes.ts";
-import { alone } from "../../system/files/file-lock.ts";
+import { withFileLock } from "../../system/files/file-lock.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { type Facts, isFirstLaunch } from "../facts.ts";
 import { observe, storedFacts } from "../observe.ts";
@@ -13,7 +13,7 @@ import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
 import { nudges, type Prompt } from "./prompts.ts";
 import { restarts } from "./restarts.ts";
 
-export type Nudged =
+export type NudgeResult =
   | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
   | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"]; detail: string }
   | { outcome: "started" | "start-failed" | "restarted" | "restart-failed" | "gave-up"; detail: string };
@@ -22,7 +22,7 @@ export type Nudged =
 const QUICK_LOOK = 1.5 * SECOND;
 
 /** Prompts or restarts the agent, if that is due and safe. */
-export async function nudge(bot: Bot): Promise<Nudged> {
+export async function nudge(bot: Bot): Promise<NudgeResult> {
   const facts = await observe(bot, (stored) => decideNudge(stored, bot.now()).action === "look");
   const nudged = await act(bot, facts);
   if ((nudged.outcome !== "started" && nudged.outcome !== "restarted") || bot.readOnly) return nudged;
@@ -32,26 +32,26 @@ export async function nudge(bot: Bot): Promise<Nudged> {
 }
 
 /** Stores a wake, and delivers it if that can be done at once. Otherwise the nudge's unit takes it from here. */
-export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<Nudged> {
+export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<NudgeResult> {
   const request = { reason: withoutSecrets(bot, reason), script };
   const wakes = await updateWakes(bot, (before) => withRequest(before, request, bot.settings, bot.now()));
-  if (wakes.limited) poke(bot, "watchdog");
+  if (wakes.limited) requestRun(bot, "watchdog");
   // A restart takes too long for here, and a dry run has not stored its wake.
   const settings = { ...bot.settings, runtime: { ...bot.settings.runtime, restart: undefined } };
   const adjust = (facts: Facts) => (bot.readOnly ? { ...facts, wakes } : facts);
   const quick = { ...bot, settings };
   const facts = await observe(quick, (stored) => decideNudge(adjust(stored), bot.now()).action === "look", QUICK_LOOK);
   const nudged = await act(quick, adjust(facts));
-  if (nudged.outcome !== "prompted") poke(bot, "nudge");
+  if (nudged.outcome !== "prompted") requestRun(bot, "nudge");
   return nudged;
 }
 
 /** Only one process at a time types into the agent or starts it. */
 export function withAgent<T>(bot: Bot, job: () => Promise<T>, wait = 0): Promise<T | undefined> {
-  return alone(join(bot.stateDir, "nudge.running"), job, wait);
+  return withFileLock(join(bot.stateDir, "nudge.running"), job, wait);
 }
 
-async function act(bot: Bot, facts: Facts): Promise<Nudged> {
+async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
   const decision = decideNudge(facts, bot.now());
   if (decision.action === "hold" || bot.readOnly) return outcomeOf(facts, decision, bot.now());
   const done = await withAgent(bot, () => {
@@ -63,7 +63,7 @@ async function act(bot: Bot, facts: Facts): Promise<Nudged> {
   return done ?? { outcome: "held", reason: "busy", detail: "another nudge is running", next };
 }
 
-async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promise<Nudged> {
+async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promise<NudgeResult> {
   switch (decision.action) {
     case "prompt":
       return prompt(bot, facts, decision);
@@ -77,7 +77,7 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
     }
     case "give-up":
       restarts.write(bot, { ...facts.restarts, gaveUp: bot.now() });
-      poke(bot, "watchdog");
+      requestRun(bot, "watchdog");
       return outcomeOf(facts, decision, bot.now());
     default:
       return outcomeOf(facts, decision, bot.now());
@@ -88,7 +88,7 @@ async function prompt(
   bot: Bot,
   facts: Facts,
   { kind, detail }: Extract<NudgeDecision, { action: "prompt" }>,
-): Promise<Nudged> {
+): Promise<NudgeResult> {
   const at = bot.now();
   const sent = await (await runtimeFor(bot)).prompt(bot.settings.loop.prompt);
   if (sent.outcome === "refused") {
@@ -104,7 +104,7 @@ async function prompt(
   return { outcome: "prompted", kind, detail };
 }
 
-function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): Nudged {
+function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): NudgeResult {
   switch (decision.action) {
     case "hold":
       return { outcome: "held", reason: decision.reason, detail: decision.detail, next: decision.next };

@@ -1,15 +1,15 @@
 import type { Client } from "../../agent/hooks/input.ts";
 import type { Started } from "../../runtime/runtime.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { Fault } from "../../system/fault.ts";
 import { MINUTE } from "../../system/time.ts";
 import { storedFacts } from "../observe.ts";
-import { type Nudged, nudge, withAgent } from "./act.ts";
+import { type NudgeResult, nudge, withAgent } from "./act.ts";
 import { restartAgent } from "./restart.ts";
 
 /** A restart by hand. It is not counted, and lifts the limit on restarts. */
-export async function start(bot: Bot, client?: Client): Promise<{ started: Started; nudged?: Nudged }> {
+export async function start(bot: Bot, client?: Client): Promise<{ started: Started; nudged?: NudgeResult }> {
   const launch = async (): Promise<Started> => {
     const facts = storedFacts(bot);
     if (!facts.agentAlive) return restartAgent(bot, facts, "by hand", client);
@@ -22,6 +22,6 @@ export async function start(bot: Bot, client?: Client): Promise<{ started: Start
   if (!started) throw new Fault("refused", "A nudge is still busy with the agent. Try again in a minute.");
   if (started.outcome !== "started" || started.agent.state === "gone") return { started };
   const nudged = await nudge(bot);
-  poke(bot, "nudge", "watchdog");
+  requestRun(bot, "nudge", "watchdog");
   return { started, nudged };
 }

@@ -4,25 +4,25 @@ import { armDeadline } from "../../infra/deadline.ts";
 import { startTransient } from "../../infra/transient.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
-import { alone } from "../../system/files/file-lock.ts";
+import { requestRun } from "../../state/flags.ts";
+import { withFileLock } from "../../system/files/file-lock.ts";
 import { findRepoAndBlob } from "../../system/git/repo.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { storedFacts } from "../observe.ts";
-import { type Nudged, nudge } from "./act.ts";
+import { type NudgeResult, nudge } from "./act.ts";
 import { decideNudge, isWakeBlocked } from "./decide.ts";
 
 /** After this a waiter hands over to a new one, so that its unit can have a time limit. */
 const SHIFT = 10 * MINUTE;
 
 /** A run of the nudge's unit, which then arranges its own next run. */
-export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: Nudged; warnings: string[] }> {
+export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: NudgeResult; warnings: string[] }> {
   const nudged = await nudge(bot);
   const facts = storedFacts(bot);
   const now = bot.now();
   const after = nudged.outcome === "held" ? nudged : decideNudge(facts, now);
   const next = "reason" in after ? after.next : now + bot.settings.liveness.grace_minutes * MINUTE;
-  const needsWaiter = isWakeBlocked(facts, now) && (await alone(waiterLock(bot), () => true));
+  const needsWaiter = isWakeBlocked(facts, now) && (await withFileLock(waiterLock(bot), () => true));
   const errors = [
     needsWaiter && startTransient(bot, "wake", ["await-wake"], SHIFT + 3 * MINUTE),
     armDeadline(bot, "nudge", next),
@@ -31,8 +31,8 @@ export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: Nudged; warnings:
 }
 
 /** Stays resident while a wake waits, which costs far less than starting Node every few seconds. */
-export async function awaitWake(bot: Bot): Promise<Nudged | undefined> {
-  let last: Nudged | undefined;
+export async function awaitWake(bot: Bot): Promise<NudgeResult | undefined> {
+  let last: NudgeResult | undefined;
   const watch = async () => {
     for (const started = performance.now(); performance.now() - started < SHIFT; await sleep(SECOND)) {
       // While this waiter lives no other starts, so it must follow the settings as they are committed.
@@ -43,7 +43,7 @@ export async function awaitWake(bot: Bot): Promise<Nudged | undefined> {
     return true;
   };
   // A wake that arrived as this one left found the lock taken, and started no waiter of its own.
-  if (await alone(waiterLock(bot), watch, SECOND)) poke(bot, "nudge");
+  if (await withFileLock(waiterLock(bot), watch, SECOND)) requestRun(bot, "nudge");
   return last;
 }
 

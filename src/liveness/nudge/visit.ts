@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { attach } from "../../runtime/attach.ts";
 import { runtimeFor } from "../../runtime/index.ts";
-import type { Sighting } from "../../runtime/runtime.ts";
+import type { AgentView } from "../../runtime/runtime.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { SECOND } from "../../system/time.ts";
 import { nudge } from "./act.ts";
 
@@ -11,11 +11,11 @@ import { nudge } from "./act.ts";
  * Takes a person to the agent, as it was just `seen`. If it waits for an answer of theirs, such as trust in the folder,
  * the loop goes on as soon as they have given it, and not only at the nudge's next look.
  */
-export async function visit(bot: Bot, seen: Sighting): Promise<void> {
+export async function visit(bot: Bot, seen: AgentView): Promise<void> {
   const left = new AbortController();
   const waits = seen.state === "dialog" || seen.state === "launching";
   await Promise.all([attach(bot).finally(() => left.abort()), waits && nudgeOnceIdle(bot, left.signal)]);
-  poke(bot, "nudge", "watchdog");
+  requestRun(bot, "nudge", "watchdog");
 }
 
 async function nudgeOnceIdle(bot: Bot, left: AbortSignal): Promise<void> {

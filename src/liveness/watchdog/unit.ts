@@ -6,7 +6,7 @@ import { alerts } from "../../alerts/store.ts";
 import { clearWatchdogDown, readWatchdogDown } from "../../infra/alarm/watchdog-down.ts";
 import { armDeadline } from "../../infra/deadline.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { type Watched, watch } from "./act.ts";
 import { settingsSaved } from "./health.ts";
@@ -32,7 +32,7 @@ export async function watchAsUnit(bot: Bot): Promise<Watched> {
   if (unstarted.length > 0 || untried) await (await import("../../alerts/deliver.ts")).deliverAll(bot);
   await announceOwnRecovery(bot, watched);
   // The path unit does not see a save while this service runs.
-  if (settingsSaved(bot) !== saved) poke(bot, "watchdog");
+  if (settingsSaved(bot) !== saved) requestRun(bot, "watchdog");
   return { ...watched, warnings: [...warnings, ...unstarted] };
 }
 
@@ -47,7 +47,7 @@ async function announceOwnRecovery(bot: Bot, { facts, alerts: { open } }: Watche
     await alerts.update(bot, (before) =>
       enqueue(before, { event: "recovery", incident: down.id, cause: "watchdog-failed", text, at }),
     );
-    poke(bot, "watchdog");
+    requestRun(bot, "watchdog");
   }
   clearWatchdogDown(bot);
 }

@@ -1,5 +1,5 @@
 import { unseenKeys } from "../../ledger/seen.ts";
-import { type Nudged, wake } from "../../liveness/nudge/act.ts";
+import { type NudgeResult, wake } from "../../liveness/nudge/act.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";
 import { Fault } from "../../system/fault.ts";
@@ -20,7 +20,7 @@ export interface Emitted {
   known: number;
   /** What was wrong with the lines that were left out. */
   fault?: string;
-  nudged?: Nudged;
+  nudged?: NudgeResult;
 }
 
 /** Puts items in the inbox, durably, and then wakes the loop. */

@@ -1,7 +1,7 @@
 import { installedVariables } from "../../runtime/environment.ts";
 import { OLDEST } from "../../runtime/herdr/api.ts";
 import { runtimeFor } from "../../runtime/index.ts";
-import type { Sighting } from "../../runtime/runtime.ts";
+import type { AgentView } from "../../runtime/runtime.ts";
 import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
@@ -11,7 +11,7 @@ import { type Answer, no, unsure, yes } from "./check.ts";
 
 export interface Asked {
   runtime: Answer;
-  sighting: Sighting;
+  sighting: AgentView;
 }
 
 const PROGRAMS = { tmux: { flag: "-V", oldest: "3.2" }, herdr: { flag: "--version", oldest: OLDEST } };
@@ -47,7 +47,7 @@ export function agentAnswer(bot: Bot, { runtime, sighting: { state, detail } }: 
   }
 }
 
-function judgeRuntime(bot: Bot, { state, detail }: Sighting): Answer {
+function judgeRuntime(bot: Bot, { state, detail }: AgentView): Answer {
   const { adapter } = bot.settings.runtime;
   const { flag, oldest } = PROGRAMS[adapter];
   const asked = runProgram(adapter, [flag], { env: installedVariables(bot, ["PATH"]) });

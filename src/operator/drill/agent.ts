@@ -3,11 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { cyclesBackwards, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
 import { observe } from "../../liveness/observe.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { DRILL_INPUT, openItems, readItems, removeDrillItems } from "../../state/items.ts";
 import { latestHolder, readLock } from "../../state/lock.ts";
 import { allowedAt, updateWakes, withoutRequest, withRequest } from "../../state/wakes.ts";
-import { alone } from "../../system/files/file-lock.ts";
+import { withFileLock } from "../../system/files/file-lock.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine } from "../../system/text.ts";
 import { duration, SECOND, stamp, wholeSeconds } from "../../system/time.ts";
@@ -23,7 +23,7 @@ const PATIENCE = 10 * SECOND;
 
 /** Has the units wake the agent for one harmless item. Whatever comes of it, the item and its wake are gone after. */
 export async function drillAgent(bot: Bot, limit: number): Promise<Answer> {
-  const answer = await alone(join(bot.stateDir, "drill.running"), async () => {
+  const answer = await withFileLock(join(bot.stateDir, "drill.running"), async () => {
     const interrupted = new AbortController();
     const interrupt = () => interrupted.abort();
     for (const signal of SIGNALS) process.on(signal, interrupt);
@@ -51,7 +51,7 @@ async function send(bot: Bot): Promise<void> {
   await updateWakes(bot, (wakes) =>
     allowedAt(wakes, bot.settings, now) > now ? wakes : withRequest(wakes, { reason: REASON }, bot.settings, now),
   );
-  poke(bot, "nudge");
+  requestRun(bot, "nudge");
 }
 
 async function follow(bot: Bot, limit: number, interrupted: AbortSignal): Promise<Answer> {

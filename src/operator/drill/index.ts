@@ -1,7 +1,7 @@
 import { withScriptWorking } from "../../alerts/outbox.ts";
 import { alerts } from "../../alerts/store.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { poke } from "../../state/flags.ts";
+import { requestRun } from "../../state/flags.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine, parseJson } from "../../system/text.ts";
 import { noChannel } from "../doctor/channel.ts";
@@ -54,5 +54,5 @@ async function record(bot: Bot, sent: Trial["sent"]): Promise<void> {
   await alerts.update(bot, (before) =>
     mended.reduce((sofar, { script }) => withScriptWorking(sofar, script, bot.now()), before),
   );
-  poke(bot, "watchdog");
+  requestRun(bot, "watchdog");
 }

@@ -1,6 +1,6 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
-import type { Deadlines, Prompted, Runtime, Sighting } from "../runtime.ts";
+import type { AgentView, Deadlines, Prompted, Runtime } from "../runtime.ts";
 import { unreached, untypable } from "../sighting.ts";
 import { start } from "../start.ts";
 import { promptAgent } from "./api.ts";
@@ -44,7 +44,7 @@ async function prompt(bot: Bot, text: string, deadlines: Deadlines): Promise<Pro
 }
 
 /** The failures after which it is certain that nothing was typed. */
-function refusalOf(error: unknown, name: string): Sighting | undefined {
+function refusalOf(error: unknown, name: string): AgentView | undefined {
   switch (codeOf(error)) {
     case "agent_blocked":
       return { state: "dialog", detail: `agent "${name}" has just opened a dialog` };

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Pane } from "../last-pane.ts";
-import type { Sighting } from "../runtime.ts";
+import type { AgentView } from "../runtime.ts";
 import type { Agent } from "./api.ts";
 
 interface Wanted {
@@ -14,7 +14,7 @@ interface Wanted {
  * Picks the bot's agent out of all that herdr has, or says why none will do. herdr drops a living agent's name on a
  * restart or a new conversation, so a missing name proves nothing while any agent could still be ours.
  */
-export function identify(agents: readonly Agent[], { name, root, last }: Wanted): Agent | Sighting {
+export function identify(agents: readonly Agent[], { name, root, last }: Wanted): Agent | AgentView {
   const named = agents.find((agent) => agent.name === name);
   if (named) return named;
 

@@ -4,7 +4,7 @@ import { loopSession } from "../../state/sessions.ts";
 import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
-import type { Sighting } from "../runtime.ts";
+import type { AgentView } from "../runtime.ts";
 import { DOING, HOLDING_PROMPT, unreached } from "../sighting.ts";
 import { type Agent, captureScreen, getAgent, listAgents, requireVersion } from "./api.ts";
 import type { Server } from "./call.ts";
@@ -12,7 +12,7 @@ import { identify } from "./identify.ts";
 import { socketPath } from "./socket-path.ts";
 
 export interface Look {
-  sighting: Sighting;
+  sighting: AgentView;
   /** Present once herdr has shown which agent is the bot's. */
   agent?: Agent;
   /** Present only when the agent is idle. */
@@ -49,7 +49,7 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
   }
 }
 
-async function locate(bot: Bot, server: Server): Promise<Agent | Sighting> {
+async function locate(bot: Bot, server: Server): Promise<Agent | AgentView> {
   const name = bot.settings.runtime.agent;
   const found =
     (await getAgent(server, name)) ??

@@ -1,17 +1,17 @@
 import { holdsOnly, readScreen } from "../../clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { fateOf, identify, pidOf, processAge } from "../../system/process/identity.ts";
+import { identify, pidOf, processAge, processState } from "../../system/process/identity.ts";
 import { listProcesses, worksIn } from "../../system/process/list.ts";
 import { MINUTE } from "../../system/time.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
-import type { Sighting } from "../runtime.ts";
+import type { AgentView } from "../runtime.ts";
 import { DOING, HOLDING_PROMPT, unreached } from "../sighting.ts";
 import { captureScreen, listPanes } from "./api.ts";
 import { type Server, serverOf } from "./server.ts";
 import { tenantOf } from "./tenant.ts";
 
 export interface Look {
-  sighting: Sighting;
+  sighting: AgentView;
   /** The agent's process, where there is exactly one. */
   pid?: number;
   /** Present only when keys would reach the agent. */
@@ -71,10 +71,10 @@ function survey(bot: Bot, server: Server, name: string): Look {
 }
 
 /** A changed `runtime.agent`, a renamed session, a moved pane or a deleted socket hides an agent that still runs. */
-function survivor(bot: Bot, server: Server, { detail }: Sighting): Look | undefined {
+function survivor(bot: Bot, server: Server, { detail }: AgentView): Look | undefined {
   try {
     const last = lastPane(bot, server.command.socket);
-    if (!last || fateOf(last.terminal) !== "alive") return undefined;
+    if (!last || processState(last.terminal) !== "alive") return undefined;
     if (last.agent !== bot.settings.runtime.agent) {
       // A copy of a checkout, made into another bot, has the record of the original's agent.
       if (!worksIn(pidOf(last.terminal), bot.root)) return undefined;

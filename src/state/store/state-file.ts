@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type * as z from "zod/mini";
 import { readText, removeFile, replaceFile } from "../../system/files/files.ts";
-import { existingSpare, orSpare } from "../../system/files/memory-fallback.ts";
+import { existingMemoryCopy, withMemoryFallback } from "../../system/files/memory-fallback.ts";
 import { withMutex } from "../../system/files/mutex.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { parseJson } from "../../system/text.ts";
@@ -50,7 +50,7 @@ export function stateFile<T>(
   let written: { text: string; value: T } | undefined;
   const inspect: StateFile<T>["inspect"] = (repo) => {
     const path = join(repo.stateDir, name);
-    const text = readText((spare && existingSpare(path)) || path);
+    const text = readText((spare && existingMemoryCopy(path)) || path);
     if (text === undefined) {
       // The mark is made after the file, so this order never takes a first write for a deletion.
       const deleted = existsSync(writtenMark(repo, name)) && !existsSync(path);
@@ -116,10 +116,10 @@ function writtenMark({ stateDir }: Store, name: string): string {
 function writeStateOrSpare(repo: Store, name: string, text: string): void {
   if (repo.readOnly) return;
   const path = join(repo.stateDir, name);
-  orSpare(path, (target) => {
+  withMemoryFallback(path, (target) => {
     if (target !== path) return replaceFile(target, text);
     writeState(repo, name, text);
-    const stale = existingSpare(path);
+    const stale = existingMemoryCopy(path);
     if (stale) removeFile(stale);
   });
 }

@@ -3,14 +3,14 @@ import { dirname } from "node:path";
 import { codeOf, Fault } from "../fault.ts";
 import { runProgram } from "../process/program.ts";
 import { SECOND } from "../time.ts";
-import { orSpare } from "./memory-fallback.ts";
+import { withMemoryFallback } from "./memory-fallback.ts";
 
 /**
  * Runs `job` while holding a kernel lock, for work that is too long for the mutex. The kernel frees it the moment its
  * holder dies. Gives undefined when another process still has it after `wait`.
  */
-export async function alone<T>(path: string, job: () => T | Promise<T>, wait = 0): Promise<T | undefined> {
-  const fd = orSpare(path, (target) => {
+export async function withFileLock<T>(path: string, job: () => T | Promise<T>, wait = 0): Promise<T | undefined> {
+  const fd = withMemoryFallback(path, (target) => {
     // A lock needs no more than reading, so a file that is there still serves on a read-only disk.
     if (existsSync(target)) return openSync(target, "r");
     mkdirSync(dirname(target), { recursive: true });

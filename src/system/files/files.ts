@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, withPath } from "../fault.ts";
 import { decode, utf16Of } from "../text.ts";
-import { draftIn, sweepDrafts } from "./temporary.ts";
+import { removeDeadTemporaryFiles, temporaryFileIn } from "./temporary.ts";
 
 /** The result of `read`, or undefined when the path is not there. Any other error is thrown. */
 export function ifPresent<T>(read: () => T): T | undefined {
@@ -28,9 +28,9 @@ export function removeFile(path: string): void {
 
 /** Replaces a whole file. After a crash or a power cut it holds either the old content or the new. */
 export function replaceFile(path: string, content: string | Buffer, mode?: number): void {
-  const draft = draftIn(dirname(path));
+  const draft = temporaryFileIn(dirname(path));
   makeFolder(dirname(path));
-  sweepDrafts(dirname(path));
+  removeDeadTemporaryFiles(dirname(path));
   try {
     withFile(draft, "w", (fd) => {
       if (mode !== undefined) fs.fchmodSync(fd, mode);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { codeOf } from "../fault.ts";
 import { removeFile } from "./files.ts";
 import { runtimeFolder } from "./folders.ts";
-import { draftIn, sweepDrafts } from "./temporary.ts";
+import { removeDeadTemporaryFiles, temporaryFileIn } from "./temporary.ts";
 
 const REFUSALS: Record<string, string> = {
   ENOSPC: "is full",
@@ -24,8 +24,8 @@ export function isDiskFault(error: unknown): boolean {
 
 /** Why nothing can be written in a folder, such as `is full`. */
 export function whyUnwritable(folder: string): string | undefined {
-  const probe = draftIn(folder);
-  sweepDrafts(folder);
+  const probe = temporaryFileIn(folder);
+  removeDeadTemporaryFiles(folder);
   try {
     writeFileSync(probe, "probe");
     return undefined;
@@ -37,13 +37,13 @@ export function whyUnwritable(folder: string): string | undefined {
 }
 
 /** The stand-in for `path`, in memory, while its disk takes no writes. It lasts until the next boot. */
-export function existingSpare(path: string): string | undefined {
+export function existingMemoryCopy(path: string): string | undefined {
   const root = spareRoot();
   return existsSync(join(root, path)) && isOurs(root) ? join(root, path) : undefined;
 }
 
 /** Runs `write` on `path`, or on its stand-in if the disk refuses. */
-export function orSpare<T>(path: string, write: (path: string) => T): T {
+export function withMemoryFallback<T>(path: string, write: (path: string) => T): T {
   try {
     return write(path);
   } catch (error) {

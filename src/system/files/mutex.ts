@@ -2,11 +2,11 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, Fault } from "../fault.ts";
-import { fateOf, ownIdentity } from "../process/identity.ts";
+import { ownIdentity, processState } from "../process/identity.ts";
 import { DAY, SECOND } from "../time.ts";
-import { alone } from "./file-lock.ts";
+import { withFileLock } from "./file-lock.ts";
 import { ifPresent, removeFile } from "./files.ts";
-import { orSpare } from "./memory-fallback.ts";
+import { withMemoryFallback } from "./memory-fallback.ts";
 
 const PATIENCE = 30 * SECOND;
 /** How long a holder that we cannot see is believed to be alive. */
@@ -38,9 +38,9 @@ export async function withMutex<T>(folder: string, section: () => T): Promise<T>
     }
   };
   for (const started = performance.now(); performance.now() - started < PATIENCE; await sleep(3 + Math.random() * 12)) {
-    const { link, release } = orSpare(folder, take);
+    const { link, release } = withMemoryFallback(folder, take);
     if (!release) {
-      if (isAbandoned(link)) await alone(`${link}.takeover`, () => isAbandoned(link) && removeFile(link));
+      if (isAbandoned(link)) await withFileLock(`${link}.takeover`, () => isAbandoned(link) && removeFile(link));
       continue;
     }
     try {
@@ -59,7 +59,7 @@ function isAbandoned(link: string): boolean {
   const holder = () => ifPresent(() => fs.readlinkSync(link));
   const owner = holder();
   if (owner === undefined) return false;
-  const fate = fateOf(owner);
+  const fate = processState(owner);
   // A holder that released and exited while we looked is gone too, but then the link has changed.
   if (fate !== "unknown") return fate === "gone" && holder() === owner;
   const taken = ifPresent(() => fs.lstatSync(link).mtimeMs);

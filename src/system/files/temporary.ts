@@ -1,6 +1,6 @@
 import { readdirSync, statSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { fateOf, ownIdentity } from "../process/identity.ts";
+import { ownIdentity, processState } from "../process/identity.ts";
 import { HOUR } from "../time.ts";
 
 let ownName: string | undefined;
@@ -9,13 +9,13 @@ let ownName: string | undefined;
  * This process's one temporary file in a folder. The name says who writes it, so that a dead writer's can be told from a
  * live one's. It is a dotfile, so that it is never taken for a script or a unit.
  */
-export function draftIn(folder: string): string {
+export function temporaryFileIn(folder: string): string {
   ownName ??= `.opsbot-${ownIdentity().replaceAll(":", "_")}.tmp`;
   return join(folder, ownName);
 }
 
 /** Removes the drafts that killed processes left in a folder. */
-export function sweepDrafts(folder: string): void {
+export function removeDeadTemporaryFiles(folder: string): void {
   try {
     for (const name of readdirSync(folder)) {
       const writer = /^\.opsbot-(.*)\.tmp$/.exec(name)?.[1];
@@ -27,6 +27,6 @@ export function sweepDrafts(folder: string): void {
 }
 
 function isAbandoned(draft: string, writer: string): boolean {
-  const fate = fateOf(writer.replaceAll("_", ":"));
+  const fate = processState(writer.replaceAll("_", ":"));
   return fate === "gone" || (fate === "unknown" && Date.now() - statSync(draft).mtimeMs > HOUR);
 }

@@ -24,7 +24,7 @@ export function ownIdentity(): string {
 }
 
 /** Whether an identified process runs. From outside its pid namespace, as from a sandbox, nobody can tell. */
-export function fateOf(identity: string): "alive" | "gone" | "unknown" {
+export function processState(identity: string): "alive" | "gone" | "unknown" {
   const [boot, space, pid] = identity.split(":");
   if (boot !== bootId()) return "gone";
   if (space !== namespace()) return "unknown";

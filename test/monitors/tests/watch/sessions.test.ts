@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { watcherFile } from "../../../../monitors/tests/board/store.ts";
 import { statusLine } from "../../../../monitors/tests/board/words.ts";
 import { holdWatcher, releaseWatcher, supervisorFile } from "../../../../monitors/tests/watch/sessions.ts";
-import { fateOf } from "../../../../src/system/process/identity.ts";
+import { processState } from "../../../../src/system/process/identity.ts";
 import { shellProject } from "../../../support/tested-project.ts";
 import { until } from "../../../support/until.ts";
 
@@ -26,7 +26,7 @@ test("the watcher outlives /clear and its own crash, and ends with the last clie
   const second = watcherFile.read(project);
 
   client.kill();
-  await until("both have ended", () => [supervisor, second].every((each) => each && fateOf(each) === "gone"));
+  await until("both have ended", () => [supervisor, second].every((each) => each && processState(each) === "gone"));
   expect(board().watcher).toBe("off");
 });
 
