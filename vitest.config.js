@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 import { templateModule } from "./build/templates.js";
 
 /** These need the network or installed programs, so each is a folder of test/ with a run of its own, by its mode. */
-const SUITES = { package: "package/", toolchains: "toolchains/", forges: "forges/", fix: "monitors/fix/" };
+const SUITES = { package: "package/", toolchains: "toolchains/", forges: "forges/", fix: "unit/monitors/fix/" };
 
 function filesFor(mode) {
   const all = readdirSync(`${import.meta.dirname}/test`, { recursive: true, encoding: "utf8" }).filter((path) =>

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { INTERACTIVE, seedHome } from "./support/home.js";
 import { startModel } from "./support/model.js";
 
-const FIXTURES = join(import.meta.dirname, "../agent/clients/fixtures");
+const FIXTURES = join(import.meta.dirname, "../support/fixtures/screens");
 const STORY = { text: "Once upon a time.\n\nThere was a bot.\n\n", unfinished: true };
 const NEEDS_PERMISSION = {
   claude: { command: "touch made" },

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { INTERACTIVE, seedHome } from "./support/home.js";
 import { startModel } from "./support/model.js";
 
-const FIXTURES = join(import.meta.dirname, "../agent/fixtures");
+const FIXTURES = join(import.meta.dirname, "../support/fixtures/sessions");
 const LOOP = "/loop Run a cycle.";
 const EVENTS = ["UserPromptSubmit", "Stop", "StopFailure"];
 

@@ -8,7 +8,7 @@ import { execa } from "execa";
 import { seedHome } from "./support/home.js";
 import { startModel } from "./support/model.js";
 
-const FIXTURES = join(import.meta.dirname, "../agent/fixtures");
+const FIXTURES = join(import.meta.dirname, "../support/fixtures/sessions");
 const PATCH = "apply_patch <<'END'\n*** Begin Patch\n*** Add File: greet.txt\n+hello\n*** End Patch\nEND";
 const ALLOWED = ["--permission-mode", "dontAsk", "--allowedTools", "Bash,Write"];
 const CODEX = ["exec", "-s", "danger-full-access"];

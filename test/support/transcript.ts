@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "./bot.ts";
 
-export const recorded = (name) => join(import.meta.dirname, `../agent/fixtures/${name}.jsonl`);
+export const recorded = (name) => join(import.meta.dirname, `fixtures/sessions/${name}.jsonl`);
 
 const call = (name, input, id = "call") => ({
   type: "assistant",

@@ -8,7 +8,7 @@ import { addChannel, addHerdr } from "./liveness.ts";
 
 /**
  * A clocked bot that is healthy at minute 0: a cycle, a watchdog run, a channel and an idle agent. systemd's answer is
- * faked, as every unit current; test/system/status.test.ts has the real one.
+ * faked, as every unit current; test/systemd/status.test.ts has the real one.
  */
 export async function watchedBot(settings = {}) {
   const bot = clockedBot(settings);

@@ -1,0 +1,107 @@
+import { expect, test } from "vitest";
+import { codexRules } from "../../../../src/agent/hook-files/codex-rules.ts";
+import { installHooks, uninstallHooks } from "../../../../src/agent/hook-files/install.ts";
+import { hookStatus } from "../../../../src/agent/hook-files/status.ts";
+import { COMMANDS } from "../../../../src/cli/table.ts";
+import { coversCommand } from "../../../../src/clients/claude/config.ts";
+import { clientOptions } from "../../../../src/clients/launch.ts";
+import { allowAnswer } from "../../../../src/operator/doctor/claude.ts";
+import { parseSettings } from "../../../../src/settings/parse.ts";
+import { openBot } from "../../../../src/state/bot/open.ts";
+import { findRepo } from "../../../../src/system/git/repo.ts";
+import { commandLine } from "../../../../src/system/launcher/command-line.ts";
+import { BASE_SETTINGS, launcher, makeBot } from "../../../support/bot.ts";
+
+const FILE = ".claude/settings.json";
+
+async function setUp(runtime, client = "claude") {
+  const bot = makeBot({ runtime }, { folder: "it's (a) bot*" });
+  const opened = await openBot(findRepo(bot.root, { now: Date.now, readOnly: true }));
+  const target = { client, scope: "project", root: bot.root };
+  return { bot, opened, target, options: { settings: opened.settings } };
+}
+
+test("the rules allow the loop's commands as hints spell them, and none that steers its supervision", async () => {
+  const { bot, target, options } = await setUp({ allow_loop: true });
+  installHooks(target, options);
+  const { allow } = JSON.parse(bot.read(FILE)).permissions;
+  const allowed = COMMANDS.map(({ name }) => name).filter((name) =>
+    allow.some((rule) => coversCommand(rule, commandLine(bot, name))),
+  );
+  expect(allowed).toEqual(
+    expect.arrayContaining(["cycle begin", "cycle end", "check", "items done", "escalate", "emit"]),
+  );
+  expect(allowed.join("\n")).not.toMatch(/pause|resume|infra|hook|install|start|nudge|accept|release|monitor|channel/);
+});
+
+test("Codex asks before each command that installs, removes or accepts, and before none of a cycle's", () => {
+  const patterns = codexRules("/").map((rule) => JSON.parse(/pattern=(.*), decision/.exec(rule)[1]));
+  const asks = (name) => {
+    const words = `opsbot-core -C / ${name}`.split(" ");
+    return patterns.some((pattern) => pattern.every((choices, at) => [choices].flat().includes(words[at])));
+  };
+  const steering = COMMANDS.map(({ name }) => name).filter((name) => /install|accept|pause/.test(name));
+  expect(steering).toContain("review uninstall");
+  expect(steering.filter((name) => !asks(name))).toEqual([]);
+  expect(["cycle begin", "escalate", "tests run", "review answer"].filter(asks)).toEqual([]);
+});
+
+test("rules for a moved launcher are replaced, and uninstall leaves the user's file as it was", async () => {
+  const { bot, target, options } = await setUp({ allow_loop: true });
+  const own = (allow) => `${JSON.stringify({ permissions: { allow, deny: ["WebFetch"] } }, null, "\t")}\n`;
+  bot.write(FILE, own(["Bash(make *)", "Bash(/old/opsbot-core -C /old/bot cycle *)"]));
+  expect(installHooks(target, options).rules.extra).toEqual(["Bash(/old/opsbot-core -C /old/bot cycle *)"]);
+  expect(hookStatus(target, options.settings).ok).toBe(true);
+  bot.write(FILE, bot.read(FILE).replace('"Skill(opsbot-loop)",', ""));
+  expect(hookStatus(target, options.settings)).toMatchObject({ ok: false, rules: { missing: ["Skill(opsbot-loop)"] } });
+  uninstallHooks(target, options);
+  expect(bot.read(FILE)).toBe(own(["Bash(make *)"]));
+});
+
+test("a bot that has not asked gets no rule, and keeps those that look like ours", async () => {
+  const { bot, target, options } = await setUp({});
+  const permissions = { allow: [`Bash(${launcher} cycle *)`] };
+  bot.write(FILE, JSON.stringify({ permissions }));
+  for (const act of [installHooks, uninstallHooks]) {
+    act(target, options);
+    expect(JSON.parse(bot.read(FILE)).permissions).toEqual(permissions);
+  }
+});
+
+test("hook follows runtime.client", async () => {
+  const { bot } = await setUp({ client: "codex", allow_loop: true });
+  await bot.cli("hook install");
+  expect([".codex/rules/opsbot-core.rules", ".claude"].map(bot.exists)).toEqual([true, false]);
+  expect((await bot.cli("hook uninstall")).stdout).toContain("5 hooks removed");
+  expect(bot.exists(".codex/rules")).toBe(false);
+});
+
+test("runtime.client and restart.kind must agree", async () => {
+  const runtime = { agent: "ops", client: "codex", restart: { kind: "claude" } };
+  const { faults } = await parseSettings(JSON.stringify({ ...BASE_SETTINGS, runtime }));
+  expect(faults).toEqual([expect.stringMatching(/^runtime.restart.kind: .*same as runtime.client/)]);
+});
+
+test.each([
+  [{}, [], "no"],
+  [{ allow: [`Bash(${launcher} cycle begin)`] }, [], "no"],
+  [{ allow: [`Bash(${launcher}:*)`] }, [], "yes"],
+  [{ allow: ["Bash"], ask: ["Bash(* escalate *)"] }, [], "no"],
+  [{ defaultMode: "auto" }, [], "yes"],
+  [{ defaultMode: "auto" }, ["--permission-mode", "manual"], "no"],
+  [{}, ["--allowedTools", "Edit", `Bash(${launcher} *)`], "yes"],
+])("doctor, on a user's own permissions %j and arguments %j, says %s", async (permissions, args, verdict) => {
+  const { bot, opened } = await setUp({});
+  bot.write(".claude/settings.local.json", JSON.stringify({ permissions }));
+  expect(allowAnswer({ bot: opened, args, variables: { CLAUDE_CONFIG_DIR: bot.env.HOME } }).verdict).toBe(verdict);
+});
+
+test.each([
+  [{ restart: { kind: "codex", args: ["-m", "x"] } }, /^-m x$/],
+  [{ client: "codex", allow_loop: false, restart: { args: ["--no-daemon"] } }, /^--no-daemon$/],
+  [{ client: "codex" }, /^--no-daemon --sandbox workspace-write --add-dir .*\.git --add-dir .*network_access=true$/],
+  [{ client: "codex", restart: { args: ["-s", "read-only"] } }, /^--no-daemon --add-dir .* -s read-only$/],
+  [{ client: "codex", allow_loop: false }, /^--no-daemon$/],
+])("with %j, Codex is started with %s", async (runtime, expected) => {
+  expect(clientOptions((await setUp(runtime)).opened, "codex").join(" ")).toMatch(expected);
+});

@@ -1,0 +1,36 @@
+import { expect, test } from "vitest";
+import { commandHelp, listHelp } from "../../../src/cli/help.ts";
+import { parseCommandLine } from "../../../src/cli/parse.ts";
+import { COMMANDS, GROUPS } from "../../../src/cli/table.ts";
+
+const parse = (line) => parseCommandLine(line.match(/"[^"]*"|'[^']*'|\S+/g), COMMANDS);
+
+test.each(COMMANDS)("$name has help, with an example that parses", (command) => {
+  for (const line of [`${command.name} --help`, `-h ${command.name}`, `help ${command.name}`]) {
+    expect(parse(line)).toEqual({ kind: "help", command });
+  }
+  expect(commandHelp(command)).toContain(`Example\n  opsbot-core ${command.example}`);
+  expect(parse(command.example)).toMatchObject({ kind: "run", command });
+  expect(listHelp(GROUPS, "").includes(command.summary)).toBe(!command.internal);
+});
+
+test.each([
+  ["cycle begn", 'Did you mean "cycle begin"?'],
+  ["chek", 'Did you mean "check"?'],
+  ["cycle", "needs a second word: cycle begin, cycle end"],
+  ["check --peak", 'Did you mean "--peek"?'],
+  ["check --peek=yes", "--peek takes no value"],
+  ["check now", 'Unexpected argument "now"'],
+  ["cycle end --records", "--records needs a value"],
+  ["cycle end --summary --degraded", "--summary needs a value"],
+  ["items done", "needs KEY"],
+])("%s: %s", (line, error) => {
+  expect(() => parse(line)).toThrow(error);
+});
+
+test.each(["- handled the deploy", "-h", "--"])("the value %j is text, not a flag", (summary) => {
+  expect(parseCommandLine(["cycle", "end", "--summary", summary, "--records", "1"], COMMANDS)).toMatchObject({
+    kind: "run",
+    flags: { summary, records: "1" },
+  });
+});
