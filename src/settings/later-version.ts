@@ -7,7 +7,7 @@ import { linesOf, oneLine } from "../system/text.ts";
 export const LATER_KEYS = ["sleep", "memory", "routines"];
 
 export const LATER_VERSION =
-  "this comes from a later version of the original tool, whose bots this opsbot-core cannot run; see docs/switching.md";
+  "this comes from a later version of the original tool, whose bots this opsbot-core cannot run; see docs/operating/switching.md";
 
 /** Such a bot keeps its record on that branch. We would start with none, and handle every old item again. */
 export function refuseLaterLogBranch({ root }: Repo): void {

@@ -1,6 +1,6 @@
 // The two reference pages are written from the code. After a change, `npm run docs` writes them again.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import "../../src/cli/call.ts";
 import { synopsis } from "../../src/cli/help.ts";
@@ -11,7 +11,7 @@ import { packageRoot } from "../support/bot.ts";
 const page = (name) => join(packageRoot, "docs", name);
 const cell = (text) => text.replaceAll("|", "\\|");
 
-test("docs/settings.md lists every key, each with a meaning", async () => {
+test("docs/reference/settings.md lists every key, each with a meaning", async () => {
   const keys = leaves(await settingsJsonSchema(), "");
   expect(keys.filter(({ description }) => !description).map(({ path }) => path)).toEqual([]);
   const rows = keys.map(
@@ -21,15 +21,15 @@ test("docs/settings.md lists every key, each with a meaning", async () => {
 
 \`opsbot.json\` is read as committed at HEAD, so an edit takes effect when you commit it. \`opsbot-core settings validate\`
 lists every fault in the working copy. A key that starts with \`//\` is a comment. Minutes may be fractional, so an outage
-can be rehearsed in seconds. Secrets go in [their own file](scripts.md#secrets).
+can be rehearsed in seconds. Secrets go in [their own file](../extending/scripts.md#secrets).
 
 | Key | Default | Meaning |
 | --- | --- | --- |
 ${rows.join("\n")}
-`).toMatchFileSnapshot(page("settings.md"));
+`).toMatchFileSnapshot(page("reference/settings.md"));
 });
 
-test("docs/commands.md lists every command", async () => {
+test("docs/reference/commands.md lists every command", async () => {
   const sections = GROUPS.map(
     ({ title, commands }) =>
       `## ${title}\n\n${commands
@@ -43,16 +43,20 @@ Every command takes \`-C DIR\` (else \`$OPSBOT_ROOT\`, else the checkout around 
 Results go to stdout and errors to stderr. Exit 2 is bad usage, or being unable to run or to tell.
 An unexpected error also prints the path concerned and its stack.
 
-${sections.join("\n")}`).toMatchFileSnapshot(page("commands.md"));
+${sections.join("\n")}`).toMatchFileSnapshot(page("reference/commands.md"));
 });
 
 test("the README links every page, and every link in the manual leads somewhere", () => {
-  const pages = readdirSync(page(""));
+  const pages = readdirSync(page(""), { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".md"));
   const readme = readFileSync(join(packageRoot, "README.md"), "utf8");
-  expect(pages.filter((name) => name.endsWith(".md") && !readme.includes(`(docs/${name})`))).toEqual([]);
-  const links = pages.flatMap((name) => [
-    ...readFileSync(page(name), "utf8").matchAll(/\]\(([\w-]+\.md)(?:#([\w-]+))?\)/g),
-  ]);
+  expect(pages.filter((name) => !readme.includes(`(docs/${name})`))).toEqual([]);
+  const links = [...pages, "../README.md"].flatMap((from) =>
+    [...readFileSync(page(from), "utf8").matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].map(([link, path, anchor]) => ({
+      link: `${from}: ${link}`,
+      name: path ? join(dirname(from), path) : from,
+      anchor,
+    })),
+  );
   const headings = (name) =>
     [...readFileSync(page(name), "utf8").matchAll(/^#+ (.*)/gm)].map(([, text]) =>
       text
@@ -61,9 +65,9 @@ test("the README links every page, and every link in the manual leads somewhere"
         .replaceAll(" ", "-"),
     );
   const broken = links.filter(
-    ([, name, anchor]) => !pages.includes(name) || (anchor && !headings(name).includes(anchor)),
+    ({ name, anchor }) => !existsSync(page(name)) || (anchor && !headings(name).includes(anchor)),
   );
-  expect(broken.map(([link]) => link)).toEqual([]);
+  expect(broken.map(({ link }) => link)).toEqual([]);
 });
 
 function leaves(node, prefix) {
