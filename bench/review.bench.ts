@@ -79,7 +79,7 @@ function session(folder: string, client: Client, inBot: boolean) {
 
 /** The first turn of a real client's transcript, and the rows before it. */
 function recorded(client: Client, root: string): { opening: string; turn: string; id: string } {
-  const path = join(packageRoot, `test/agent/fixtures/${client}-session.jsonl`);
+  const path = join(packageRoot, `test/support/fixtures/sessions/${client}-session.jsonl`);
   const { session: id = "", cwd = "" } = identifyTranscript(path) ?? {};
   const prompts = [...readTranscript(client, path, 0)].filter(({ events }) => events[0]?.type === "prompt");
   const text = (from = 0, to = 0) => readFileSync(path).toString("utf8", from, to).replaceAll(cwd, root);

@@ -88,9 +88,9 @@ async function bundleLibrary() {
     "infra/transient",
     "infra/survey",
     "infra/unchanged",
-    "state/watchdog-down",
-    "state/bot",
-    "system/repo",
+    "infra/alarm/watchdog-down",
+    "state/bot/open",
+    "system/git/repo",
   ];
   const setup = (bundler) =>
     bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(fs.readFileSync(path, "utf8")) }));

@@ -1,4 +1,4 @@
-rule_files: [../../templates/prometheus/opsbot.rules.yml]
+rule_files: [../../../../templates/prometheus/opsbot.rules.yml]
 evaluation_interval: 1m
 tests:
   - name: a healthy bot raises nothing
