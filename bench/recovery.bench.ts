@@ -1,9 +1,9 @@
 import { DAY, HOUR, MINUTE } from "../src/system/time.ts";
-import { fixedLimits } from "../test/simulation/fixed-limits.ts";
-import { opsbot } from "../test/simulation/opsbot.ts";
-import { DAYS, HAPPENINGS, scenarioOf } from "../test/simulation/scenario.ts";
-import { simulate } from "../test/simulation/simulate.ts";
-import type { Trouble, World } from "../test/simulation/world.ts";
+import { fixedLimits } from "../test/unit/liveness/simulation/fixed-limits.ts";
+import { opsbot } from "../test/unit/liveness/simulation/opsbot.ts";
+import { DAYS, HAPPENINGS, scenarioOf } from "../test/unit/liveness/simulation/scenario.ts";
+import { simulate } from "../test/unit/liveness/simulation/simulate.ts";
+import type { Trouble, World } from "../test/unit/liveness/simulation/world.ts";
 import { percentile, table } from "./report.ts";
 
 const SEEDS = 20;

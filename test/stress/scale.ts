@@ -1,5 +1,5 @@
-/** `npm run stress` sets the mode. Only there are the full counts run, and times checked. */
-export const FULL = process.env.MODE === "stress";
+/** `npm run stress` sets `STRESS`. Only there are the full counts run, and times checked. */
+export const FULL = process.env.STRESS === "full";
 /** The runner's pid is new each time, and the same for every test file. */
 export const SEED = Number(process.env.STRESS_SEED ?? (FULL ? process.ppid : 1));
 export const LIMIT = FULL ? 3_600_000 : 240_000;

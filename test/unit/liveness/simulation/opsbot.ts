@@ -1,13 +1,13 @@
 // The real decisions, in the thin steps of src/liveness redone for a simulated disk, agent and systemd.
 
-import { dueAt, sendable, settle, textFor, withAttempt } from "../../src/alerts/outbox.ts";
-import { timelineOf } from "../../src/liveness/deadlines.ts";
-import type { Facts, Health } from "../../src/liveness/facts.ts";
-import { decideNudge, isWakeBlocked, type NudgeDecision } from "../../src/liveness/nudge/decide.ts";
-import { decideWatchdog } from "../../src/liveness/watchdog/decide.ts";
-import { isWorthALook } from "../../src/liveness/watchdog/loop-trouble.ts";
-import { allowedAt, isWaiting, withDelivery, withRequest } from "../../src/state/wakes.ts";
-import { MINUTE, SECOND } from "../../src/system/time.ts";
+import { dueAt, sendable, settle, textFor, withAttempt } from "../../../../src/alerts/outbox.ts";
+import { timelineOf } from "../../../../src/liveness/deadlines.ts";
+import type { Facts, Health } from "../../../../src/liveness/facts.ts";
+import { decideNudge, isWakeBlocked, type NudgeDecision } from "../../../../src/liveness/nudge/decide.ts";
+import { decideWatchdog } from "../../../../src/liveness/watchdog/decide.ts";
+import { isWorthALook } from "../../../../src/liveness/watchdog/loop-trouble.ts";
+import { allowedAt, isWaiting, withDelivery, withRequest } from "../../../../src/state/wakes.ts";
+import { MINUTE, SECOND } from "../../../../src/system/time.ts";
 import { launch, livePid, prompt } from "./agent.ts";
 import type { Steps, Task } from "./clock.ts";
 import { factsFrom } from "./disk.ts";

@@ -1,4 +1,4 @@
-import { DAY, SECOND } from "../../src/system/time.ts";
+import { DAY, SECOND } from "../../../../src/system/time.ts";
 import { beginTurn, kill } from "./agent.ts";
 import { judgeDelays, judgeEnding } from "./audit.ts";
 import type { Steps } from "./clock.ts";

@@ -1,5 +1,5 @@
-import type { Message } from "../../src/alerts/store.ts";
-import { MINUTE } from "../../src/system/time.ts";
+import type { Message } from "../../../../src/alerts/store.ts";
+import { MINUTE } from "../../../../src/system/time.ts";
 import { become, beginTurn, livePid } from "./agent.ts";
 import { judgeMessage, saysToWait } from "./audit.ts";
 import type { Steps } from "./clock.ts";

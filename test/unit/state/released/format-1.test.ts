@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { makeBot, packageRoot } from "../support/bot.ts";
+import { makeBot, packageRoot } from "../../../support/bot.ts";
 import { answer, BASE, QUESTIONS } from "./questions.js";
 
 /** The bot that the release of format 1 left, as if this version had been installed over that one. */

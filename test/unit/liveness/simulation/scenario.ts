@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { DAY, HOUR, MINUTE, SECOND } from "../../src/system/time.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../../../src/system/time.ts";
 
 export const START = Date.UTC(2026, 0, 5);
 export const DAYS = 30;

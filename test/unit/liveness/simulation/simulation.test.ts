@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { stamp } from "../../src/system/time.ts";
+import { stamp } from "../../../../src/system/time.ts";
 import { fixedLimits } from "./fixed-limits.ts";
 import { opsbot } from "./opsbot.ts";
 import { HAPPENINGS, scenarioOf } from "./scenario.ts";

@@ -1,5 +1,5 @@
 // The promises, judged by what really happened. The limits are written out here, and not taken from the decisions.
-import { HOUR, MINUTE, SECOND } from "../../src/system/time.ts";
+import { HOUR, MINUTE, SECOND } from "../../../../src/system/time.ts";
 import type { Sent } from "./operator.ts";
 import { CHANNELS, type Rule, type Trouble, violate, type World } from "./world.ts";
 

@@ -1,7 +1,7 @@
-import { type Alerts, NO_ALERTS } from "../../src/alerts/store.ts";
-import type { Facts } from "../../src/liveness/facts.ts";
-import type { Prompt } from "../../src/liveness/nudge/prompts.ts";
-import { NO_WAKES } from "../../src/state/wakes.ts";
+import { type Alerts, NO_ALERTS } from "../../../../src/alerts/store.ts";
+import type { Facts } from "../../../../src/liveness/facts.ts";
+import type { Prompt } from "../../../../src/liveness/nudge/prompts.ts";
+import { NO_WAKES } from "../../../../src/state/wakes.ts";
 import { START } from "./scenario.ts";
 
 /** What the product stores. It outlives a reboot. */

@@ -1,5 +1,5 @@
-import type { AgentState } from "../../src/runtime/runtime.ts";
-import { SECOND } from "../../src/system/time.ts";
+import type { AgentState } from "../../../../src/runtime/runtime.ts";
+import { SECOND } from "../../../../src/system/time.ts";
 import type { Steps } from "./clock.ts";
 import { cycle } from "./cycle.ts";
 import { resumeWork, stopLoop, strike, violate, type World } from "./world.ts";

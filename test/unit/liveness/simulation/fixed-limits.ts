@@ -1,4 +1,4 @@
-import { MINUTE } from "../../src/system/time.ts";
+import { MINUTE } from "../../../../src/system/time.ts";
 import { launch, livePid, prompt } from "./agent.ts";
 import { send } from "./operator.ts";
 import { START } from "./scenario.ts";

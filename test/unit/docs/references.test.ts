@@ -2,11 +2,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import "../../src/cli/call.ts";
-import { synopsis } from "../../src/cli/help.ts";
-import { GROUPS } from "../../src/cli/table.ts";
-import { settingsJsonSchema } from "../../src/settings/json-schema.ts";
-import { packageRoot } from "../support/bot.ts";
+import "../../../src/cli/call.ts";
+import { synopsis } from "../../../src/cli/help.ts";
+import { GROUPS } from "../../../src/cli/table.ts";
+import { settingsJsonSchema } from "../../../src/settings/json-schema.ts";
+import { packageRoot } from "../../support/bot.ts";
 
 const page = (name) => join(packageRoot, "docs", name);
 const cell = (text) => text.replaceAll("|", "\\|");

@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
 import { basename, join, relative } from "node:path";
 import { expect, test, vi } from "vitest";
-import { appendLines, linesBackwards, replaceFile } from "../../src/system/files/files.ts";
-import { temporaryFileIn } from "../../src/system/files/temporary.ts";
-import { makeBot, scratchFolder } from "../support/bot.ts";
-import { addChannel, logCycle } from "../support/liveness.ts";
+import { appendLines, linesBackwards, replaceFile } from "../../../src/system/files/files.ts";
+import { temporaryFileIn } from "../../../src/system/files/temporary.ts";
+import { makeBot, scratchFolder } from "../../support/bot.ts";
+import { addChannel, logCycle } from "../../support/liveness.ts";
 
 vi.mock("node:fs", async (original) => {
   const real = await original<typeof fs>();

@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "../../src/system/time.ts";
+import { MINUTE, SECOND } from "../../../../src/system/time.ts";
 import type { Clock, Steps, Task } from "./clock.ts";
 import { SETTINGS } from "./world.ts";
 

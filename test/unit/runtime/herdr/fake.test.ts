@@ -1,9 +1,9 @@
 import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { scratchFolder } from "./bot.ts";
-import { startFakeHerdr } from "./fake-herdr.js";
-import { until } from "./until.ts";
+import { scratchFolder } from "../../../support/bot.ts";
+import { startFakeHerdr } from "../../../support/fake-herdr.js";
+import { until } from "../../../support/until.ts";
 
 async function setUp(timing = {}) {
   const herdr = await startFakeHerdr(join(scratchFolder(), "h.sock"), { timing: { enter: 0, launch: 0, ...timing } });

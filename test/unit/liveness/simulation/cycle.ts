@@ -1,6 +1,6 @@
-import { cadenceDelay } from "../../src/settings/cadence.ts";
-import { withAnswer } from "../../src/state/wakes.ts";
-import { MINUTE, SECOND, wholeSeconds } from "../../src/system/time.ts";
+import { cadenceDelay } from "../../../../src/settings/cadence.ts";
+import { withAnswer } from "../../../../src/state/wakes.ts";
+import { MINUTE, SECOND, wholeSeconds } from "../../../../src/system/time.ts";
 import type { Steps } from "./clock.ts";
 import { resumeWork, SETTINGS, strike, type World } from "./world.ts";
 

@@ -1,11 +1,11 @@
 // Makes a bot with a built release, puts something in every file that it stores, and saves the bot as a fixture.
-// Usage, as root: test/support/with-user-systemd node test/released/capture.js PACKAGE FIXTURE
+// Usage, as root: test/support/with-user-systemd node test/unit/state/released/capture.js PACKAGE FIXTURE
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startReviewer } from "../support/reviewer-model.js";
+import { startReviewer } from "../../../support/reviewer-model.js";
 import { answer, BASE, QUESTIONS, runProgram } from "./questions.js";
 
 const [release, fixture] = process.argv.slice(2);
@@ -26,7 +26,7 @@ execFileSync("mount", ["-t", "tmpfs", "tmpfs", dirname(BASE)]);
 for (const folder of [root, home, join(BASE, "package")]) fs.mkdirSync(folder, { recursive: true });
 execFileSync("mount", ["--bind", release, join(BASE, "package")]);
 execFileSync("mount", ["--bind", process.env.HOME, home]);
-fs.copyFileSync(join(import.meta.dirname, "../support/stand-in-agent.js"), join(home, "claude"));
+fs.copyFileSync(join(import.meta.dirname, "../../../support/stand-in-agent.js"), join(home, "claude"));
 
 const git = (...args) => execFileSync("git", args, { cwd: root, env, encoding: "utf8" });
 const write = (path, text, mode) => {
