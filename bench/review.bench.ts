@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import type { SessionState } from "../monitors/review/store/state.ts";
 import { advance, EMPTY_TALLY, type Tally } from "../monitors/review/trigger/tally.ts";
-import { type Client, identifyTranscript, readTranscript } from "../src/index.ts";
+import { type Client, identifyTranscript, readTranscript } from "../src/monitor-api.ts";
 import { launcher, packageRoot } from "../src/system/package.ts";
 import { type BenchBot, git, makeBot, write } from "./commands/bots.ts";
 import { type Case, race, run } from "./commands/timing.ts";

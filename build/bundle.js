@@ -5,7 +5,8 @@ import { build } from "esbuild";
 import { recordBytecode } from "./bytecode.js";
 import { buildLibrary } from "./library.js";
 import { licenceNotices } from "./licences.js";
-import { templateModule } from "./templates.js";
+import { monitorApi } from "./monitor-api.js";
+import { templates } from "./templates.js";
 
 const root = join(import.meta.dirname, "..");
 const outdir = join(root, "dist/lib");
@@ -25,12 +26,6 @@ const entries = [
   ["hook", "./src/cli/hook.ts"],
   ...LIBRARIES.map((name) => [name, name]),
 ];
-
-const templates = {
-  name: "templates",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({ contents: templateModule(readFileSync(path, "utf8")) })),
-};
 
 /** The SDK imports this to verify webhooks, which we never receive, and it comes with no licence text to ship. */
 const withoutWebhooks = {
@@ -89,7 +84,7 @@ async function bundle(name, path) {
     // Our own names are kept, so that the stack of an unexpected error can be read.
     minifyIdentifiers: LIBRARIES.includes(name),
     lineLimit: 200,
-    plugins: [templates, withoutWebhooks],
+    plugins: [templates, monitorApi, withoutWebhooks],
     write: false,
     metafile: true,
     logLevel: "warning",

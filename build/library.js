@@ -6,6 +6,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { build } from "esbuild";
+import { monitorApi } from "./monitor-api.js";
+import { templates } from "./templates.js";
 
 const ENTRY = "monitors/fix/library.ts";
 
@@ -24,6 +26,7 @@ export async function buildLibrary(root) {
       format: "cjs",
       mainFields: ["module", "main"],
       define: { "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+      plugins: [templates, monitorApi],
       write: false,
       metafile: true,
       logLevel: "warning",

@@ -1,4 +1,4 @@
-import type { BundledMonitor } from "../src/index.ts";
+import type { BundledMonitor } from "../src/monitor-api.ts";
 import { deadman } from "./deadman/index.ts";
 import { disk } from "./disk/index.ts";
 import { files } from "./files/index.ts";

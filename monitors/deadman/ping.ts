@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "../../src/index.ts";
+import { codeOf } from "../../src/monitor-api.ts";
 
 const LIMIT_SECONDS = 10;
 /** Healthchecks drops what exceeds five pings a minute. */

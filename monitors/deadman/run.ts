@@ -1,4 +1,4 @@
-import { type Bot, Fault, isWell, readSecrets, readStatus, redact, secretsPath } from "../../src/index.ts";
+import { type Bot, Fault, isWell, readSecrets, readStatus, redact, secretsPath } from "../../src/monitor-api.ts";
 import type { Options } from "./options.ts";
 import { ping } from "./ping.ts";
 

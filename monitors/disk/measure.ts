@@ -1,5 +1,5 @@
 import { type StatsFs, statfsSync, statSync } from "node:fs";
-import { codeOf, messageOf } from "../../src/index.ts";
+import { codeOf, messageOf } from "../../src/monitor-api.ts";
 import type { Options } from "./options.ts";
 
 /** One thing about one disk that can be wrong. */

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { described } from "../../src/index.ts";
+import { described } from "../../src/monitor-api.ts";
 
 const percent = () => z._default(z.number().check(z.gte(0), z.lte(100)), 5);
 

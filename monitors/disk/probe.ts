@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Bot, escalate, pathFrom, stateFile } from "../../src/index.ts";
+import { type Bot, escalate, pathFrom, stateFile } from "../../src/monitor-api.ts";
 import { measure } from "./measure.ts";
 import type { Options } from "./options.ts";
 

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod/mini";
-import { type Bot, emit, readSecrets, redact, stamp, stateFile } from "../../src/index.ts";
+import { type Bot, emit, readSecrets, redact, stamp, stateFile } from "../../src/monitor-api.ts";
 import { type Held, release } from "./follow.ts";
 import { look, watchedSchema } from "./look.ts";
 import type { Source } from "./source.ts";

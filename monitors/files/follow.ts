@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "../../src/index.ts";
+import { MINUTE, SECOND } from "../../src/monitor-api.ts";
 import { cursorAtEnd, fits, readLines } from "./cursor.ts";
 import { type Family, place, type Trail } from "./place.ts";
 import { renamed, rotationsOf, unlessBarred } from "./rotations.ts";

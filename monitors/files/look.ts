@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { codeOf, ifPresent } from "../../src/index.ts";
+import { codeOf, ifPresent } from "../../src/monitor-api.ts";
 import { follow, type Held, startTrail } from "./follow.ts";
 import { trailSchema } from "./place.ts";
 import { unlessBarred } from "./rotations.ts";

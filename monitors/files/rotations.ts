@@ -1,5 +1,5 @@
 import { basename, dirname, extname, join } from "node:path";
-import { codeOf, listFolder } from "../../src/index.ts";
+import { codeOf, listFolder } from "../../src/monitor-api.ts";
 import { statOf } from "./source.ts";
 
 export interface Sibling {

@@ -1,6 +1,6 @@
 import * as fs from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { ifPresent } from "../../src/index.ts";
+import { ifPresent } from "../../src/monitor-api.ts";
 
 /** An open file. It stays readable whatever becomes of its name. */
 export interface Source {

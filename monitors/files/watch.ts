@@ -12,7 +12,7 @@ import {
   SECOND,
   wake,
   withFileLock,
-} from "../../src/index.ts";
+} from "../../src/monitor-api.ts";
 import { openCollector } from "./collect.ts";
 import { type Options, schema } from "./options.ts";
 

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readText } from "../../src/system/files/files.ts";
+import { readText } from "../../src/monitor-api.ts";
 import type { AgentContext, Config, Log, Result, Sandbox, Signal } from "./contracts.ts";
 import { describe, idOf, without } from "./run/signals.ts";
 

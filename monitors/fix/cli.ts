@@ -1,6 +1,5 @@
 import { parseArgs } from "node:util";
-import { messageOf } from "../../src/system/fault.ts";
-import { oneLine, suggestion } from "../../src/system/text.ts";
+import { messageOf, oneLine, suggestion } from "../../src/monitor-api.ts";
 import type { Result, Status } from "./contracts.ts";
 import type { ControlLoop } from "./control-loop.ts";
 

@@ -1,5 +1,4 @@
-import { messageOf } from "../../src/system/fault.ts";
-import { oneLine } from "../../src/system/text.ts";
+import { messageOf, oneLine } from "../../src/monitor-api.ts";
 import { loopCli } from "./cli.ts";
 import { applyComments, withPrLock } from "./comments/apply.ts";
 import type { Result } from "./contracts.ts";

@@ -1,4 +1,4 @@
-import type { BundledMonitor } from "../../src/index.ts";
+import type { BundledMonitor } from "../../src/monitor-api.ts";
 import { OPTIONS } from "../options.ts";
 import type { schema } from "./options.ts";
 

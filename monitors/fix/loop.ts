@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { suggestion } from "../../src/system/text.ts";
+import { suggestion } from "../../src/monitor-api.ts";
 import type { Actuator } from "./actuators.ts";
 import type { Config, Log, Picker, Result, Sensor } from "./contracts.ts";
 import { narrator } from "./narration.ts";

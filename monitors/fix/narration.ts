@@ -1,5 +1,4 @@
-import { readSecrets, redact } from "../../src/system/secrets.ts";
-import { printable } from "../../src/system/text.ts";
+import { printable, readSecrets, redact } from "../../src/monitor-api.ts";
 import type { Config, Log } from "./contracts.ts";
 
 export function narrator(slug: string, config: Config): Log {

@@ -1,5 +1,4 @@
-import { messageOf } from "../../src/system/fault.ts";
-import { oneLine, suggestion } from "../../src/system/text.ts";
+import { messageOf, oneLine, suggestion } from "../../src/monitor-api.ts";
 import { prNumber, runCli } from "./cli.ts";
 import type { Result } from "./contracts.ts";
 import type { ControlLoop } from "./control-loop.ts";

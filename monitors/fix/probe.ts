@@ -1,4 +1,4 @@
-import { type Bot, emitRedacted, oneLine, shortHash, stamp } from "../../src/index.ts";
+import { type Bot, emitRedacted, oneLine, shortHash, stamp } from "../../src/monitor-api.ts";
 import { tellFailures } from "./bot/failures.ts";
 import { type Polled, poll } from "./bot/poll.ts";
 import type { Options } from "./options.ts";

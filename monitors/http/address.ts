@@ -1,4 +1,4 @@
-import { Fault } from "../../src/index.ts";
+import { Fault } from "../../src/monitor-api.ts";
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { count, DAY, duration, stamp } from "../../src/index.ts";
+import { count, DAY, duration, stamp } from "../../src/monitor-api.ts";
 import type { Options } from "./options.ts";
 import type { Answer } from "./request.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { described } from "../../src/index.ts";
+import { described } from "../../src/monitor-api.ts";
 import { isAddress } from "./address.ts";
 
 const address = z.string().check(z.refine(isAddress, "must be an http or https URL"));

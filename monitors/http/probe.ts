@@ -14,7 +14,7 @@ import {
   secretsPath,
   stamp,
   stateFile,
-} from "../../src/index.ts";
+} from "../../src/monitor-api.ts";
 import { addressOf, labelOf } from "./address.ts";
 import { judge, standingSchema } from "./judge.ts";
 import type { Options, Target } from "./options.ts";

@@ -1,7 +1,7 @@
 import { get as getHttp, type IncomingMessage } from "node:http";
 import { get as getHttps } from "node:https";
 import { TLSSocket } from "node:tls";
-import { codeOf, SECOND } from "../../src/index.ts";
+import { codeOf, SECOND } from "../../src/monitor-api.ts";
 import { parse } from "./address.ts";
 import type { Target } from "./options.ts";
 

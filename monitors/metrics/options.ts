@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { described } from "../../src/index.ts";
+import { described } from "../../src/monitor-api.ts";
 
 export const options = z.object({
   directory: described(

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { type Bot, codeOf, Fault, messageOf, readStatus, renderMetrics, replaceFile } from "../../src/index.ts";
+import { type Bot, codeOf, Fault, messageOf, readStatus, renderMetrics, replaceFile } from "../../src/monitor-api.ts";
 
 export async function writeMetrics(bot: Bot, directory: string): Promise<string> {
   const status = await readStatus(bot);

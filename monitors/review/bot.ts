@@ -10,7 +10,7 @@ import {
   oneLine,
   stamp,
   unseenKeys,
-} from "../../src/index.ts";
+} from "../../src/monitor-api.ts";
 import { isVisitor } from "./agent/visitors.ts";
 import { isAllowed } from "./settings.ts";
 import { aloneIn, readRecord, writeRecord } from "./store/files.ts";

@@ -1,4 +1,4 @@
-import { type Command, command } from "../../src/command.ts";
+import { type Command, command } from "../../src/monitor-api.ts";
 
 const acts = () => import("./replies/act.ts");
 const reads = () => import("./replies/read.ts");

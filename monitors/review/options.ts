@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { described } from "../../src/index.ts";
+import { described } from "../../src/monitor-api.ts";
 
 const whole = (fallback: number, least: number, most: number) =>
   z._default(z.int().check(z.gte(least), z.lte(most)), fallback);

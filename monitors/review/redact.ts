@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { type Bot, git, listFolder, parseSecrets, printable, readSecrets, readText } from "../../src/index.ts";
+import { type Bot, git, listFolder, parseSecrets, printable, readSecrets, readText } from "../../src/monitor-api.ts";
 import { SHAPES } from "./secret-shapes.ts";
 
 export type Redact = (text: string) => string;

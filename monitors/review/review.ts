@@ -1,4 +1,4 @@
-import type { Client } from "../../src/index.ts";
+import type { Client } from "../../src/monitor-api.ts";
 
 /** The session under review. */
 export interface Source {

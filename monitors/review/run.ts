@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Fault, messageOf, oneLine, readTranscript, shortHash } from "../../src/index.ts";
+import { Fault, messageOf, oneLine, readTranscript, shortHash } from "../../src/monitor-api.ts";
 import { buildContext, EMPTY_MEMORY, memorySchema } from "./context/build.ts";
 import { redactorFor } from "./redact.ts";
 import type { Backend, Finding, Source } from "./review.ts";

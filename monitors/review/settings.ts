@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join, resolve, sep } from "node:path";
-import { type Bot, Fault, oneLine, optionsOf, pathFrom, readSecrets } from "../../src/index.ts";
+import { type Bot, Fault, oneLine, optionsOf, pathFrom, readSecrets } from "../../src/monitor-api.ts";
 import { type Options, schema } from "./options.ts";
 
 export interface Settings extends Options {

@@ -1,4 +1,4 @@
-import { commandLine, count, oneLine, printable, shellQuote } from "../../src/index.ts";
+import { commandLine, count, oneLine, printable, shellQuote } from "../../src/monitor-api.ts";
 import type { Finding } from "./review.ts";
 import { answerTo, unanswered } from "./store/answers.ts";
 import type { StoredReview } from "./store/history.ts";

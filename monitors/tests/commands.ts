@@ -1,4 +1,4 @@
-import { type Command, command } from "../../src/command.ts";
+import { type Command, command } from "../../src/monitor-api.ts";
 
 const replies = () => import("./replies.ts");
 const CHECK = { value: "NAME", help: "only this check" } as const;

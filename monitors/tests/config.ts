@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { Fault, messageOf, readAtHead, readText, schemaFaults } from "../../src/index.ts";
+import { Fault, messageOf, readAtHead, readText, schemaFaults } from "../../src/monitor-api.ts";
 import type { Project } from "./results.ts";
 
 export const CONFIG_FILE = ".overwatch.json";

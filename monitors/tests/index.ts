@@ -1,4 +1,4 @@
-import type { Bot, BundledMonitor } from "../../src/index.ts";
+import type { Bot, BundledMonitor } from "../../src/monitor-api.ts";
 import { OPTIONS } from "../options.ts";
 import { AGENT_COMMANDS } from "./agent/commands.ts";
 import { COMMANDS } from "./commands.ts";

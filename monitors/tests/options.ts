@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { described, optionsOf } from "../../src/index.ts";
+import { described, optionsOf } from "../../src/monitor-api.ts";
 import type { Project } from "./results.ts";
 
 export const schema = z.strictObject({

@@ -11,7 +11,7 @@ import {
   type Repo,
   shortHash,
   stateHome,
-} from "../../src/index.ts";
+} from "../../src/monitor-api.ts";
 import type { Project } from "./results.ts";
 
 /** The checkout around `folder`, or the folder itself outside git. What is `known` is not asked of git again. */

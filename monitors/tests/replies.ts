@@ -1,5 +1,4 @@
-import type { Call, Reply } from "../../src/command.ts";
-import { count, Fault, oneLine } from "../../src/index.ts";
+import { type Call, count, Fault, oneLine, type Reply } from "../../src/monitor-api.ts";
 import { acceptRegressions, type Inherited, readBacklog } from "./board/backlog.ts";
 import { readBoard } from "./board/read.ts";
 import { namesOf, statusLine } from "./board/words.ts";

@@ -1,4 +1,4 @@
-import type { Bot, Clock } from "../../src/index.ts";
+import type { Bot, Clock } from "../../src/monitor-api.ts";
 
 /** A folder whose checks are run. It need not be a bot, nor in git. */
 export interface Project {

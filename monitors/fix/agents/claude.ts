@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { parseJson } from "../../../src/system/text.ts";
+import { parseJson } from "../../../src/monitor-api.ts";
 import type { AgentContext } from "../contracts.ts";
 import { hostVariables } from "../sandbox/variables.ts";
 import { Agent, type AgentOptions } from "./agent.ts";

@@ -1,5 +1,4 @@
-import { readText } from "../../../src/system/files/files.ts";
-import { linesOf, oneLine } from "../../../src/system/text.ts";
+import { linesOf, oneLine, readText } from "../../../src/monitor-api.ts";
 import type { AgentContext, ExecOptions, ExecResult, Sandbox } from "../contracts.ts";
 
 export interface Client {

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { linesOf, parseJson } from "../../../src/system/text.ts";
+import { linesOf, parseJson } from "../../../src/monitor-api.ts";
 import type { AgentContext } from "../contracts.ts";
 import { Agent, type AgentOptions } from "./agent.ts";
 import { type Client, ensureInstalled, loginFile, putInHome, runClient } from "./client.ts";

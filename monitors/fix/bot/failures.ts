@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Bot, escalate, stateFile } from "../../../src/index.ts";
+import { type Bot, escalate, stateFile } from "../../../src/monitor-api.ts";
 import type { Polled } from "./poll.ts";
 
 /** With no `loop`, it is the file as a whole that fails. With `pr`, it is the work on that one's comments. */

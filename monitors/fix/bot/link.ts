@@ -1,7 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { ifPresent, readText, replaceFile } from "../../../src/index.ts";
-import { packageRoot } from "../../../src/installing.ts";
+import { ifPresent, packageRoot, readText, replaceFile } from "../../../src/monitor-api.ts";
 import { packageAbove } from "../installed.ts";
 
 const IGNORED = "# The fix monitor links the installed opsbot-core here.\n/.gitignore\n/opsbot-core\n";

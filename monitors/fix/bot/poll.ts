@@ -16,7 +16,7 @@ import {
   replaceFile,
   runChild,
   SECOND,
-} from "../../../src/index.ts";
+} from "../../../src/monitor-api.ts";
 import { findPackage } from "../installed.ts";
 import type { Options } from "../options.ts";
 import { linkLibrary } from "./link.ts";

@@ -1,7 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { openBot, optionsOf, pathFrom, type Repo, replaceFile, secretsPath } from "../../../src/index.ts";
-import { packageRoot } from "../../../src/installing.ts";
+import {
+  openBot,
+  optionsOf,
+  packageRoot,
+  pathFrom,
+  type Repo,
+  replaceFile,
+  secretsPath,
+} from "../../../src/monitor-api.ts";
 import { schema } from "../options.ts";
 import { linkLibrary } from "./link.ts";
 

@@ -1,8 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../../../src/system/fault.ts";
-import { withFileLock } from "../../../src/system/files/file-lock.ts";
-import { count, oneLine } from "../../../src/system/text.ts";
-import { duration } from "../../../src/system/time.ts";
+import { count, duration, messageOf, oneLine, withFileLock } from "../../../src/monitor-api.ts";
 import type { PullRequest, ReviewComment, Workspace } from "../contracts.ts";
 import type { Loop, Outcome } from "../loop.ts";
 import { referenceTo } from "../run/deliver.ts";

@@ -1,8 +1,6 @@
 import { rmSync } from "node:fs";
 import * as z from "zod/mini";
-import { readText, replaceFile } from "../../../src/system/files/files.ts";
-import { parseJson, shortHash } from "../../../src/system/text.ts";
-import { DAY, MINUTE } from "../../../src/system/time.ts";
+import { DAY, MINUTE, parseJson, readText, replaceFile, shortHash } from "../../../src/monitor-api.ts";
 import type { ReviewComment } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { hostFile } from "../run/host-state.ts";

@@ -1,4 +1,4 @@
-import { printable } from "../../../src/system/text.ts";
+import { printable } from "../../../src/monitor-api.ts";
 import type { AgentContext, AgentLike, ReviewComment, Sandbox } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { isOwn, markerIn } from "../run/marker.ts";

@@ -1,6 +1,6 @@
 // The record in a pull request's body follows the push. These trailers are pushed with the work itself, so that a crash
 // between the two does not apply a comment again.
-import { linesOf, oneLine } from "../../../src/system/text.ts";
+import { linesOf, oneLine } from "../../../src/monitor-api.ts";
 import type { ReviewComment, Sandbox } from "../contracts.ts";
 
 const KEY = "Control-Loop-Comment";

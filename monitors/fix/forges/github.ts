@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { messageOf } from "../../../src/system/fault.ts";
+import { messageOf } from "../../../src/monitor-api.ts";
 import type { GitSource, PullRequest, Remote, ReviewComment } from "../contracts.ts";
 import { type Address, addressOf } from "./address.ts";
 import { Api } from "./api.ts";

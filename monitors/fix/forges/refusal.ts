@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { messageOf } from "../../../src/system/fault.ts";
+import { messageOf } from "../../../src/monitor-api.ts";
 import type { Address } from "./address.ts";
 
 const LONGEST_QUOTE = 400;

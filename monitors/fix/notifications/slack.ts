@@ -1,9 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { fit } from "../../../src/alerts/channels/fit.ts";
-import { post } from "../../../src/alerts/channels/post.ts";
-import { messageOf } from "../../../src/system/fault.ts";
-import { oneLine, parseJson } from "../../../src/system/text.ts";
+import { fit, messageOf, oneLine, parseJson, post } from "../../../src/monitor-api.ts";
 import { Notification, type NotificationOptions } from "./notification.ts";
 
 export interface SlackOptions extends NotificationOptions {

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { messageOf } from "../../../src/system/fault.ts";
+import { messageOf } from "../../../src/monitor-api.ts";
 import type { PullRequest, Result, Workspace } from "../contracts.ts";
 import type { Loop, Outcome } from "../loop.ts";
 import { amendHostState, type HostState, readHostState } from "./host-state.ts";

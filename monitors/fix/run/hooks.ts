@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { messageOf } from "../../../src/system/fault.ts";
-import { linesOf } from "../../../src/system/text.ts";
+import { linesOf, messageOf } from "../../../src/monitor-api.ts";
 import type { Sandbox, Workspace } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 

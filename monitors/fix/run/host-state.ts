@@ -1,9 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { messageOf } from "../../../src/system/fault.ts";
-import { readText, replaceFile } from "../../../src/system/files/files.ts";
-import { stateHome } from "../../../src/system/files/folders.ts";
-import { parseJson, shortHash } from "../../../src/system/text.ts";
+import { messageOf, parseJson, readText, replaceFile, shortHash, stateHome } from "../../../src/monitor-api.ts";
 import type { Loop } from "../loop.ts";
 
 const HostState = z.object({

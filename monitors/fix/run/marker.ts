@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { parseJson } from "../../../src/system/text.ts";
+import { parseJson } from "../../../src/monitor-api.ts";
 import type { PullRequest } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 

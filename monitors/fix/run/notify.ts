@@ -1,5 +1,4 @@
-import { messageOf } from "../../../src/system/fault.ts";
-import { MINUTE } from "../../../src/system/time.ts";
+import { MINUTE, messageOf } from "../../../src/monitor-api.ts";
 import type { NotificationLike, Result, Status } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { amendMarker, markerIn } from "./marker.ts";

@@ -1,6 +1,4 @@
-import { messageOf } from "../../../src/system/fault.ts";
-import { withFileLock } from "../../../src/system/files/file-lock.ts";
-import { count } from "../../../src/system/text.ts";
+import { count, messageOf, withFileLock } from "../../../src/monitor-api.ts";
 import { briefedAgent } from "../comments/memory.ts";
 import type { PullRequest, Signal, Workspace } from "../contracts.ts";
 import type { Loop, LoopDefinition, Outcome } from "../loop.ts";

@@ -1,4 +1,4 @@
-import { count, oneLine } from "../../../src/system/text.ts";
+import { count, oneLine } from "../../../src/monitor-api.ts";
 import type { Change, Signal } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { withoutSecrets } from "../narration.ts";

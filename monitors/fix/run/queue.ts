@@ -1,4 +1,4 @@
-import { messageOf } from "../../../src/system/fault.ts";
+import { messageOf } from "../../../src/monitor-api.ts";
 import type { Picker, Signal } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { amendHostState, readHostState } from "./host-state.ts";

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
-import { messageOf } from "../../../src/system/fault.ts";
-import { oneLine } from "../../../src/system/text.ts";
+import { messageOf, oneLine } from "../../../src/monitor-api.ts";
 import type { RepoHandle, Sensor, Signal } from "../contracts.ts";
 import { validSignals } from "../sensors/validate.ts";
 

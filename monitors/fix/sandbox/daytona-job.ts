@@ -1,4 +1,4 @@
-import { decode, shellQuote } from "../../../src/system/text.ts";
+import { decode, shellQuote } from "../../../src/monitor-api.ts";
 import type { Job, Outcome } from "./machine.ts";
 
 /**

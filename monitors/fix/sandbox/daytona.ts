@@ -1,9 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../../../src/system/fault.ts";
-import { runChild } from "../../../src/system/process/child.ts";
-import { oneLine, shellQuote } from "../../../src/system/text.ts";
-import { MINUTE, SECOND } from "../../../src/system/time.ts";
+import { MINUTE, messageOf, oneLine, runChild, SECOND, shellQuote } from "../../../src/monitor-api.ts";
 import type { Config, Log } from "../contracts.ts";
 import { outcomeIn, scriptFor } from "./daytona-job.ts";
 import { loadSdk } from "./daytona-sdk.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { decode } from "../../../src/system/text.ts";
+import { decode } from "../../../src/monitor-api.ts";
 import type { Sandbox } from "../contracts.ts";
 import type { Machine } from "./machine.ts";
 import { glob, grep } from "./search.ts";

@@ -1,9 +1,7 @@
 import { mkdirSync, realpathSync } from "node:fs";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
-import { runChild } from "../../../src/system/process/child.ts";
-import { oneLine } from "../../../src/system/text.ts";
-import { MINUTE, SECOND } from "../../../src/system/time.ts";
+import { MINUTE, oneLine, runChild, SECOND } from "../../../src/monitor-api.ts";
 import type { Log } from "../contracts.ts";
 import { findOnPath } from "../installed.ts";
 import { confinement, readable } from "./bubblewrap.ts";

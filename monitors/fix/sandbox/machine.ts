@@ -1,4 +1,4 @@
-import { linesOf, oneLine } from "../../../src/system/text.ts";
+import { linesOf, oneLine } from "../../../src/monitor-api.ts";
 import type { Sandbox } from "../contracts.ts";
 
 export interface Job {

@@ -1,8 +1,5 @@
 import { join } from "node:path";
-import { gitArguments, gitEnvironment } from "../../../src/system/git/git.ts";
-import { runChild } from "../../../src/system/process/child.ts";
-import { linesOf, oneLine } from "../../../src/system/text.ts";
-import { MINUTE } from "../../../src/system/time.ts";
+import { gitArguments, gitEnvironment, linesOf, MINUTE, oneLine, runChild } from "../../../src/monitor-api.ts";
 import type { Remote } from "../contracts.ts";
 
 export const AUTHOR = { name: "control-loop", email: "control-loop@noreply.invalid" };

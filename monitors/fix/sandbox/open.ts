@@ -1,4 +1,4 @@
-import { messageOf } from "../../../src/system/fault.ts";
+import { messageOf } from "../../../src/monitor-api.ts";
 import type { Config, Log, Remote, Workspace } from "../contracts.ts";
 import { checkOut } from "./checkout.ts";
 import { daytonaMachine } from "./daytona.ts";

@@ -2,10 +2,7 @@ import { lstatSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { listFolder, readText } from "../../../src/system/files/files.ts";
-import { runChild } from "../../../src/system/process/child.ts";
-import { ownIdentity, processState } from "../../../src/system/process/identity.ts";
-import { MINUTE } from "../../../src/system/time.ts";
+import { listFolder, MINUTE, ownIdentity, processState, readText, runChild } from "../../../src/monitor-api.ts";
 
 const PREFIX = "control-loop-";
 

@@ -1,5 +1,4 @@
-import { oneLine } from "../../../src/system/text.ts";
-import { duration, SECOND } from "../../../src/system/time.ts";
+import { duration, oneLine, SECOND } from "../../../src/monitor-api.ts";
 import type { ExecOptions } from "../contracts.ts";
 import { causeOf, type Machine, type Outcome } from "./machine.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import * as z from "zod/mini";
-import { linesOf, oneLine, parseJson } from "../../../src/system/text.ts";
+import { linesOf, oneLine, parseJson } from "../../../src/monitor-api.ts";
 import type { ExecResult, RepoHandle, Sensor, Signal } from "../contracts.ts";
 import { findOnPath, findPackage, packageAbove } from "../installed.ts";
 import { requireExisting, requirePaths } from "./paths.ts";

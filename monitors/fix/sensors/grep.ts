@@ -1,4 +1,4 @@
-import { oneLine } from "../../../src/system/text.ts";
+import { oneLine } from "../../../src/monitor-api.ts";
 import type { Sensor, Signal } from "../contracts.ts";
 import { requirePaths } from "./paths.ts";
 

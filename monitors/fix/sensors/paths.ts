@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { oneLine } from "../../../src/system/text.ts";
+import { oneLine } from "../../../src/monitor-api.ts";
 import type { RepoHandle } from "../contracts.ts";
 
 /** With nowhere to look, a sensor would call every repository clean. */

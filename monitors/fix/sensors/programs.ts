@@ -1,4 +1,4 @@
-import { oneLine } from "../../../src/system/text.ts";
+import { oneLine } from "../../../src/monitor-api.ts";
 import type { ExecResult, RepoHandle, Sandbox } from "../contracts.ts";
 
 const shared = new WeakMap<RepoHandle, Map<string, Promise<string>>>();

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import * as z from "zod/mini";
-import { oneLine, parseJson } from "../../../src/system/text.ts";
+import { oneLine, parseJson } from "../../../src/monitor-api.ts";
 import type { RepoHandle, Sensor } from "../contracts.ts";
 import { findPackage } from "../installed.ts";
 import { isInside, requireExisting } from "./paths.ts";

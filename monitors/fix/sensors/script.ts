@@ -1,8 +1,7 @@
 import { createRequire } from "node:module";
 import { extname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readText } from "../../../src/system/files/files.ts";
-import { parseJson } from "../../../src/system/text.ts";
+import { parseJson, readText } from "../../../src/monitor-api.ts";
 import type { Sensor, Signal } from "../contracts.ts";
 import { findPackage } from "../installed.ts";
 import { failure } from "./programs.ts";

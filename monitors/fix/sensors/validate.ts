@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { inspect } from "node:util";
 import * as z from "zod/mini";
-import { oneLine } from "../../../src/system/text.ts";
+import { oneLine } from "../../../src/monitor-api.ts";
 import type { Signal } from "../contracts.ts";
 import { isInside } from "./paths.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Bot, escalate, stateFile } from "../../../src/index.ts";
+import { type Bot, escalate, stateFile } from "../../../src/monitor-api.ts";
 
 /** How many of the loop's turns in a row could not be counted. */
 const streak = stateFile("review-faults.json", z.number(), 0);

@@ -1,4 +1,4 @@
-import { type Answer, type HookEvent, messageOf } from "../../../src/index.ts";
+import { type Answer, type HookEvent, messageOf } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import { isAllowed, REVIEWING, settingsFor } from "../settings.ts";
 import { type Place, placeFor } from "../store/place.ts";

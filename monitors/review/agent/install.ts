@@ -1,7 +1,19 @@
 import { mkdirSync } from "node:fs";
-import type { Call, Reply } from "../../../src/command.ts";
-import { type Clock, findRepo, isInGit, type Repo, type Slot, shellQuote } from "../../../src/index.ts";
-import { joinBot, joinHooks, leaveBot, sandboxOptions, targetFor } from "../../../src/installing.ts";
+import {
+  type Call,
+  type Clock,
+  findRepo,
+  isInGit,
+  joinBot,
+  joinHooks,
+  leaveBot,
+  type Reply,
+  type Repo,
+  type Slot,
+  sandboxOptions,
+  shellQuote,
+  targetFor,
+} from "../../../src/monitor-api.ts";
 import { openPlace, type Place } from "../store/place.ts";
 import type { PLACE } from "./commands.ts";
 

@@ -8,7 +8,7 @@ import {
   type HookEvent,
   listFolder,
   shellQuote,
-} from "../../../src/index.ts";
+} from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import type { StoredReview } from "../store/history.ts";
 import { pendingReviews } from "../store/pending.ts";

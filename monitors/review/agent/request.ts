@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { MINUTE, oneLine, parseJson, SECOND } from "../../../src/index.ts";
+import { MINUTE, oneLine, parseJson, SECOND } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import { readReview, type StoredReview } from "../store/history.ts";
 import type { Place } from "../store/place.ts";

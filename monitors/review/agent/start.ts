@@ -1,4 +1,4 @@
-import { launcher } from "../../../src/index.ts";
+import { launcher } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 
 /** Starts `review run` in a session of its own, so that it outlives the hook and the client. */

@@ -1,6 +1,6 @@
 // Somebody who looks in on a bot gets their reviews at their own prompt, and the loop does not get them as items.
 import * as z from "zod/mini";
-import type { HookEvent } from "../../../src/index.ts";
+import type { HookEvent } from "../../../src/monitor-api.ts";
 import { readRecord, writeRecord } from "../store/files.ts";
 import { sessionFolder } from "../store/history.ts";
 import type { Place } from "../store/place.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { count, cursorAt, cursorHolds } from "../../../src/index.ts";
+import { count, cursorAt, cursorHolds } from "../../../src/monitor-api.ts";
 import type { Options } from "../options.ts";
 import type { Redact } from "../redact.ts";
 import type { Backend, Finding, Source, Usage } from "../review.ts";

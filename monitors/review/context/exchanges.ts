@@ -1,4 +1,4 @@
-import { count, readTranscript, type TranscriptEvent } from "../../../src/index.ts";
+import { count, readTranscript, type TranscriptEvent } from "../../../src/monitor-api.ts";
 import { isSecretFile, type Redact } from "../redact.ts";
 import type { Source } from "../review.ts";
 import { isLoopPrompt, type Loop } from "../trigger/signals.ts";

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { count, git, readText } from "../../../src/index.ts";
+import { count, git, readText } from "../../../src/monitor-api.ts";
 import { isSecretFile, type Redact } from "../redact.ts";
 import { clip, fairShare } from "./fit.ts";
 

@@ -1,5 +1,4 @@
-import type { Call, Reply } from "../../../src/command.ts";
-import { Fault, oneLine } from "../../../src/index.ts";
+import { type Call, Fault, oneLine, type Reply } from "../../../src/monitor-api.ts";
 import { acknowledge, answerFinding, answerWord, isAcknowledged, unanswered } from "../store/answers.ts";
 import { openPlace } from "../store/place.ts";
 import { refusal } from "../store/refusals.ts";

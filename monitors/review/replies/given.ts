@@ -1,4 +1,4 @@
-import { Fault } from "../../../src/index.ts";
+import { Fault } from "../../../src/monitor-api.ts";
 import { isVisitor } from "../agent/visitors.ts";
 import type { Place } from "../store/place.ts";
 import { sessionsOf } from "../store/state.ts";

@@ -1,5 +1,4 @@
-import type { Call, Reply } from "../../../src/command.ts";
-import { count, duration, Fault, oneLine } from "../../../src/index.ts";
+import { type Call, count, duration, Fault, oneLine, type Reply } from "../../../src/monitor-api.ts";
 import { answerTo, changedWords } from "../store/answers.ts";
 import { spentToday } from "../store/budget.ts";
 import { latestReview, numbersOf, readReview } from "../store/history.ts";

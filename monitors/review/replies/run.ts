@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Call, Reply } from "../../../src/command.ts";
-import { Fault, identifyTranscript, messageOf } from "../../../src/index.ts";
+import { type Call, Fault, identifyTranscript, messageOf, type Reply } from "../../../src/monitor-api.ts";
 import { reportToBot } from "../bot.ts";
 import { runReview } from "../run.ts";
 import { openPlace } from "../store/place.ts";

@@ -1,5 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { duration, Fault, messageOf, oneLine, SECOND } from "../../../src/index.ts";
+import { duration, Fault, messageOf, oneLine, SECOND } from "../../../src/monitor-api.ts";
 import type { Usage } from "../review.ts";
 import type { Settings } from "../settings.ts";
 import { type Ask, addUsage, gatewayModel, NO_USAGE, type Project, type Question } from "./model.ts";

@@ -1,4 +1,4 @@
-import { type Client, Fault } from "../../../src/index.ts";
+import { type Client, Fault } from "../../../src/monitor-api.ts";
 import type { Backend } from "../review.ts";
 import type { Settings } from "../settings.ts";
 import { askApi } from "./api.ts";

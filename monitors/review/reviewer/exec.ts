@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Client, runHeadless, SECOND } from "../../../src/index.ts";
+import { type Client, runHeadless, SECOND } from "../../../src/monitor-api.ts";
 import { REVIEWING, type Settings } from "../settings.ts";
 import { type Ask, gatewayModel, type Question } from "./model.ts";
 

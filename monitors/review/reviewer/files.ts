@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { git, oneLine, readText } from "../../../src/index.ts";
+import { git, oneLine, readText } from "../../../src/monitor-api.ts";
 import type { Project } from "./model.ts";
 import { isWithheld, realInside } from "./paths.ts";
 

@@ -1,4 +1,4 @@
-import { git } from "../../../src/index.ts";
+import { git } from "../../../src/monitor-api.ts";
 import type { Project } from "./model.ts";
 import { isWithheld, namedInside } from "./paths.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { oneLine, parseJson, printable } from "../../../src/index.ts";
+import { oneLine, parseJson, printable } from "../../../src/monitor-api.ts";
 import type { Finding, Opinion } from "../review.ts";
 
 const SEVERITIES = ["high", "medium", "low"] as const;

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { ifPresent } from "../../../src/index.ts";
+import { ifPresent } from "../../../src/monitor-api.ts";
 import { isSecretFile } from "../redact.ts";
 
 /** `path` from the root, judged by its name alone, which is all that a file in history has. */

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { messageOf } from "../../../src/index.ts";
+import { messageOf } from "../../../src/monitor-api.ts";
 import { list, read, search } from "./files.ts";
 import { diff, log } from "./history.ts";
 import type { Project } from "./model.ts";

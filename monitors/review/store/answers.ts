@@ -1,7 +1,7 @@
 // A file for each answer and each acknowledgement, so that an agent in a sandbox has no lock to take.
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { Fault, oneLine } from "../../../src/index.ts";
+import { Fault, oneLine } from "../../../src/monitor-api.ts";
 import type { Finding } from "../review.ts";
 import { readRecord, writeRecord } from "./files.ts";
 import { numbersOf, readReview, reviewFile, type StoredReview, sessionFolder } from "./history.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { DAY, shortHash } from "../../../src/index.ts";
+import { DAY, shortHash } from "../../../src/monitor-api.ts";
 import { changeIn, readRecord, writeRecord } from "./files.ts";
 import type { Place } from "./place.ts";
 

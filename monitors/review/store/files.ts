@@ -2,7 +2,15 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod/mini";
-import { Fault, isDiskFault, parseJson, readText, replaceFile, withFileLock, withMutex } from "../../../src/index.ts";
+import {
+  Fault,
+  isDiskFault,
+  parseJson,
+  readText,
+  replaceFile,
+  withFileLock,
+  withMutex,
+} from "../../../src/monitor-api.ts";
 import type { Place } from "./place.ts";
 
 /** `name` is relative to the state folder. A missing or damaged file gives undefined. */

@@ -1,7 +1,7 @@
 // A review is one file, written once. The cursor, the open findings and what is pending all follow from these files.
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { listFolder } from "../../../src/index.ts";
+import { listFolder } from "../../../src/monitor-api.ts";
 import { readRecord, writeRecord } from "./files.ts";
 import type { Place } from "./place.ts";
 

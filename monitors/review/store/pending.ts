@@ -1,4 +1,4 @@
-import { HOUR } from "../../../src/index.ts";
+import { HOUR } from "../../../src/monitor-api.ts";
 import type { Finding, Usage } from "../review.ts";
 import { answerTo, isAcknowledged } from "./answers.ts";
 import { numbersOf, readReview, type StoredReview } from "./history.ts";

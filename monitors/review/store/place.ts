@@ -1,6 +1,14 @@
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Bot, type Clock, Fault, findRepo, isInGit, openBotOrLastGood, stateHome } from "../../../src/index.ts";
+import {
+  type Bot,
+  type Clock,
+  Fault,
+  findRepo,
+  isInGit,
+  openBotOrLastGood,
+  stateHome,
+} from "../../../src/monitor-api.ts";
 import { type Settings, settingsFor } from "../settings.ts";
 
 /** A project, and where its reviews are kept. Outside a bot, projects share the folder. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { Fault, listFolder, removeFile, shortHash } from "../../../src/index.ts";
+import { Fault, listFolder, removeFile, shortHash } from "../../../src/monitor-api.ts";
 import { readRecord, writeRecord } from "./files.ts";
 import type { Place } from "./place.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { duration, identifyTranscript, MINUTE, oneLine } from "../../../src/index.ts";
+import { duration, identifyTranscript, MINUTE, oneLine } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import { decideReview } from "../trigger/decide.ts";
 import { advance } from "../trigger/tally.ts";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { unescape as idOf } from "node:querystring";
 import * as z from "zod/mini";
-import { listFolder } from "../../../src/index.ts";
+import { listFolder } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import { EMPTY_TALLY, reviewed, type Tally, tallySchema } from "../trigger/tally.ts";
 import { readRecord, writeRecord } from "./files.ts";

@@ -1,4 +1,4 @@
-import { count } from "../../../src/index.ts";
+import { count } from "../../../src/monitor-api.ts";
 import type { Options } from "../options.ts";
 import type { Tally } from "./tally.ts";
 

@@ -1,4 +1,4 @@
-import type { TranscriptEvent } from "../../../src/index.ts";
+import type { TranscriptEvent } from "../../../src/monitor-api.ts";
 
 /** Given in a bot. */
 export interface Loop {

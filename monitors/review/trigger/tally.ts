@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { cursorAt, cursorHolds, readTranscript, type TranscriptEvent } from "../../../src/index.ts";
+import { cursorAt, cursorHolds, readTranscript, type TranscriptEvent } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import { type Act, actsOf, isLoopPrompt, isRequest, type Loop, signalsIn } from "./signals.ts";
 

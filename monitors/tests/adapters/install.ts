@@ -1,19 +1,20 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { Fault, pathFrom } from "../../../src/index.ts";
 import {
   configHome,
+  Fault,
   installForwarder,
   lastingLauncher,
   launcherInProject,
   type Place,
   packageRoot,
+  pathFrom,
   removeSealed,
   type SealedFile,
   sealState,
   writeSealed,
-} from "../../../src/installing.ts";
+} from "../../../src/monitor-api.ts";
 
 export type AdapterClient = "opencode" | "pi";
 

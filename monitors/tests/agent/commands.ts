@@ -1,4 +1,4 @@
-import { type Command, command, DRY_RUN, HOOK_PLACE } from "../../../src/command.ts";
+import { type Command, command, DRY_RUN, HOOK_PLACE } from "../../../src/monitor-api.ts";
 
 export const PLACE = {
   client: {

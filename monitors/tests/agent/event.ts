@@ -1,6 +1,13 @@
 import * as z from "zod/mini";
-import type { Call, Reply } from "../../../src/command.ts";
-import { Fault, messageOf, parseJson, readOfferedInput, SECOND } from "../../../src/index.ts";
+import {
+  type Call,
+  Fault,
+  messageOf,
+  parseJson,
+  type Reply,
+  readOfferedInput,
+  SECOND,
+} from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import { statusLine } from "../board/words.ts";
 import { openProject } from "../project.ts";

@@ -1,4 +1,4 @@
-import { type Answer, ancestorNamed, claimEvent, type HookEvent, pidOf } from "../../../src/index.ts";
+import { type Answer, ancestorNamed, claimEvent, type HookEvent, pidOf } from "../../../src/monitor-api.ts";
 import { openProject } from "../project.ts";
 import { answerTurn } from "./turn.ts";
 

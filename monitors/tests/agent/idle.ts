@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { watch } from "node:fs";
-import { type Answer, identify, SECOND } from "../../../src/index.ts";
+import { type Answer, identify, SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import type { Board, Project } from "../results.ts";
 import { nextBoard } from "../watch/changes.ts";

@@ -1,6 +1,15 @@
-import type { Call, Reply } from "../../../src/command.ts";
-import type { Repo, Slot } from "../../../src/index.ts";
-import { joinBot, joinHooks, leaveBot, setStatusLine, type Target, targetFor } from "../../../src/installing.ts";
+import {
+  type Call,
+  joinBot,
+  joinHooks,
+  leaveBot,
+  type Reply,
+  type Repo,
+  type Slot,
+  setStatusLine,
+  type Target,
+  targetFor,
+} from "../../../src/monitor-api.ts";
 import { installAdapter, uninstallAdapter } from "../adapters/install.ts";
 import { openProject } from "../project.ts";
 import type { PLACE } from "./commands.ts";

@@ -11,7 +11,7 @@ import {
   replaceFile,
   shortHash,
   withMutex,
-} from "../../../src/index.ts";
+} from "../../../src/monitor-api.ts";
 import type { Project } from "../results.ts";
 
 const schema = z.object({

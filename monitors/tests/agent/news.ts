@@ -1,4 +1,4 @@
-import { commandLine, count, oneLine } from "../../../src/index.ts";
+import { commandLine, count, oneLine } from "../../../src/monitor-api.ts";
 import type { Board, Notice, Project, Standing } from "../results.ts";
 import type { Memory } from "./memory.ts";
 

@@ -1,4 +1,4 @@
-import { commandLine, oneLine, type Section } from "../../../src/index.ts";
+import { commandLine, oneLine, type Section } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import type { Project } from "../results.ts";
 

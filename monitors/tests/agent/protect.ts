@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from "../../../src/index.ts";
+import { MINUTE, SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import { type Config, readConfig } from "../config.ts";
 import type { Board, Project, Standing } from "../results.ts";

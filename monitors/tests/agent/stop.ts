@@ -1,4 +1,4 @@
-import { type Answer, commandLine, escalate } from "../../../src/index.ts";
+import { type Answer, commandLine, escalate } from "../../../src/monitor-api.ts";
 import type { Board, Project, Standing } from "../results.ts";
 import { freshBoard } from "../watch/fresh.ts";
 import { type Memory, recall, remember, revise } from "./memory.ts";

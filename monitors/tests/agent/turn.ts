@@ -1,4 +1,4 @@
-import { type Answer, MINUTE, messageOf } from "../../../src/index.ts";
+import { type Answer, MINUTE, messageOf } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import { readConfig } from "../config.ts";
 import type { Board, Project } from "../results.ts";

@@ -1,4 +1,4 @@
-import { Fault, oneLine } from "../../../src/index.ts";
+import { Fault, oneLine } from "../../../src/monitor-api.ts";
 import type { Failure, Project } from "../results.ts";
 import { UNNAMED } from "./judge.ts";
 import { failureOf } from "./read.ts";

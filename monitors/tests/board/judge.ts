@@ -1,4 +1,4 @@
-import { count } from "../../../src/index.ts";
+import { count } from "../../../src/monitor-api.ts";
 import type { Failure, Run } from "../results.ts";
 import type { Entry, Ledger, News } from "./store.ts";
 import { namesOf } from "./words.ts";

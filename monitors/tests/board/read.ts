@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { processState, shortHash } from "../../../src/index.ts";
+import { processState, shortHash } from "../../../src/monitor-api.ts";
 import { hasMonitor } from "../project.ts";
 import type { Board, Failure, Project, Standing } from "../results.ts";
 import { boardFile, type Entry, holdersFile, type Ledger, ledgerOf, watcherFile } from "./store.ts";

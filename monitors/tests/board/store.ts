@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { stateFile } from "../../../src/index.ts";
+import { stateFile } from "../../../src/monitor-api.ts";
 import type { Notice } from "../results.ts";
 
 const failure = z.object({

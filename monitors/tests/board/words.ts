@@ -1,4 +1,4 @@
-import { oneLine } from "../../../src/index.ts";
+import { oneLine } from "../../../src/monitor-api.ts";
 import type { Board, Standing } from "../results.ts";
 
 const NAMES_SHOWN = 3;

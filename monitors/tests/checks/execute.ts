@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
-import { type Ending, printable, redact, runChild, type Secrets, withoutRepository } from "../../../src/index.ts";
+import { type Ending, printable, redact, runChild, type Secrets, withoutRepository } from "../../../src/monitor-api.ts";
 import type { Check } from "./check.ts";
 import { searchPath } from "./folder.ts";
 import { DEFAULT_SUMMARY } from "./readers/text.ts";

@@ -1,5 +1,5 @@
 import { join, relative, resolve } from "node:path";
-import { Fault } from "../../../src/index.ts";
+import { Fault } from "../../../src/monitor-api.ts";
 import { CONFIG_FILE, type Config, type Override } from "../config.ts";
 import type { Project } from "../results.ts";
 import type { Check, Command } from "./check.ts";

@@ -1,7 +1,7 @@
 import { accessSync, constants, readdirSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { parseJson, readText } from "../../../src/index.ts";
+import { parseJson, readText } from "../../../src/monitor-api.ts";
 
 /** What a folder shows of the runner that it uses. */
 export interface Folder {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { duration, listFolder, oneLine, readText } from "../../../src/index.ts";
+import { duration, listFolder, oneLine, readText } from "../../../src/monitor-api.ts";
 import type { Run } from "../results.ts";
 import type { Check } from "./check.ts";
 import { execute, type RunOptions } from "./execute.ts";

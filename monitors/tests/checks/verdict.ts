@@ -1,5 +1,5 @@
 import { isAbsolute, relative, resolve } from "node:path";
-import { messageOf, oneLine, printable } from "../../../src/index.ts";
+import { messageOf, oneLine, printable } from "../../../src/monitor-api.ts";
 import type { Failure, Run } from "../results.ts";
 import type { Check } from "./check.ts";
 import { READERS } from "./readers/index.ts";

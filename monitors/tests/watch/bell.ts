@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "../../../src/index.ts";
+import { SECOND } from "../../../src/monitor-api.ts";
 
 /** Writes that never pause must not put off a look for ever. */
 const LONGEST_BURST = 2 * SECOND;

@@ -1,5 +1,5 @@
 import { mkdirSync, watch } from "node:fs";
-import { SECOND } from "../../../src/index.ts";
+import { SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import type { Board, Project } from "../results.ts";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { basename, dirname, join, relative } from "node:path";
 import { watch } from "chokidar";
-import { git, isInGit } from "../../../src/index.ts";
+import { git, isInGit } from "../../../src/monitor-api.ts";
 import { isOutputFolder } from "../checks/ignored.ts";
 import type { Project } from "../results.ts";
 import type { Survey } from "./survey.ts";

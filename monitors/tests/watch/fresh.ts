@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { stateFile } from "../../../src/index.ts";
+import { stateFile } from "../../../src/monitor-api.ts";
 import { isWatched, readBoard } from "../board/read.ts";
 import { boardFile } from "../board/store.ts";
 import type { Board, Project } from "../results.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Bot, emitRedacted, openBotOrLastGood, shortHash, stamp, stateFile } from "../../../src/index.ts";
+import { type Bot, emitRedacted, openBotOrLastGood, shortHash, stamp, stateFile } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import { openProject } from "../project.ts";
 import type { Project } from "../results.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readSecrets, SECOND, withFileLock } from "../../../src/index.ts";
+import { readSecrets, SECOND, withFileLock } from "../../../src/monitor-api.ts";
 import { judgeTwice } from "../board/flaky.ts";
 import { blankLedger, type Judged, judge, newFailures } from "../board/judge.ts";
 import { logPath } from "../board/read.ts";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { DAY, identify, launcher, processState, SECOND, stateFile } from "../../../src/index.ts";
+import { DAY, identify, launcher, processState, SECOND, stateFile } from "../../../src/monitor-api.ts";
 import { holds } from "../board/read.ts";
 import { holdersFile } from "../board/store.ts";
 import { hasMonitor } from "../project.ts";

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { Fault, git, isInGit } from "../../../src/index.ts";
+import { Fault, git, isInGit } from "../../../src/monitor-api.ts";
 import { isOutputFolder } from "../checks/ignored.ts";
 import type { Project } from "../results.ts";
 

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { launcher, MINUTE, SECOND } from "../../../src/index.ts";
+import { launcher, MINUTE, SECOND } from "../../../src/monitor-api.ts";
 import { isHeld } from "../board/read.ts";
 import type { Project } from "../results.ts";
 import { supervisorFile } from "./sessions.ts";

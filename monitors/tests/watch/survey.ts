@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { Fault } from "../../../src/index.ts";
+import { Fault } from "../../../src/monitor-api.ts";
 import { type Check, findChecks } from "../checks/find.ts";
 import { readConfig } from "../config.ts";
 import type { Project } from "../results.ts";

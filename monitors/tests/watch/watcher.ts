@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { watch } from "chokidar";
-import { Fault, MINUTE, openBotOrLastGood, ownIdentity, SECOND, withFileLock } from "../../../src/index.ts";
+import { Fault, MINUTE, openBotOrLastGood, ownIdentity, SECOND, withFileLock } from "../../../src/monitor-api.ts";
 import { isWatched } from "../board/read.ts";
 import { boardFile, watcherFile } from "../board/store.ts";
 import { optionsFor } from "../options.ts";

@@ -1,6 +1,6 @@
 import { join, posix } from "node:path";
 import * as z from "zod/mini";
-import { parseJson, readText } from "../../../../src/index.ts";
+import { parseJson, readText } from "../../../../src/monitor-api.ts";
 import type { Check } from "../check.ts";
 import type { Case, Reading, Remains } from "./reading.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { linesOf } from "../../../../src/index.ts";
+import { linesOf } from "../../../../src/monitor-api.ts";
 import type { Check } from "../check.ts";
 import { type Case, lineIn, type Reading, type Remains, within } from "./reading.ts";
 

@@ -1,5 +1,5 @@
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
-import { printable } from "../../../../src/index.ts";
+import { printable } from "../../../../src/monitor-api.ts";
 import type { Case } from "./reading.ts";
 
 export interface TestCase extends Case {

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { answerHook } from "../../../../monitors/review/agent/hook.ts";
-import { findRepo, openBot } from "../../../../src/index.ts";
+import { findRepo, openBot } from "../../../../src/monitor-api.ts";
 import { pathsUnder } from "../../../stress/inspect.ts";
 import { clockedBot, START } from "../../../support/clocked-bot.ts";
 import { addChannel } from "../../../support/liveness.ts";

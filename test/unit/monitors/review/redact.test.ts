@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { isSecretFile, redactorFor } from "../../../../monitors/review/redact.ts";
-import { findRepo, openBot } from "../../../../src/index.ts";
+import { findRepo, openBot } from "../../../../src/monitor-api.ts";
 import { makeBot, scratchFolder } from "../../../support/bot.ts";
 
 const BODY = "Zq7".repeat(12);

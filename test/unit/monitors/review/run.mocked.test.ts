@@ -11,7 +11,7 @@ import { placeFor } from "../../../../monitors/review/store/place.ts";
 import { refusalsOf } from "../../../../monitors/review/store/refusals.ts";
 import { noteTurn } from "../../../../monitors/review/store/session.ts";
 import { deliveryText } from "../../../../monitors/review/words.ts";
-import { findRepo, openBot } from "../../../../src/index.ts";
+import { findRepo, openBot } from "../../../../src/monitor-api.ts";
 import { DAY, HOUR, MINUTE } from "../../../../src/system/time.ts";
 import { makeBot, scratchFolder } from "../../../support/bot.ts";
 import { makeSession } from "../../../support/reviewed-session.ts";

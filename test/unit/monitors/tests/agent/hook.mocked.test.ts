@@ -8,7 +8,7 @@ import { pushHold } from "../../../../../monitors/tests/agent/protect.ts";
 import { watcherFile } from "../../../../../monitors/tests/board/store.ts";
 import { openProject } from "../../../../../monitors/tests/project.ts";
 import { freshBoard } from "../../../../../monitors/tests/watch/fresh.ts";
-import { ownIdentity } from "../../../../../src/index.ts";
+import { ownIdentity } from "../../../../../src/monitor-api.ts";
 import { makeBot } from "../../../../support/bot.ts";
 import { addChannel } from "../../../../support/liveness.ts";
 import { until } from "../../../../support/until.ts";

@@ -2,10 +2,13 @@ import { chmodSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { rerun } from "../../../../../monitors/tests/watch/fresh.ts";
 import { watchBot } from "../../../../../monitors/tests/watch/in-bot.ts";
-import { emitRedacted } from "../../../../../src/index.ts";
+import { emitRedacted } from "../../../../../src/monitor-api.ts";
 import { shellProject } from "../../../../support/tested-project.ts";
 
-vi.mock("../../../../../src/index.ts", async (original) => ({ ...(await original<object>()), emitRedacted: vi.fn() }));
+vi.mock("../../../../../src/monitor-api.ts", async (original) => ({
+  ...(await original<object>()),
+  emitRedacted: vi.fn(),
+}));
 vi.mock("../../../../../monitors/tests/watch/follow.ts", () => ({ boardsOf: () => [{}] }));
 
 const baseline = ["sh", "-c", "! grep -q bad code.js"];
