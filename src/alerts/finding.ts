@@ -12,7 +12,7 @@ export interface Finding {
   /** How long it must last before it is told. */
   patience: number;
   /** What the patience counts from, where that is known. Otherwise it counts from the first sight. */
-  began?: number;
+  beganAt?: number;
   /** What the message gives as its start, where that is earlier still. */
   since?: number;
   /** Set when the advice is to wait: by then it should be over. */

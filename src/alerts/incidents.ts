@@ -1,18 +1,25 @@
-import type { Facts } from "../liveness/facts.ts";
 import { stamp } from "../system/time.ts";
 import { type Finding, LOOP } from "./finding.ts";
 import { alertText, recoveryText, type Sender, summaryText } from "./messages.ts";
 import { enqueue, withdraw } from "./outbox.ts";
 import type { Alerts, Incident } from "./store.ts";
 
+/** What the messages about an incident need to know of its bot. */
+export interface BotFacts extends Sender {
+  /** How a follow-up command for this bot starts. */
+  command: string;
+  /** The time of the last cycle that ran to its end and was committed. */
+  completedAt?: number;
+}
+
 export function incidentId({ settings }: Sender, alerts: Alerts, now: number): string {
   return `${settings.name}-${stamp(now).replace(/[-:]/g, "")}-${alerts.serial + 1}`;
 }
 
-export function openIncident(facts: Facts, alerts: Alerts, finding: Finding, since: number, now: number): Alerts {
+export function openIncident(facts: BotFacts, alerts: Alerts, finding: Finding, since: number, now: number): Alerts {
   const { key, title, cause, detail, advice, healsBy } = finding;
   const id = incidentId(facts, alerts, now);
-  const after = key === LOOP ? (facts.completed ?? 0) : undefined;
+  const after = key === LOOP ? (facts.completedAt ?? 0) : undefined;
   const incident = { id, key, title, cause, detail, advice, since, after, healsBy, spoken: now, told: [] };
   const text = alertText(facts, finding, since, now);
   return enqueue(
@@ -23,7 +30,7 @@ export function openIncident(facts: Facts, alerts: Alerts, finding: Finding, sin
 
 /** Speaks of an open incident again: a reminder, or the second alert after it failed to heal by itself. */
 export function repeatIncident(
-  facts: Facts,
+  facts: BotFacts,
   alerts: Alerts,
   incident: Incident,
   { event, finding }: { event: "alert" | "reminder"; finding: Finding | undefined },
@@ -47,7 +54,7 @@ export function repeatIncident(
 
 /** An open incident that nobody has heard of always has a message waiting. */
 export function requeueIfUntold(
-  facts: Facts,
+  facts: BotFacts,
   alerts: Alerts,
   incident: Incident,
   finding: Finding | undefined,
@@ -63,7 +70,12 @@ export function requeueIfUntold(
 const DID_NOT_HEAL = "Open the agent's terminal and see what it shows.";
 
 /** With the cause out of sight, the last advice stands. Once waiting has failed, it is not advised again. */
-function nextStep({ command }: Facts, incident: Incident, event: "alert" | "reminder", finding: Finding | undefined) {
+function nextStep(
+  { command }: BotFacts,
+  incident: Incident,
+  event: "alert" | "reminder",
+  finding: Finding | undefined,
+) {
   const advisesWaiting = (finding ?? incident).healsBy !== undefined;
   if (advisesWaiting && (event === "alert" || incident.advice === DID_NOT_HEAL)) return DID_NOT_HEAL;
   return (finding ?? incident).advice ?? `See how things stand: ${command} status`;
@@ -71,14 +83,14 @@ function nextStep({ command }: Facts, incident: Incident, event: "alert" | "remi
 
 /** `stillWrong` are the titles of the troubles that outlast it. */
 export function closeIncident(
-  facts: Facts,
+  facts: BotFacts,
   alerts: Alerts,
   incident: Incident,
   stillWrong: readonly string[],
   now: number,
 ): Alerts {
   const { id, cause, told } = incident;
-  const ended = incident.key === LOOP ? Math.max(facts.completed ?? now, incident.since) : now;
+  const ended = incident.key === LOOP ? Math.max(facts.completedAt ?? now, incident.since) : now;
   const open = alerts.open.filter((each) => each.id !== id);
   const summary = {
     text: summaryText(facts, incident, ended, stillWrong),

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { startFault } from "../scripts/failure.ts";
-import { entriesAt, pointFolder, type Script, scriptsAt } from "../scripts/find.ts";
+import { entriesAt, keptChannelsName, pointFolder, type Script, scriptsAt } from "../scripts/find.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
 import { codeOf } from "../system/fault.ts";
 import { ifPresent, readText, removeFile, replaceFile } from "../system/files/files.ts";
@@ -15,11 +15,6 @@ export const CHANNEL_LOST = "channel-lost";
 export interface Channel extends Script {
   /** Set when this is the last good copy: what became of the script in the checkout, such as `is missing`. */
   lost?: string;
-}
-
-/** Where a checkout's last good channels are, under `$XDG_STATE_HOME`. It is laid out like a checkout. */
-export function keptChannelsName({ root }: Pick<Repo, "root">): string {
-  return `opsbot/channels/${shortHash(root)}`;
 }
 
 export function keptChannelsRoot(repo: Pick<Repo, "root">): string {

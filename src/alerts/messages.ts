@@ -1,10 +1,13 @@
-import type { Facts } from "../liveness/facts.ts";
+import type { Settings } from "../settings/schema.ts";
 import { duration } from "../system/time.ts";
 import { localTime } from "../system/zone.ts";
 import type { Finding } from "./finding.ts";
 import type { Incident } from "./store.ts";
 
-export type Sender = Pick<Facts, "settings" | "host">;
+export interface Sender {
+  settings: Settings;
+  host: string;
+}
 
 export function headline({ settings, host }: Sender, news: string): string {
   return `${settings.mark} ${settings.name} on ${host}: ${news}`;

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { startSenderUnit } from "../infra/running/transient.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { launcher } from "../system/package.ts";
 import { SECOND } from "../system/time.ts";
 import { deliverThrough, SHIFT } from "./deliver.ts";
 import { keepChannels } from "./kept-channels.ts";
 import { type Attempt, isBackingOff } from "./outbox.ts";
-import { startSenderUnit } from "./sender-unit.ts";
 import { alerts, type Delivery, type Message } from "./store.ts";
 
 /** How long the other scripts are waited for, once one has taken the message. */

@@ -1,6 +1,7 @@
 import { readlinkSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import type { UnitFinding } from "../liveness/watchdog/survey.ts";
 import { missingForRestart } from "../runtime/environment.ts";
 import { pointFolder } from "../scripts/find.ts";
 import type { Bot } from "../state/bot/open.ts";
@@ -11,8 +12,7 @@ import { runtimeFolder } from "../system/files/folders.ts";
 import { systemctl } from "../system/systemd/systemctl.ts";
 import { linesOf } from "../system/text.ts";
 import { HOUR } from "../system/time.ts";
-import { readStreak } from "./streak.ts";
-import type { UnitTrouble } from "./survey.ts";
+import { readStreak } from "./running/streak.ts";
 
 /** The signs as they were just before the last survey that found nothing wrong. */
 const lastClean = stateFile("clean-units.json", z.nullable(z.object({ at: z.number(), signs: z.string() })), null, {
@@ -23,11 +23,11 @@ const lastClean = stateFile("clean-units.json", z.nullable(z.object({ at: z.numb
 const TRUSTED = HOUR;
 
 /** A survey, unless the last found nothing wrong and nothing has been touched since. That costs far less to tell. */
-export async function surveyIfChanged(bot: Bot): Promise<UnitTrouble[] | undefined> {
+export async function surveyIfChanged(bot: Bot): Promise<UnitFinding[] | undefined> {
   const signs = signsOf(bot);
   const clean = lastClean.read(bot);
   if (clean && clean.signs === signs && Math.abs(bot.now() - clean.at) < TRUSTED) return [];
-  const troubles = (await import("./survey.ts")).surveyUnits(bot);
+  const troubles = (await import("../liveness/watchdog/survey.ts")).surveyUnits(bot);
   if (signs && troubles?.length === 0) lastClean.write(bot, { at: bot.now(), signs });
   else if (clean) lastClean.write(bot, null);
   return troubles;

@@ -3,7 +3,7 @@ import { pauseEnd } from "../state/pause.ts";
 import type { TurnFailure } from "../state/sessions.ts";
 import { HOUR, MINUTE, SECOND } from "../system/time.ts";
 import type { Facts } from "./facts.ts";
-import type { Prompt } from "./nudge/prompts.ts";
+import type { Prompt } from "./nudge/records.ts";
 import { retryAt } from "./turn-failure.ts";
 
 /** The facts as deadlines. The nudge and the watchdog both read them from here, so they cannot disagree. */
@@ -12,17 +12,17 @@ export interface Timeline {
   lock: LockState;
   paused: boolean;
   /** Since when the loop has been stopped, if it is. */
-  stopped: number;
+  stoppedAt: number;
   /** The last cycle that ends an outage. It is missing while that cycle has its lock, since its commit may yet fail. */
-  recovered?: number;
+  recoveredAt?: number;
   /** From when the loop has earned a nudge, unless a cycle is in progress. */
-  overdue: number;
+  overdueAt: number;
   /** From when its silence is an outage, whatever the cause. */
-  silent: number;
+  outageAt: number;
   /** No alert goes out before this. */
-  alertsFrom: number;
+  alertsHeldUntil: number;
   /** Until when a person is taken to be at the agent's terminal. */
-  attended: number;
+  attendedUntil: number;
   /** The failure of the present agent's last turn. Nothing is sent before its retry, which is `overdue`. */
   failure?: TurnFailure;
   /** Unanswered prompts to the agent that is there now. */
@@ -40,14 +40,14 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   const grace = liveness.grace_minutes * MINUTE;
   const lock = judgeLock(facts.lock, facts.settings, now);
   const resumed = pauseEnd(facts.pause);
-  const alive = last?.at ?? facts.watchedSince;
+  const alive = last?.at ?? facts.firstWatchedAt;
   const booted = hostBreak?.kind === "boot" ? hostBreak.at : -Infinity;
 
   // A new agent has no wake armed, whatever the old one promised.
   const started = facts.restarts.latest?.cycle === facts.cycles ? facts.restarts.latest.at : -Infinity;
   const newborn = Math.max(started, booted >= (alive ?? 0) + SECOND ? booted : -Infinity);
   const armed = session?.armed?.fresh ? session.armed.wakes.flatMap(({ at }) => at ?? []) : [];
-  const due = armed.length > 0 ? Math.min(...armed) : last?.due;
+  const due = armed.length > 0 ? Math.min(...armed) : last?.dueAt;
   const overdue = Math.min(
     alive === undefined ? now : alive + liveness.nudge_minutes * MINUTE,
     Math.min(due ?? Infinity, session?.unarmed ?? Infinity) + grace,
@@ -64,16 +64,16 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     grace,
     lock,
     paused: now < resumed,
-    stopped: Math.min(now, Math.max(promised ?? alive ?? now, resumed)),
-    recovered: (facts.completed ?? 0) < (facts.lock?.started ?? Infinity) ? facts.completed : undefined,
-    overdue: failure ? retryAt(failure, facts.settings) : overdue,
-    attended,
+    stoppedAt: Math.min(now, Math.max(promised ?? alive ?? now, resumed)),
+    recoveredAt: (facts.completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? facts.completedAt : undefined,
+    overdueAt: failure ? retryAt(failure, facts.settings) : overdue,
+    attendedUntil: attended,
     failure,
-    silent: Math.max(Math.max(alive ?? now, resumed) + liveness.watchdog_minutes * MINUTE, extended),
-    alertsFrom: Math.max(resumed + grace, hostBreak && hostBreak.at <= now ? hostBreak.at + 5 * grace : -Infinity),
+    outageAt: Math.max(Math.max(alive ?? now, resumed) + liveness.watchdog_minutes * MINUTE, extended),
+    alertsHeldUntil: Math.max(resumed + grace, hostBreak && hostBreak.at <= now ? hostBreak.at + 5 * grace : -Infinity),
     prompts: facts.unanswered.filter(({ at }) => at <= now && at >= Math.max(newborn, resumed, failure?.at ?? 0)),
     restarts: facts.restarts.times.filter((at) => at > Math.max(now - HOUR, booted) && at <= now),
-    gaveUp: (facts.restarts.gaveUp ?? -Infinity) > Math.max(facts.completed ?? 0, booted),
+    gaveUp: (facts.restarts.gaveUp ?? -Infinity) > Math.max(facts.completedAt ?? 0, booted),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Finding } from "../alerts/finding.ts";
+import { type BotFacts } from "../alerts/incidents.ts";
 import type { Channel } from "../alerts/kept-channels.ts";
 import type { AgentView } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/schema.ts";
@@ -7,24 +8,17 @@ import type { Lock } from "../state/lock.ts";
 import type { Pause } from "../state/pause.ts";
 import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
-import type { Prompt } from "./nudge/prompts.ts";
-import type { Restarts } from "./nudge/restarts.ts";
+import type { Prompt, Restarts } from "./nudge/records.ts";
 import type { Damage } from "./watchdog/damage.ts";
 
 /** What the nudge and the watchdog know of the loop. */
-export interface Facts {
-  settings: Settings;
-  host: string;
-  /** How a follow-up command for this bot starts. */
-  command: string;
+export interface Facts extends BotFacts {
   /** The last logged cycle, and the wake that it promised. */
-  last?: { at: number; due?: number };
-  /** The time of the last cycle that ran to its end and was committed. */
-  completed?: number;
+  last?: { at: number; dueAt?: number };
   /** Whether the last cycle's commit failed. */
   uncommitted?: boolean;
   /** What a bot with no cycle is timed from. */
-  watchedSince?: number;
+  firstWatchedAt?: number;
   /** How many cycles have begun. */
   cycles: number;
   /** Whether the process that ran the last cycle still runs, wherever that is. */
@@ -66,7 +60,7 @@ export interface Streak {
 export interface Health {
   settingsFault?: string;
   /** When opsbot.json was last saved. Its commit may follow. */
-  settingsSaved?: number;
+  settingsSavedAt?: number;
   damage?: Damage;
   parked: { key: string; at: number; why: string }[];
   inputs: (Streak & { input: string })[];

@@ -7,7 +7,7 @@ import { noticeBreak } from "../state/host.ts";
 import { installation } from "../state/installation.ts";
 import { readLock } from "../state/lock.ts";
 import { latestPause } from "../state/pause.ts";
-import { progress, realDue } from "../state/progress.ts";
+import { actualDueAt, progress } from "../state/progress.ts";
 import { loopSession } from "../state/sessions.ts";
 import { readWakes } from "../state/wakes.ts";
 import { whyUnwritable } from "../system/files/memory-fallback.ts";
@@ -15,9 +15,8 @@ import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { processState } from "../system/process/identity.ts";
 import type { Facts } from "./facts.ts";
-import { nudges } from "./nudge/prompts.ts";
-import { restarts } from "./nudge/restarts.ts";
-import { firstWatch } from "./watchdog/first-watch.ts";
+import { nudges, restarts } from "./nudge/records.ts";
+import { firstWatch } from "./watchdog/records.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
 export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, lookLimit?: number): Promise<Facts> {
@@ -45,10 +44,10 @@ export function storedFacts(bot: Bot): Facts {
     settings: bot.settings,
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
-    last: last && { at: last.at, due: realDue(latest, last.due) },
-    completed: completed?.at,
+    last: last && { at: last.at, dueAt: actualDueAt(latest, last.due) },
+    completedAt: completed?.at,
     uncommitted: logged && isUncommitted(logged),
-    watchedSince: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
+    firstWatchedAt: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
     cycles: serial,
     agentAlive: agent !== undefined && processState(agent) === "alive",
     lock,

@@ -14,10 +14,10 @@ export function retryAt({ kind, at, times, resets }: TurnFailure, { liveness }: 
 }
 
 /** What to tell the operator of failed turns. One server error is nothing yet: its retry has still to fail. */
-export function failureTrouble(
+export function failureFinding(
   failure: TurnFailure,
   settings: Settings,
-): Pick<Finding, "cause" | "detail" | "advice" | "patience" | "began" | "healsBy"> | undefined {
+): Pick<Finding, "cause" | "detail" | "advice" | "patience" | "beganAt" | "healsBy"> | undefined {
   const { kind: cause, said, first, times, resets } = failure;
   const grace = settings.liveness.grace_minutes * MINUTE;
   switch (cause) {
@@ -34,7 +34,7 @@ export function failureTrouble(
     case "failed-turn": {
       const detail = `${count(times, "turn")} in a row failed: ${said}`;
       const advice = "Read the agent's last turn, and check the model's service. It is retried meanwhile.";
-      return times > 1 ? { cause, detail, advice, began: first + grace, patience: grace } : undefined;
+      return times > 1 ? { cause, detail, advice, beganAt: first + grace, patience: grace } : undefined;
     }
   }
 }

@@ -25,15 +25,15 @@ import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { duration, MINUTE, wholeSeconds } from "../system/time.ts";
 import { type Checked, runCheck } from "./check.ts";
-import { gather, type Intake } from "./items/intake.ts";
+import { type CheckResult, checkResult } from "./check-result.ts";
+import { type Wait, withCommandLock } from "./command-lock.ts";
+import { type Intake, readInputs } from "./items/intake.ts";
 import { leaveCycle, recordRecovery } from "./next.ts";
-import { type Showing, showing } from "./showing.ts";
-import { inTurn, type Wait } from "./turn.ts";
 
-export type Begun = Wait | Showing | { result: "quiet"; checked: Checked; pushed: Pushed; next: Delay };
+export type Begun = Wait | CheckResult | { result: "quiet"; checked: Checked; pushed: Pushed; next: Delay };
 
 export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
-  return inTurn(bot, async (): Promise<Begun> => {
+  return withCommandLock(bot, async (): Promise<Begun> => {
     const pause = latestPause.read(bot);
     if (pause && bot.now() < pauseEnd(pause)) return { result: "wait", who: describePause(pause, bot.settings) };
     await catchUp(bot);
@@ -47,15 +47,15 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
     await recordAnyStop(bot, lock, pauseEnd(pause));
     const cycle = takeLock(bot, caller());
     await claimLoop(bot, caller().session, cycle.agent, cycle.serial);
-    const prepared = await prepare(bot);
+    const prepared = await runBeginScripts(bot);
     if (prepared.failure) {
       const read = async () => abortedIntake(bot, prepared.failure);
-      return showing(bot, await runCheck(bot, { by: "agent", read, commit: true }), cycle);
+      return checkResult(bot, await runCheck(bot, { by: "agent", read, commit: true }), cycle);
     }
 
     const open = await parkExhausted(bot);
-    const checked = await runCheck(prepared.bot, { by: "agent", read: gather, open, cycle: "whole", commit: true });
-    if (!checked.promised) return showing(prepared.bot, checked, cycle);
+    const checked = await runCheck(prepared.bot, { by: "agent", read: readInputs, open, cycle: "whole", commit: true });
+    if (!checked.promised) return checkResult(prepared.bot, checked, cycle);
     await recordRecovery(bot);
     const pushed = await pushHourly(bot, hold);
     await leaveCycle(bot, checked.promised);
@@ -67,12 +67,12 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
 function lockForBegin(bot: Bot): LockState {
   const judged = judgeLock(readLock(bot), bot.settings, bot.now());
   if (judged.state !== "held" || !isHeldBy(judged.lock, caller())) return judged;
-  if (judged.lock.beginner === "alive" || judged.lock.work?.state === "live") return judged;
+  if (judged.lock.beginCommand === "alive" || judged.lock.work?.state === "live") return judged;
   return { state: "abandoned", lock: judged.lock, kind: "failed-turn", why: "its session began another" };
 }
 
 function whoHolds(bot: Bot, lock: Lock): string {
-  if (!isHeldBy(lock, caller()) || lock.beginner) return describeLock(lock);
+  if (!isHeldBy(lock, caller()) || lock.beginCommand) return describeLock(lock);
   return `${describeLock(lock)} is yours and still open; finish it, then run ${commandLine(bot, "cycle end --records N")}`;
 }
 
@@ -96,7 +96,7 @@ async function recordAnyStop(bot: Bot, lock: LockState, resumed: number): Promis
 }
 
 /** Runs the begin scripts, up to the first that fails. */
-async function prepare(bot: Bot): Promise<{ bot: Bot; failure?: undefined } | { failure: Failure }> {
+async function runBeginScripts(bot: Bot): Promise<{ bot: Bot; failure?: undefined } | { failure: Failure }> {
   const scripts = scriptsAt(bot.root, "cycle.begin");
   for (const script of scripts) {
     const { ok, error } = await runScript(bot, script);

@@ -12,7 +12,7 @@ import { convertToUtf8 } from "../system/files/files.ts";
 import { stamp } from "../system/time.ts";
 import { removeDeposits } from "./items/inbox.ts";
 import type { Intake } from "./items/intake.ts";
-import { type Promised, promiseWake } from "./next.ts";
+import { type PromisedWake, promiseWake } from "./next.ts";
 
 export interface Checked {
   line: CheckLine;
@@ -22,7 +22,7 @@ export interface Checked {
   items: Item[];
   unread: Intake["unread"];
   /** Set when this check was the whole cycle. */
-  promised?: Promised;
+  promised?: PromisedWake;
 }
 
 export interface CheckOptions {
@@ -46,11 +46,11 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
   removeDeposits(bot, intake.deposits);
 
   rollLog(bot);
-  let { checked, unlog } = await record(bot, intake, options, wakes);
+  let { checked, removeLogLine } = await record(bot, intake, options, wakes);
   const error = options.commit ? await commitLogs(bot, `check, ${checked.line.outcome}`) : undefined;
   if (error) {
     // The line and the watermark had to be written to be committed, and now claim too much.
-    unlog();
+    removeLogLine();
     if (checked.watermark !== intake.watermark) writeWatermark(bot, intake.watermark);
     const failed = [...intake.failed, { input: COMMIT, error }];
     ({ checked } = await record(bot, { ...intake, failed }, options, wakes));
@@ -85,14 +85,14 @@ async function record(
   intake: Intake,
   options: CheckOptions,
   wakes: Wakes,
-): Promise<{ checked: Checked; unlog: () => void }> {
+): Promise<{ checked: Checked; removeLogLine: () => void }> {
   const { by } = options;
   const found = summarize(intake, options);
   const closes = found.line.outcome === "nothing-new" && options.cycle === "whole";
   const promised = closes ? await promiseWake(bot, wakes.asked) : undefined;
   const reason = (by === "agent" && wakes.reasons.map(({ text }) => text).join("; ")) || undefined;
-  const checked = { ...found, promised, line: { ...found.line, by, reason, due: promised && stamp(promised.due) } };
+  const checked = { ...found, promised, line: { ...found.line, by, reason, due: promised && stamp(promised.dueAt) } };
   if (checked.watermark !== null && checked.watermark !== readWatermark(bot).time)
     writeWatermark(bot, checked.watermark);
-  return { checked, unlog: appendCycle(bot, checked.line) };
+  return { checked, removeLogLine: appendCycle(bot, checked.line) };
 }

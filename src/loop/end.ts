@@ -12,8 +12,8 @@ import { Fault } from "../system/fault.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { printable } from "../system/text.ts";
 import { SECOND, stamp } from "../system/time.ts";
+import { withCommandLock } from "./command-lock.ts";
 import { leaveCycle, promiseWake, recordRecovery } from "./next.ts";
-import { inTurn } from "./turn.ts";
 
 export type Closing = Pick<FinishLine, "records" | "degraded" | "summary">;
 
@@ -29,13 +29,13 @@ export interface Ended {
 }
 
 export async function endCycle(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ended> {
-  const ended = await inTurn(bot, () => finish(bot, closing, hold), 10 * SECOND);
+  const ended = await withCommandLock(bot, () => finish(bot, closing, hold), 10 * SECOND);
   if (ended.result === "wait") throw new Fault("refused", `Cannot end the cycle yet: ${ended.who} is busy. Try again.`);
   return ended;
 }
 
 async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ended> {
-  const lock = lockToEnd(bot, "end");
+  const lock = requireOwnLock(bot, "end");
   const check = checkOf(bot, lock);
   const before = readWatermark(bot);
   const degraded = closing.degraded || check.degraded || before.fault !== undefined;
@@ -48,15 +48,15 @@ async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ende
   if (!degraded) writeWatermark(bot, pinned);
   const { records, summary } = closing;
   const promised = await promiseWake(bot);
-  const due = stamp(promised.due);
+  const due = stamp(promised.dueAt);
   const line: FinishLine = { at: stamp(bot.now()), outcome: "finished", records, watermark, degraded, summary, due };
-  const unlog = appendCycle(bot, line);
+  const removeLogLine = appendCycle(bot, line);
 
   const error = await commitLogs(bot, "cycle finished");
   if (error) {
     const failure = { input: COMMIT, error };
     failed.push(failure);
-    unlog();
+    removeLogLine();
     appendCycle(bot, { ...line, failed: [failure] });
   } else await recordRecovery(bot);
   const pushed = await push(bot, hold);
@@ -65,7 +65,7 @@ async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ende
 }
 
 /** The lock, unless there is none or it is another live session's. */
-export function lockToEnd(bot: Bot, verb: string): Lock {
+export function requireOwnLock(bot: Bot, verb: string): Lock {
   const judged = judgeLock(readLock(bot), bot.settings, bot.now());
   if (judged.state === "free") {
     throw new Fault(

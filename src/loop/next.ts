@@ -1,7 +1,7 @@
 import { commitLogs } from "../ledger/commit.ts";
 import { findRecord, isArrival } from "../ledger/cycle-log/records.ts";
 import { endOutages } from "../ledger/outages.ts";
-import { restarts } from "../liveness/nudge/restarts.ts";
+import { restarts } from "../liveness/nudge/records.ts";
 import { cadenceDelay, type Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { requestRun } from "../state/flags.ts";
@@ -13,10 +13,10 @@ import { allowedAt, readWakes, updateWakes, withDelivery } from "../state/wakes.
 import { MINUTE, SECOND, wholeSeconds } from "../system/time.ts";
 
 /** The wake that a closing cycle promises. */
-export interface Promised {
+export interface PromisedWake {
   next: Delay;
   /** In whole seconds, as it is logged. */
-  due: number;
+  dueAt: number;
 }
 
 export function nextDelay(bot: Bot): Delay {
@@ -27,14 +27,14 @@ export function nextDelay(bot: Bot): Delay {
 }
 
 /** Chooses the next wake: at once, if one was asked for after request `answered`, which this cycle's check covered. */
-export async function promiseWake(bot: Bot, answered = readWakes(bot).checked): Promise<Promised> {
+export async function promiseWake(bot: Bot, answered = readWakes(bot).checked): Promise<PromisedWake> {
   const now = bot.now();
   const wakes = readWakes(bot);
   const arrived =
     wakes.asked > answered && allowedAt(wakes, bot.settings, now) <= now && now >= pauseEnd(latestPause.read(bot));
   if (arrived) await updateWakes(bot, (latest) => withDelivery(latest, latest.asked, "wake", now));
   const next = arrived ? { seconds: 0, reason: "arrived" } : nextDelay(bot);
-  return { next, due: wholeSeconds(now + (next.seconds + 0.5) * SECOND) };
+  return { next, dueAt: wholeSeconds(now + (next.seconds + 0.5) * SECOND) };
 }
 
 /** For a cycle that is complete and committed. If this second commit fails, the records ride the next one. */
@@ -44,12 +44,12 @@ export async function recordRecovery(bot: Bot): Promise<void> {
 }
 
 /** The last step of a cycle. The promise counts from now, which is later than the log says if the push was slow. */
-export async function leaveCycle(bot: Bot, promised: Promised): Promise<void> {
+export async function leaveCycle(bot: Bot, promised: PromisedWake): Promise<void> {
   await forgetFailure(bot);
   if (restarts.read(bot).gaveUp) await restarts.update(bot, (before) => ({ ...before, gaveUp: undefined }));
   const due = bot.now() + promised.next.seconds * SECOND;
-  if (due > promised.due + SECOND)
-    progress.write(bot, { ...progress.read(bot), promise: { logged: promised.due, due } });
+  if (due > promised.dueAt + SECOND)
+    progress.write(bot, { ...progress.read(bot), promise: { logged: promised.dueAt, due } });
   releaseLock(bot);
   requestRun(bot, "nudge", "watchdog");
 }

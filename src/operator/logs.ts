@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import * as z from "zod/mini";
-import { installedBots } from "../infra/installed.ts";
+import { installedBots } from "../infra/installed/files.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { Fault } from "../system/fault.ts";
 import { runProgram } from "../system/process/program.ts";

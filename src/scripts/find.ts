@@ -1,6 +1,7 @@
 import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../system/files/files.ts";
+import { shortHash } from "../system/text.ts";
 
 /** Each point of the lifecycle, by its `$OPSBOT_HOOK` name, and its folder under `opsbot.d/`. */
 export const POINTS = {
@@ -26,6 +27,11 @@ export interface Script {
 
 export function pointFolder(root: string, point: Point): string {
   return join(root, "opsbot.d", POINTS[point]);
+}
+
+/** Where a checkout's last good channels are, under `$XDG_STATE_HOME`. It is laid out like a checkout. */
+export function keptChannelsName({ root }: { root: string }): string {
+  return `opsbot/channels/${shortHash(root)}`;
 }
 
 /** The scripts that run at a point, in order. */

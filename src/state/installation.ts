@@ -1,6 +1,11 @@
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import * as z from "zod/mini";
-import { installationInUnits } from "../infra/recover.ts";
+import { configHome } from "../system/files/folders.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { isSameFolder, readUnitFiles } from "../system/systemd/unit-files.ts";
+import { parseJson } from "../system/text.ts";
 import { keepDamaged, stateFile } from "./store/state-file.ts";
 
 const schema = z.nullable(
@@ -39,3 +44,30 @@ export const installation = {
     return { value, found: stored.found === "absent" ? "deleted" : stored.found };
   },
 };
+
+/** How a checkout's units were installed, read back from their files. It does not ask systemd. */
+function installationInUnits(root: string): Installation | undefined {
+  for (const home of new Set([configHome(), join(homedir(), ".config")])) {
+    const folder = join(home, "systemd/user");
+    const own = [...readUnitFiles(folder).values()].filter(({ marker }) => marker && isSameFolder(marker.root, root));
+    const watchdog = own.find(({ name, marker }) => name === `opsbot-${marker?.bot}-watchdog.service`);
+    if (!watchdog) continue;
+    return {
+      at: statSync(join(folder, watchdog.name)).mtimeMs,
+      environment: environmentIn(watchdog.text),
+      launcher: watchdog.marker?.launcher,
+      folder,
+      units: own.map(({ name }) => name),
+    };
+  }
+  return undefined;
+}
+
+/** Apart from its doubled `%`, the value of an `Environment=` line of ours is a JSON string. */
+function environmentIn(unit: string): Record<string, string> {
+  const pairs = [...unit.matchAll(/^Environment=(".*")$/gm)].map(([, quoted = ""]) => {
+    const [name = "", value = ""] = String(parseJson(quoted.replaceAll("%%", "%"))).split(/=(.*)/s);
+    return [name, value] as const;
+  });
+  return Object.fromEntries(pairs);
+}

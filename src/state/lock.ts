@@ -21,8 +21,8 @@ export interface Lock extends Holder {
   started: number;
   unreadable?: boolean;
   agent: "alive" | "gone" | "unknown";
-  /** The fate of the `cycle begin` that took it, until that has shown its result. */
-  beginner?: "alive" | "gone" | "unknown";
+  /** The process of the `cycle begin` that took it. Missing once that command has printed its result. */
+  beginCommand?: "alive" | "gone" | "unknown";
   /** Missing for a lock that another tool took. */
   progress?: Progress;
   /** What the hooks say of the turn that took it. */
@@ -31,7 +31,7 @@ export interface Lock extends Holder {
 
 export type LockState =
   | { state: "free" }
-  | { state: "held"; lock: Lock; until: number }
+  | { state: "held"; lock: Lock; heldUntil: number }
   | { state: "abandoned"; lock: Lock; kind: "session-ended" | "failed-turn"; why: string };
 
 const lockSchema = z.object({
@@ -64,9 +64,9 @@ export function readLock(repo: Repo): Lock | undefined {
   const agent = ours?.agent ?? (stored.pid ? undefined : session?.process);
   return {
     ...stored,
-    agent: rebooted ? "gone" : agent ? processState(agent) : fateByPid(stored, repo.now()),
+    agent: rebooted ? "gone" : agent ? processState(agent) : stateByPid(stored, repo.now()),
     work: session?.cycle?.work,
-    beginner: ours?.beginner ? processState(ours.beginner) : undefined,
+    beginCommand: ours?.beginner ? processState(ours.beginner) : undefined,
     progress: ours,
   };
 }
@@ -85,27 +85,29 @@ export function judgeLock(lock: Lock | undefined, settings: Settings, now: numbe
     why,
   });
   const { work } = lock;
-  // Work in progress is never started twice. The day is for a client that died where we cannot see its process.
+  // A running turn keeps the lock while its agent lives. If we cannot see the process, it keeps the lock for a day.
   const working = work?.state === "live" ? (lock.agent === "alive" ? Infinity : DAY) : 0;
   const limit = Math.max(settings.lock_max_minutes * MINUTE, working);
-  const until = Math.max(lock.started + limit, lock.progress?.extendedUntil ?? 0);
+  const heldUntil = Math.max(lock.started + limit, lock.progress?.extendedUntil ?? 0);
   if (lock.unreadable) return abandoned("failed-turn", "the lock file is unreadable");
   if (lock.agent === "gone") return abandoned("session-ended", `its process ${lock.pid && `${lock.pid} `}is gone`);
-  if (lock.beginner === "gone") return abandoned("failed-turn", "cycle begin was cut short");
+  if (lock.beginCommand === "gone") return abandoned("failed-turn", "cycle begin was cut short");
   if (work?.state === "over") {
-    const released = work.at + settings.liveness.grace_minutes * MINUTE;
-    return now >= released || work.at > now ? abandoned(work.kind, work.why) : { state: "held", lock, until: released };
+    const releasedAt = work.at + settings.liveness.grace_minutes * MINUTE;
+    return now >= releasedAt || work.at > now
+      ? abandoned(work.kind, work.why)
+      : { state: "held", lock, heldUntil: releasedAt };
   }
-  if (now >= until) return abandoned("failed-turn", `it is older than ${duration(until - lock.started)}`);
+  if (now >= heldUntil) return abandoned("failed-turn", `it is older than ${duration(heldUntil - lock.started)}`);
   if (lock.started > now + limit) return abandoned("failed-turn", "it is dated in the future");
-  return { state: "held", lock, until };
+  return { state: "held", lock, heldUntil };
 }
 
 export function isHeldBy(lock: Holder, who: Holder): boolean {
   return (who.session !== "" && who.session === lock.session) || (who.pid !== "" && who.pid === lock.pid);
 }
 
-/** A lock taken from a plain shell names nobody, so nobody can be called a stranger to it. */
+/** Whether `who` may act on the lock. Anyone may on one that was taken from a plain shell, since it names no holder. */
 export function isOpenTo(lock: Holder, who: Holder): boolean {
   return isHeldBy(lock, who) || (lock.pid === "" && lock.session === "");
 }
@@ -115,7 +117,7 @@ export function describeLock(lock: Lock): string {
   return `the cycle begun ${stamp(lock.started)} by ${names.join(", ") || "an unnamed session"}`;
 }
 
-/** Takes the lock, over any other. The caller has the checkout to itself and has judged the old one. */
+/** Takes the lock, over any other. The caller holds the command lock and has judged the old lock. */
 export function takeLock(repo: Repo, who: Holder): Progress {
   const text = `${JSON.stringify({ pid: who.pid, session: who.session, started: stamp(repo.now()) })}\n`;
   const agent = who.pid ? identify(Number(who.pid)) : undefined;
@@ -135,7 +137,7 @@ export function releaseLock(repo: Repo): void {
   removeFile(lockPath(repo));
 }
 
-function fateByPid({ pid, started }: Holder & { started: number }, now: number): Lock["agent"] {
+function stateByPid({ pid, started }: Holder & { started: number }, now: number): Lock["agent"] {
   if (!pid) return "unknown";
   if (!identify(Number(pid))) return "gone";
   // A process younger than the lock only has the same pid as the one that took it.

@@ -10,7 +10,7 @@ const schema = z.object({
   boot: z.optional(z.string()),
   /** The identity of the agent's process. */
   agent: z.optional(z.string()),
-  /** The identity of `cycle begin`, until it has shown its result. */
+  /** The identity of the `cycle begin` process, until it has printed its result. */
   beginner: z.optional(z.string()),
   /** When the cycle's latest check began. */
   checkedAt: z.optional(z.number()),
@@ -27,6 +27,6 @@ export type Progress = z.output<typeof schema>;
 export const progress = stateFile("cycle.json", schema, { serial: 0, lock: "" });
 
 /** When the wake that a log line promised really is. */
-export function realDue({ promise }: Progress, logged: number | undefined): number | undefined {
+export function actualDueAt({ promise }: Progress, logged: number | undefined): number | undefined {
   return promise && promise.logged === logged ? promise.due : logged;
 }

@@ -84,11 +84,11 @@ export async function callInfra(host, bot, expression) {
 
 async function bundleLibrary() {
   const modules = [
-    "infra/deadline",
-    "infra/transient",
-    "infra/survey",
+    "infra/running/deadline",
+    "infra/running/transient",
+    "liveness/watchdog/survey",
     "infra/unchanged",
-    "infra/alarm/watchdog-down",
+    "infra/running/watchdog-down",
     "state/bot/open",
     "system/git/repo",
   ];

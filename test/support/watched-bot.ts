@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { planUnits } from "../../src/infra/plan.ts";
-import * as infra from "../../src/infra/status.ts";
+import * as infra from "../../src/infra/installed/status.ts";
+import { planUnits } from "../../src/infra/plan/units.ts";
 import { clockedBot, START } from "./clocked-bot.ts";
 import { writeFile } from "./infra.ts";
 import { addChannel, addHerdr } from "./liveness.ts";

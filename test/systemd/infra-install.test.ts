@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { installedBots } from "../../src/infra/installed.ts";
+import { installedBots } from "../../src/infra/installed/files.ts";
 import { drift, install, interceptSystemctl, STAY, unitFiles, writeFile } from "../support/infra.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";

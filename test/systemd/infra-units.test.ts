@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
-import { environmentAssignment, execArgument } from "../../src/infra/escape.ts";
+import { environmentAssignment, execArgument } from "../../src/infra/plan/escape.ts";
 import { launcher, packageRoot } from "../support/bot.ts";
 import { drift, install, STAY, unitFiles, writeFile } from "../support/infra.ts";
 import { systemdTest } from "../support/systemd.ts";

@@ -1,7 +1,7 @@
 import { findCycle } from "../../ledger/cycle-log/records.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { readLock } from "../../state/lock.ts";
-import { progress, realDue } from "../../state/progress.ts";
+import { actualDueAt, progress } from "../../state/progress.ts";
 import type { Session } from "../../state/sessions.ts";
 import { isWaiting, readWakes } from "../../state/wakes.ts";
 
@@ -12,7 +12,7 @@ import { isWaiting, readWakes } from "../../state/wakes.ts";
 export function isRoutineStop(bot: Bot, before: Session, after: Session): boolean {
   const unusual = ({ failure, unarmed, armed }: Session) => failure || unarmed || (armed?.wakes.length ?? 0) > 1;
   if (unusual(before) || unusual(after) || readLock(bot) || isWaiting(readWakes(bot))) return false;
-  const promised = realDue(progress.read(bot), findCycle(bot)?.due) ?? -Infinity;
+  const promised = actualDueAt(progress.read(bot), findCycle(bot)?.due) ?? -Infinity;
   const due = ({ armed }: Session) => (armed?.fresh && armed.wakes[0]?.at) || promised;
   return bot.now() < due(before) && due(before) <= due(after);
 }

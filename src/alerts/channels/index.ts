@@ -3,12 +3,12 @@ import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readText } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import type { Channel } from "./kinds.ts";
 import { channelScript } from "./script.ts";
 import type { Secret } from "./service.ts";
+import type { Channel } from "./services.ts";
 import { SERVICES } from "./services.ts";
 
-export { CHANNELS, type Channel } from "./kinds.ts";
+export { CHANNELS, type Channel } from "./services.ts";
 
 export interface AddedChannel {
   /** From the bot's root. */

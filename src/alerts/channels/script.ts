@@ -1,5 +1,5 @@
-import type { Channel } from "./kinds.ts";
 import type { Secret } from "./service.ts";
+import type { Channel } from "./services.ts";
 import { SERVICES } from "./services.ts";
 
 /**

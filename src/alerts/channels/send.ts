@@ -3,10 +3,10 @@ import { codeOf } from "../../system/fault.ts";
 import { redact, secretsPath } from "../../system/secrets.ts";
 import { oneLine, printable } from "../../system/text.ts";
 import { duration, SECOND } from "../../system/time.ts";
-import type { Channel } from "./kinds.ts";
 import { post } from "./post.ts";
 import { reasonIn, waitAskedIn } from "./reply.ts";
 import { type Answer, BadVariable, type Notice, type Request, type Service, type Variables } from "./service.ts";
+import type { Channel } from "./services.ts";
 import { SERVICES } from "./services.ts";
 
 /** Well inside the 45 seconds after which the channel's script gives up on us. */

@@ -1,5 +1,4 @@
 import { fit } from "./fit.ts";
-import type { Channel } from "./kinds.ts";
 import { fieldsOf } from "./reply.ts";
 import { BadVariable, bearer, type Service, urlIn } from "./service.ts";
 
@@ -138,5 +137,9 @@ const webhook: Service = {
     receipts: ["*"],
   },
 };
+
+export const CHANNELS = ["slack", "discord", "telegram", "ntfy", "webhook"] as const;
+
+export type Channel = (typeof CHANNELS)[number];
 
 export const SERVICES: Record<Channel, Service> = { slack, discord, telegram, ntfy, webhook };

@@ -1,4 +1,4 @@
-import { CHANNELS } from "../../alerts/channels/kinds.ts";
+import { CHANNELS } from "../../alerts/channels/services.ts";
 import { command, DRY_RUN } from "../../command.ts";
 
 const replies = () => import("../replies/channel.ts");

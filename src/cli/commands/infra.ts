@@ -1,6 +1,6 @@
 import { type Command, command, DRY_RUN, type Reply } from "../../command.ts";
-import type { Outcome } from "../../infra/install.ts";
-import type { InfraStatus } from "../../infra/status.ts";
+import type { Outcome } from "../../infra/install/install.ts";
+import type { InfraStatus } from "../../infra/installed/status.ts";
 import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
@@ -17,7 +17,7 @@ export const infraCommands: Command[] = [
     exits: "0 done · 1 refused, or a unit did not start",
     async run(call) {
       const bot = await call.bot();
-      const outcome = await (await import("../../infra/install.ts")).install(bot);
+      const outcome = await (await import("../../infra/install/install.ts")).install(bot);
       const units = count(outcome.units.length, "unit");
       const done = `${units} installed in ${outcome.folder}.`;
       return outcomeReply(bot, outcome, outcome.changes.length > 0 ? done : `Nothing to change in ${units}.`);
@@ -31,7 +31,7 @@ export const infraCommands: Command[] = [
     exits: "0 done · 1 systemd refused",
     async run(call) {
       const repo = await call.repo();
-      const outcome = await (await import("../../infra/install.ts")).uninstall(repo);
+      const outcome = await (await import("../../infra/install/install.ts")).uninstall(repo);
       const removed = outcome.changes.length;
       return outcomeReply(repo, outcome, removed ? `${count(removed, "unit")} removed.` : "No units are installed.");
     },
@@ -44,7 +44,7 @@ export const infraCommands: Command[] = [
     exits: "0 all are current · 1 some are not",
     async run(call) {
       const bot = await call.bot();
-      const status = (await import("../../infra/status.ts")).infraStatus(bot);
+      const status = (await import("../../infra/installed/status.ts")).infraStatus(bot);
       return { text: statusText(bot, status), json: status, exit: status.ok ? "done" : "refused" };
     },
   }),
@@ -58,7 +58,7 @@ export const infraCommands: Command[] = [
     async run(call) {
       // The reply holds secrets, so only the launcher, which evaluates it, may have it.
       if (!process.env.OPSBOT_EVAL) throw new Fault("unusable", "Run it as: opsbot-core [-C DIR] monitor exec FILE");
-      const { monitorShellCode } = await import("../../infra/monitor-exec.ts");
+      const { monitorShellCode } = await import("../../infra/running/monitor-exec.ts");
       const { code, warnings } = monitorShellCode(await call.botOrLastGood(), call.args[0] ?? "");
       return { text: code, json: null, warnings };
     },

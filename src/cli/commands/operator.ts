@@ -1,4 +1,4 @@
-import { CHANNELS } from "../../alerts/channels/kinds.ts";
+import { CHANNELS } from "../../alerts/channels/services.ts";
 import { command } from "../../command.ts";
 import { asSpan } from "../values.ts";
 

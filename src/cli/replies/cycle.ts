@@ -2,13 +2,13 @@ import type { Reply } from "../../command.ts";
 import type { Pushed } from "../../ledger/push.ts";
 import { bareCheck, peek } from "../../loop/bare-check.ts";
 import { beginCycle } from "../../loop/begin.ts";
+import type { CheckResult } from "../../loop/check-result.ts";
+import type { Wait } from "../../loop/command-lock.ts";
 import { within } from "../../loop/digest/overflow.ts";
 import { digest, hasGateWord, quietLine } from "../../loop/digest/text.ts";
 import { type Closing, endCycle } from "../../loop/end.ts";
 import { extendCycle } from "../../loop/extend.ts";
 import { nextDelay } from "../../loop/next.ts";
-import type { Showing } from "../../loop/showing.ts";
-import type { Wait } from "../../loop/turn.ts";
 import type { Delay } from "../../settings/cadence.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { count } from "../../system/text.ts";
@@ -54,19 +54,19 @@ export async function extend(bot: Bot, span: number): Promise<Reply> {
   return { text: `extended until ${localTime(until, bot.settings.timezone)}`, json: { until: stamp(until) } };
 }
 
-function show(showing: Showing, json: boolean): Reply {
-  const { line, items } = showing.checked;
+function show(result: CheckResult, json: boolean): Reply {
+  const { line, items } = result.checked;
   // A program reads JSON whole, so only the text is paged.
-  const { text, shown } = json ? { text: "", shown: items } : digest(showing);
+  const { text, shown } = json ? { text: "", shown: items } : digest(result);
   const listed = shown.map((item) => ({
     ...item.fields,
     key: item.key,
     input: item.input,
     redelivered: item.shown,
-    gate_word: hasGateWord(showing.bot, item),
+    gate_word: hasGateWord(result.bot, item),
   }));
   const exit = line.outcome === "nothing-new" ? "done" : line.outcome;
-  return { text, json: { ...line, items: listed }, exit, afterwards: () => showing.confirm(shown) };
+  return { text, json: { ...line, items: listed }, exit, afterwards: () => result.confirm(shown) };
 }
 
 function wait(bot: Bot, { who }: Wait): Reply {

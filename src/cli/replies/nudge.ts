@@ -40,6 +40,6 @@ export function described(bot: Bot, nudged: NudgeResult): Reply {
     "restart-failed": `cannot restart ${agent}`,
     "gave-up": "no more restarts",
   }[nudged.outcome];
-  const next = "next" in nudged && nudged.next !== undefined ? stamp(nudged.next) : undefined;
+  const next = "nextAt" in nudged && nudged.nextAt !== undefined ? stamp(nudged.nextAt) : undefined;
   return { text: `${lead} · ${nudged.detail}`, json: { ...nudged, next } };
 }

@@ -63,5 +63,5 @@ async function noBot(why: string): Promise<Fault> {
 }
 
 async function installed() {
-  return (await import("../../infra/installed.ts")).installedBots();
+  return (await import("../../infra/installed/files.ts")).installedBots();
 }

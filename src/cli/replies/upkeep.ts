@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { CODEX_TRUST } from "../../clients/hook-setup.ts";
 import type { Reply } from "../../command.ts";
-import type { Outcome } from "../../infra/install.ts";
+import type { Outcome } from "../../infra/install/install.ts";
 import { commitLine, uncommitted } from "../../operator/init/commit.ts";
 import type { HookFileChange } from "../../operator/upkeep/hook-files.ts";
 import { uninstall } from "../../operator/upkeep/uninstall.ts";

@@ -3,7 +3,7 @@ import { type Attempt, hasReachedAnyone, sendable } from "../../alerts/outbox.ts
 import { alerts } from "../../alerts/store.ts";
 import type { Reply } from "../../command.ts";
 import { timelineOf } from "../../liveness/deadlines.ts";
-import { type Watched, watch } from "../../liveness/watchdog/act.ts";
+import { type WatchdogRun, watch } from "../../liveness/watchdog/act.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { describePause } from "../../state/pause.ts";
@@ -50,7 +50,7 @@ export function attemptLine({ message, script, failure }: Attempt): string {
   return `not told · ${oneLine(script)} · ${failure.error}${failure.permanent ? " (permanent: the channel needs mending)" : ""}`;
 }
 
-function verdict(bot: Bot, { facts, alerts: { open, suspects }, closed, findings }: Watched): string[] {
+function verdict(bot: Bot, { facts, alerts: { open, suspects }, closed, findings }: WatchdogRun): string[] {
   const now = bot.now();
   const lines = [
     ...(facts.pause && timelineOf(facts, now).paused ? [describePause(facts.pause, bot.settings)] : []),
@@ -66,7 +66,7 @@ function verdict(bot: Bot, { facts, alerts: { open, suspects }, closed, findings
   ];
 }
 
-function summary({ alerts: { open }, opened, closed }: Watched) {
+function summary({ alerts: { open }, opened, closed }: WatchdogRun) {
   const ids = (incidents: typeof open) => incidents.map(({ id }) => id);
   return { open: ids(open), opened: ids(opened), closed: ids(closed) };
 }

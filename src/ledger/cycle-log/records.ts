@@ -68,7 +68,7 @@ const SKEW = 2 * SECOND;
 /** The fields that may quote a secret. */
 const FREE_TEXT = ["reason", "summary", "error"];
 
-/** Gives a function that takes the line out again. The caller has the checkout to itself. */
+/** Gives a function that takes the line out again. The caller holds the command lock. */
 export function appendCycle(bot: Bot, line: CheckLine | FinishLine): () => void {
   const path = join(bot.root, CYCLE_LOG);
   // The size must be that of the file which is appended to.

@@ -12,7 +12,7 @@ const KEEP = 2 * DAY;
 /** A roll waits for this much log, twice as old as what is kept, so that it is rare and its files are few. */
 const WORTH_ROLLING = 256 << 10;
 
-/** Moves lines older than 48 hours into the archive. The caller has the checkout to itself. */
+/** Moves lines older than 48 hours into the archive. The caller holds the command lock. */
 export function rollLog(repo: Repo): void {
   const path = join(repo.root, CYCLE_LOG);
   if ((ifPresent(() => statSync(path).size) ?? 0) < WORTH_ROLLING) return;

@@ -10,11 +10,10 @@ import { MINUTE, SECOND } from "../../system/time.ts";
 import { type Facts, isFirstLaunch } from "../facts.ts";
 import { observe, storedFacts } from "../observe.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
-import { nudges, type Prompt } from "./prompts.ts";
-import { restarts } from "./restarts.ts";
+import { nudges, type Prompt, restarts } from "./records.ts";
 
 export type NudgeResult =
-  | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
+  | { outcome: "held"; reason: HoldReason | "busy"; detail: string; nextAt?: number }
   | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"]; detail: string }
   | { outcome: "started" | "start-failed" | "restarted" | "restart-failed" | "gave-up"; detail: string };
 
@@ -47,20 +46,20 @@ export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<N
 }
 
 /** Only one process at a time types into the agent or starts it. */
-export function withAgent<T>(bot: Bot, job: () => Promise<T>, wait = 0): Promise<T | undefined> {
+export function withAgentLock<T>(bot: Bot, job: () => Promise<T>, wait = 0): Promise<T | undefined> {
   return withFileLock(join(bot.stateDir, "nudge.running"), job, wait);
 }
 
 async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
   const decision = decideNudge(facts, bot.now());
   if (decision.action === "hold" || bot.readOnly) return outcomeOf(facts, decision, bot.now());
-  const done = await withAgent(bot, () => {
+  const done = await withAgentLock(bot, () => {
     // Another nudge may have acted since the facts were gathered.
     const latest = { ...storedFacts(bot), agent: facts.agent };
     return carryOut(bot, latest, decideNudge(latest, bot.now()));
   });
-  const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
-  return done ?? { outcome: "held", reason: "busy", detail: "another nudge is running", next };
+  const nextAt = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
+  return done ?? { outcome: "held", reason: "busy", detail: "another nudge is running", nextAt };
 }
 
 async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promise<NudgeResult> {
@@ -93,8 +92,8 @@ async function prompt(
   const sent = await (await runtimeFor(bot)).prompt(bot.settings.loop.prompt);
   if (sent.outcome === "refused") {
     const { state, detail } = sent.agent;
-    const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
-    return { outcome: "held", reason: state === "idle" ? "unknown" : state, detail, next };
+    const nextAt = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
+    return { outcome: "held", reason: state === "idle" ? "unknown" : state, detail, nextAt };
   }
   const confirmed = sent.outcome === "started";
   nudges.write(bot, [...facts.unanswered.slice(-19), { at, kind, cycle: facts.cycles, confirmed }]);
@@ -107,9 +106,14 @@ async function prompt(
 function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): NudgeResult {
   switch (decision.action) {
     case "hold":
-      return { outcome: "held", reason: decision.reason, detail: decision.detail, next: decision.next };
+      return { outcome: "held", reason: decision.reason, detail: decision.detail, nextAt: decision.nextAt };
     case "look":
-      return { outcome: "held", reason: "unknown", detail: "the loop changed while it was being looked at", next: now };
+      return {
+        outcome: "held",
+        reason: "unknown",
+        detail: "the loop changed while it was being looked at",
+        nextAt: now,
+      };
     case "prompt":
       return { outcome: "prompted", kind: decision.kind, detail: decision.detail };
     case "restart":

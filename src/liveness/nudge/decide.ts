@@ -5,7 +5,7 @@ import { allowedAt, isWaiting } from "../../state/wakes.ts";
 import { duration, MINUTE } from "../../system/time.ts";
 import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
 import type { Facts } from "../facts.ts";
-import type { Prompt } from "./prompts.ts";
+import type { Prompt } from "./records.ts";
 
 export type HoldReason =
   | "paused"
@@ -23,7 +23,7 @@ export interface Hold {
   reason: HoldReason;
   detail: string;
   /** When the answer could next change with nothing else happening. */
-  next?: number;
+  nextAt?: number;
 }
 
 export type NudgeDecision =
@@ -40,7 +40,8 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
   if (facts.pause && timeline.paused) {
     return hold("paused", describePause(facts.pause, facts.settings), earliestAfter(now, [pauseEnd(facts.pause)]));
   }
-  if (now < timeline.attended) return hold("attended", "a person is working with the agent", timeline.attended);
+  if (now < timeline.attendedUntil)
+    return hold("attended", "a person is working with the agent", timeline.attendedUntil);
   const { agent } = facts;
   const wanted = decidePrompt(facts, timeline, now);
   // The process of the last cycle may be running outside the runtime, and there must never be a second agent.
@@ -55,9 +56,9 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
 
 /** Whether a wake is held by something that may end at any moment, and so is worth watching for. */
 export function isWakeBlocked(facts: Facts, now: number): boolean {
-  const { paused, attended, failure, overdue } = timelineOf(facts, now);
+  const { paused, attendedUntil, failure, overdueAt } = timelineOf(facts, now);
   const heldByTime =
-    paused || now < attended || (failure && now < overdue) || allowedAt(facts.wakes, facts.settings, now) > now;
+    paused || now < attendedUntil || (failure && now < overdueAt) || allowedAt(facts.wakes, facts.settings, now) > now;
   return isWaiting(facts.wakes) && !heldByTime;
 }
 
@@ -67,43 +68,43 @@ function decidePrompt(
   timeline: Timeline,
   now: number,
 ): Hold | Extract<NudgeDecision, { action: "prompt" }> {
-  const { lock, overdue, grace } = timeline;
+  const { lock, overdueAt, grace } = timeline;
   if (lock.state === "held") {
     // Its process may die at any time, and nothing would tell us.
-    return hold("locked", `${describeLock(lock.lock)} is open`, Math.min(lock.until, now + grace));
+    return hold("locked", `${describeLock(lock.lock)} is open`, Math.min(lock.heldUntil, now + grace));
   }
-  if (timeline.failure && now < overdue) {
+  if (timeline.failure && now < overdueAt) {
     return hold(
       "backoff",
-      `the last turn failed (${timeline.failure.kind}); the next try is in ${duration(overdue - now)}`,
-      overdue,
+      `the last turn failed (${timeline.failure.kind}); the next try is in ${duration(overdueAt - now)}`,
+      overdueAt,
     );
   }
   const silence = facts.last
     ? `the last cycle was ${duration(now - facts.last.at)} ago`
     : "there has been no cycle yet";
   const allowed = isWaiting(facts.wakes) ? allowedAt(facts.wakes, facts.settings, now) : Infinity;
-  const nudgeAt = Math.max(overdue, cooledAt(facts, timeline, "nudge"));
-  const wakeAt = Math.max(allowed, cooledAt(facts, timeline, "wake"));
+  const nudgeAt = Math.max(overdueAt, cooldownUntil(facts, timeline, "nudge"));
+  const wakeAt = Math.max(allowed, cooldownUntil(facts, timeline, "wake"));
   // The cycle would only be told to wait, and the prompt's cooldown would outlast the operation.
   if (facts.otherWriter && now >= Math.min(nudgeAt, wakeAt)) return hold("git", facts.otherWriter, now + grace);
   if (now >= nudgeAt) return { action: "prompt", kind: "nudge", detail: silence };
   if (now >= wakeAt) return { action: "prompt", kind: "wake", detail: "a wake was asked for" };
 
-  const next = Math.min(nudgeAt, wakeAt);
-  if (now >= overdue || now >= allowed) {
-    return hold("cooldown", `the last prompt is unanswered; ${duration(next - now)} to wait`, next);
+  const nextAt = Math.min(nudgeAt, wakeAt);
+  if (now >= overdueAt || now >= allowed) {
+    return hold("cooldown", `the last prompt is unanswered; ${duration(nextAt - now)} to wait`, nextAt);
   }
-  if (!isWaiting(facts.wakes)) return hold("active", `the loop is not quiet: ${silence}`, next);
-  return hold("wake-limit", `the hour's ${facts.settings.liveness.max_wakes_per_hour} wakes are used up`, next);
+  if (!isWaiting(facts.wakes)) return hold("active", `the loop is not quiet: ${silence}`, nextAt);
+  return hold("wake-limit", `the hour's ${facts.settings.liveness.max_wakes_per_hour} wakes are used up`, nextAt);
 }
 
 /** The long cooldown lies only between two nudges. A wake is news, and an unanswered one does not silence the nudge. */
-function cooledAt({ settings: { liveness } }: Facts, { prompts }: Timeline, next: Prompt["kind"]): number {
+function cooldownUntil({ settings: { liveness } }: Facts, { prompts }: Timeline, nextKind: Prompt["kind"]): number {
   const { nudge_cooldown_minutes: long, wake_cooldown_minutes: short } = liveness;
   return Math.max(
     0,
-    ...prompts.map(({ at, kind }) => at + (kind === "nudge" && next === "nudge" ? long : short) * MINUTE),
+    ...prompts.map(({ at, kind }) => at + (kind === "nudge" && nextKind === "nudge" ? long : short) * MINUTE),
   );
 }
 
@@ -113,12 +114,12 @@ function decideRestart(
   { restarts, grace }: Timeline,
   now: number,
 ): NudgeDecision {
-  const backedOff = (restarts.at(-1) ?? -Infinity) + grace * 2 ** (restarts.length - 1);
+  const restartAt = (restarts.at(-1) ?? -Infinity) + grace * 2 ** (restarts.length - 1);
   if (restarts.length >= MAX_RESTARTS) return { action: "give-up", detail };
-  if (now < backedOff) return hold(state, `${detail}; the next restart is in ${duration(backedOff - now)}`, backedOff);
+  if (now < restartAt) return hold(state, `${detail}; the next restart is in ${duration(restartAt - now)}`, restartAt);
   return { action: "restart", detail };
 }
 
-function hold(reason: HoldReason, detail: string, next: number | undefined): Hold {
-  return { action: "hold", reason, detail, next };
+function hold(reason: HoldReason, detail: string, nextAt: number | undefined): Hold {
+  return { action: "hold", reason, detail, nextAt };
 }

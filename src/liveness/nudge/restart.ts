@@ -9,7 +9,7 @@ import type { Bot } from "../../state/bot/open.ts";
 import { describeLock, readLock, releaseLock } from "../../state/lock.ts";
 import { timelineOf } from "../deadlines.ts";
 import { type Facts, hasNeverRun, isFirstLaunch } from "../facts.ts";
-import { restarts } from "./restarts.ts";
+import { restarts } from "./records.ts";
 
 /** Starts the agent if it is certainly gone, resuming the loop's session. The caller is alone with the agent. */
 export async function restartAgent(
@@ -51,7 +51,7 @@ export async function restartAgent(
 /** A lock that names only a session, as Codex's does, would else outlive its agent by an hour. */
 async function releaseDeadLock(bot: Bot, restarted: number): Promise<void> {
   const lock = readLock(bot);
-  if (!lock?.session || lock.agent !== "unknown" || lock.started > restarted || lock.beginner === "alive") return;
+  if (!lock?.session || lock.agent !== "unknown" || lock.started > restarted || lock.beginCommand === "alive") return;
   const note = `${describeLock(lock)} never ended: its agent is gone`;
   await recordStop(bot, { kind: "session-ended", started: lock.started, ended: null, note });
   releaseLock(bot);

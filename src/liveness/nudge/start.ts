@@ -5,7 +5,7 @@ import { requestRun } from "../../state/flags.ts";
 import { Fault } from "../../system/fault.ts";
 import { MINUTE } from "../../system/time.ts";
 import { storedFacts } from "../observe.ts";
-import { type NudgeResult, nudge, withAgent } from "./act.ts";
+import { type NudgeResult, nudge, withAgentLock } from "./act.ts";
 import { restartAgent } from "./restart.ts";
 
 /** A restart by hand. It is not counted, and lifts the limit on restarts. */
@@ -18,7 +18,7 @@ export async function start(bot: Bot, client?: Client): Promise<{ started: Start
       agent: { state: "unknown", detail: "the process that ran the last cycle still runs" },
     };
   };
-  const started = await withAgent(bot, launch, 2 * MINUTE);
+  const started = await withAgentLock(bot, launch, 2 * MINUTE);
   if (!started) throw new Fault("refused", "A nudge is still busy with the agent. Try again in a minute.");
   if (started.outcome !== "started" || started.agent.state === "gone") return { started };
   const nudged = await nudge(bot);

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { armDeadline } from "../../infra/deadline.ts";
-import { startTransient } from "../../infra/transient.ts";
+import { armDeadline } from "../../infra/running/deadline.ts";
+import { startTransient } from "../../infra/running/transient.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
@@ -21,11 +21,11 @@ export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: NudgeResult; warn
   const facts = storedFacts(bot);
   const now = bot.now();
   const after = nudged.outcome === "held" ? nudged : decideNudge(facts, now);
-  const next = "reason" in after ? after.next : now + bot.settings.liveness.grace_minutes * MINUTE;
+  const nextAt = "reason" in after ? after.nextAt : now + bot.settings.liveness.grace_minutes * MINUTE;
   const needsWaiter = isWakeBlocked(facts, now) && (await withFileLock(waiterLock(bot), () => true));
   const errors = [
     needsWaiter && startTransient(bot, "wake", ["await-wake"], SHIFT + 3 * MINUTE),
-    armDeadline(bot, "nudge", next),
+    armDeadline(bot, "nudge", nextAt),
   ];
   return { nudged, warnings: errors.filter((error) => typeof error === "string") };
 }

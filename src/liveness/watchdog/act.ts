@@ -10,21 +10,20 @@ import { timelineOf } from "../deadlines.ts";
 import type { Facts } from "../facts.ts";
 import { observe } from "../observe.ts";
 import { decideWatchdog, type WatchdogDecision } from "./decide.ts";
-import { firstWatch } from "./first-watch.ts";
 import { observeHealth } from "./health.ts";
-import { noteWatchdogRun } from "./last-run.ts";
-import { isWorthALook } from "./loop-trouble.ts";
+import { needsAgentState } from "./loop-finding.ts";
+import { firstWatch, noteWatchdogRun } from "./records.ts";
 
-export interface Watched extends WatchdogDecision {
+export interface WatchdogRun extends WatchdogDecision {
   facts: Facts;
   warnings: string[];
 }
 
 /** Opens and closes incidents, and puts their messages in the outbox. It sends nothing. */
-export async function watch(bot: Bot): Promise<Watched> {
+export async function watch(bot: Bot): Promise<WatchdogRun> {
   const health = await observeHealth(bot);
-  const facts = await observe(bot, (stored) => isWorthALook(timelineOf(stored, bot.now()), bot.now()));
-  if (!facts.last && facts.watchedSince === undefined) firstWatch.write(bot, bot.now());
+  const facts = await observe(bot, (stored) => needsAgentState(timelineOf(stored, bot.now()), bot.now()));
+  if (!facts.last && facts.firstWatchedAt === undefined) firstWatch.write(bot, bot.now());
 
   const stored = alerts.read(bot);
   let decision = decideWatchdog(facts, health, stored, bot.now());
@@ -46,8 +45,8 @@ export async function watch(bot: Bot): Promise<Watched> {
 
 /** Brings the committed record in step with the incidents. */
 async function keepOutages(bot: Bot, facts: Facts, { open }: Alerts): Promise<void> {
-  const { lock, paused, recovered = 0 } = timelineOf(facts, bot.now());
-  await endOutages(bot, recovered, () => openOutages(bot).filter(({ started }) => started < recovered));
+  const { lock, paused, recoveredAt = 0 } = timelineOf(facts, bot.now());
+  await endOutages(bot, recoveredAt, () => openOutages(bot).filter(({ started }) => started < recoveredAt));
   const stop = open.find(({ key }) => key === LOOP);
   if (!stop || paused) return;
   const kind = lock.state === "abandoned" ? lock.kind : stop.cause === "restart-limit" ? "session-ended" : "stopped";

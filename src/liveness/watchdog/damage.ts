@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { lastDrill } from "../../alerts/last-drill.ts";
 import { alerts } from "../../alerts/store.ts";
-import { lastDrill } from "../../operator/drill/last-drill.ts";
 import { installation } from "../../state/installation.ts";
 import { itemsFile } from "../../state/items.ts";
 import { latestPause } from "../../state/pause.ts";
@@ -13,8 +13,7 @@ import { listFolder } from "../../system/files/files.ts";
 import { isDiskFault } from "../../system/files/memory-fallback.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { shellQuote } from "../../system/text.ts";
-import { nudges } from "../nudge/prompts.ts";
-import { restarts } from "../nudge/restarts.ts";
+import { nudges, restarts } from "../nudge/records.ts";
 
 export interface Damage {
   /** Which files, and what became of each. */

@@ -7,8 +7,8 @@ import { pauseEnd } from "../../state/pause.ts";
 import { HOUR, MINUTE, wholeSeconds } from "../../system/time.ts";
 import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
 import type { Facts, Health } from "../facts.ts";
-import { isWorthALook, loopTrouble } from "./loop-trouble.ts";
-import { otherTroubles } from "./other-troubles.ts";
+import { loopFinding, needsAgentState } from "./loop-finding.ts";
+import { otherFindings } from "./other-findings.ts";
 
 export interface WatchdogDecision {
   /** What to store. */
@@ -20,13 +20,13 @@ export interface WatchdogDecision {
   /** The escalation scripts that have a message due. */
   send: string[];
   /** When the answer could next change with nothing else happening. */
-  next?: number;
+  nextAt?: number;
 }
 
 export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now: number): WatchdogDecision {
   const timeline = timelineOf(facts, now);
-  const loop = loopTrouble(facts, timeline, now);
-  const findings = [...(loop ? [loop] : []), ...otherTroubles(facts, health, now)];
+  const loop = loopFinding(facts, timeline, now);
+  const findings = [...(loop ? [loop] : []), ...otherFindings(facts, health, now)];
   const found = (key: string) => findings.find((finding) => finding.key === key);
   const deadlines: (number | undefined)[] = [];
 
@@ -44,7 +44,7 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
   for (const incident of alerts.open) {
     const finding = found(incident.key);
     const { event, at } = nextWord(facts, incident, finding, now);
-    const due = Math.max(at, timeline.alertsFrom);
+    const due = Math.max(at, timeline.alertsHeldUntil);
     if (now >= due) alerts = repeatIncident(facts, alerts, incident, { event, finding }, now);
     else alerts = requeueIfUntold(facts, alerts, incident, finding, now);
   }
@@ -54,9 +54,9 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
   for (const finding of timeline.paused ? [] : findings) {
     if (alerts.open.some(({ key }) => key === finding.key)) continue;
     const seen = Math.min(before.suspects[finding.key] ?? now, now);
-    const began = finding.began !== undefined && finding.began <= now + timeline.grace ? finding.began : seen;
-    const due = Math.max(began + finding.patience, timeline.alertsFrom);
-    if (now >= due) alerts = openIncident(facts, alerts, finding, finding.since ?? began, now);
+    const beganAt = finding.beganAt !== undefined && finding.beganAt <= now + timeline.grace ? finding.beganAt : seen;
+    const due = Math.max(beganAt + finding.patience, timeline.alertsHeldUntil);
+    if (now >= due) alerts = openIncident(facts, alerts, finding, finding.since ?? beganAt, now);
     else {
       suspects[finding.key] = seen;
       deadlines.push(due);
@@ -73,19 +73,19 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
   }));
   deadlines.push(
     ...alerts.open.map((incident) =>
-      Math.max(nextWord(facts, incident, found(incident.key), now).at, timeline.alertsFrom),
+      Math.max(nextWord(facts, incident, found(incident.key), now).at, timeline.alertsHeldUntil),
     ),
     ...offers.map(({ at }) => at),
     ...thingsToWatch(facts, health, timeline, alerts, now),
   );
   const send = offers.filter(({ at }) => at <= now).map(({ script }) => script);
-  return { alerts, findings, opened: alerts.open.slice(carried), closed, send, next: earliestAfter(now, deadlines) };
+  return { alerts, findings, opened: alerts.open.slice(carried), closed, send, nextAt: earliestAfter(now, deadlines) };
 }
 
-function hasCycledSince({ hostBreak }: Facts, { recovered = 0 }: Timeline, { after = 0 }: Incident): boolean {
+function hasCycledSince({ hostBreak }: Facts, { recoveredAt = 0 }: Timeline, { after = 0 }: Incident): boolean {
   // A time from before the clock went back is later than the cycles that followed it.
   const outrun = hostBreak?.cyclesBefore !== undefined && after > hostBreak.at;
-  return recovered > after || (outrun && recovered >= wholeSeconds(hostBreak.at));
+  return recoveredAt > after || (outrun && recoveredAt >= wholeSeconds(hostBreak.at));
 }
 
 /** When an open incident is next spoken of, and how. */
@@ -104,13 +104,13 @@ function thingsToWatch(
   alerts: Alerts,
   now: number,
 ): (number | undefined)[] {
-  const { grace, overdue, silent } = timeline;
+  const { grace, overdueAt, outageAt } = timeline;
   if (timeline.paused) return [pauseEnd(facts.pause)];
   const stopped = alerts.open.some(({ key }) => key === LOOP);
   // Nothing tells us of a dialog, or of the commit that follows an edit, so those are looked for each grace period.
-  const polling = (!stopped && isWorthALook(timeline, now)) || now - (health.settingsSaved ?? 0) < 5 * grace;
+  const polling = (!stopped && needsAgentState(timeline, now)) || now - (health.settingsSavedAt ?? 0) < 5 * grace;
   return [
-    ...(stopped ? [] : [overdue, silent, timeline.attended]),
+    ...(stopped ? [] : [overdueAt, outageAt, timeline.attendedUntil]),
     polling ? now + grace : undefined,
     facts.wakes.limited && facts.wakes.limited.at + HOUR,
   ];

@@ -11,25 +11,25 @@ import { ifPresent } from "../../system/files/files.ts";
 import { MINUTE } from "../../system/time.ts";
 import type { Health, Streak } from "../facts.ts";
 import { mendState } from "./damage.ts";
-import { lastSurvey } from "./last-survey.ts";
+import { lastSurvey } from "./records.ts";
 
 export async function observeHealth(bot: Bot): Promise<Health> {
   const channels = keepChannels(bot);
   return {
     settingsFault: bot.settingsFault,
-    settingsSaved: settingsSaved(bot),
+    settingsSavedAt: settingsSavedAt(bot),
     damage: await mendState(bot),
     parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
     inputs: failingInputs(bot),
     commit: failingCommits(bot),
     push: readPushRecord(bot).failing,
-    units: await unitTroubles(bot),
+    units: await unitFindings(bot),
     channels: channels.map(({ name }) => name),
     lostChannels: channels.filter(({ lost }) => lost),
   };
 }
 
-export function settingsSaved(bot: Bot): number | undefined {
+export function settingsSavedAt(bot: Bot): number | undefined {
   return ifPresent(() => statSync(join(bot.root, SETTINGS_FILE)).mtimeMs);
 }
 
@@ -77,7 +77,7 @@ function failingCommits(bot: Bot): Streak | undefined {
 }
 
 /** Asking systemd costs as much as the rest of a run, so healthy units are surveyed only a few times per limit. */
-async function unitTroubles(bot: Bot): Promise<Health["units"]> {
+async function unitFindings(bot: Bot): Promise<Health["units"]> {
   if (!installation.read(bot)) return [];
   const before = lastSurvey.read(bot);
   const fresh = Math.abs(bot.now() - before.at) < (bot.settings.liveness.failing_minutes * MINUTE) / 4;

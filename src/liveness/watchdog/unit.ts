@@ -1,25 +1,25 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { recoveryText } from "../../alerts/messages.ts";
 import { enqueue } from "../../alerts/outbox.ts";
-import { startSenderUnit } from "../../alerts/sender-unit.ts";
 import { alerts } from "../../alerts/store.ts";
-import { clearWatchdogDown, readWatchdogDown } from "../../infra/alarm/watchdog-down.ts";
-import { armDeadline } from "../../infra/deadline.ts";
+import { armDeadline } from "../../infra/running/deadline.ts";
+import { startSenderUnit } from "../../infra/running/transient.ts";
+import { clearWatchdogDown, readWatchdogDown } from "../../infra/running/watchdog-down.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
-import { type Watched, watch } from "./act.ts";
-import { settingsSaved } from "./health.ts";
+import { type WatchdogRun, watch } from "./act.ts";
+import { settingsSavedAt } from "./health.ts";
 
 /**
  * A run of the watchdog's unit, which then arranges its own next run. Each script sends from a transient unit, so that
  * one which hangs holds up neither the others nor the next deadline.
  */
-export async function watchAsUnit(bot: Bot): Promise<Watched> {
-  const saved = settingsSaved(bot);
+export async function watchAsUnit(bot: Bot): Promise<WatchdogRun> {
+  const saved = settingsSavedAt(bot);
   const watched = await watch(bot);
   const warnings = [...watched.warnings];
-  const unarmed = armDeadline(bot, "watchdog", watched.next);
+  const unarmed = armDeadline(bot, "watchdog", watched.nextAt);
   if (unarmed) warnings.push(unarmed);
 
   const unstarted = watched.send.flatMap((script) => startSenderUnit(bot, script) ?? []);
@@ -32,12 +32,12 @@ export async function watchAsUnit(bot: Bot): Promise<Watched> {
   if (unstarted.length > 0 || untried) await (await import("../../alerts/deliver.ts")).deliverAll(bot);
   await announceOwnRecovery(bot, watched);
   // The path unit does not see a save while this service runs.
-  if (settingsSaved(bot) !== saved) requestRun(bot, "watchdog");
+  if (settingsSavedAt(bot) !== saved) requestRun(bot, "watchdog");
   return { ...watched, warnings: [...warnings, ...unstarted] };
 }
 
 /** The unit that stands in for a broken watchdog can raise the alarm, but cannot know when it is over. */
-async function announceOwnRecovery(bot: Bot, { facts, alerts: { open } }: Watched): Promise<void> {
+async function announceOwnRecovery(bot: Bot, { facts, alerts: { open } }: WatchdogRun): Promise<void> {
   const down = readWatchdogDown(bot);
   if (!down) return;
   if (bot.settings.liveness.notify_recovery) {

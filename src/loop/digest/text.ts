@@ -4,8 +4,8 @@ import type { Item } from "../../state/items.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { count, oneLine, printable } from "../../system/text.ts";
 import type { Checked } from "../check.ts";
+import type { CheckResult } from "../check-result.ts";
 import { sourceOf } from "../items/backlog.ts";
-import type { Showing } from "../showing.ts";
 import { setAside, within } from "./overflow.ts";
 import { fillPage, type Render } from "./page.ts";
 
@@ -14,7 +14,7 @@ const FAILURES = 0.15;
 const NAMED_SOURCES = 5;
 
 /** The text that the agent reads, and the items that it holds. Those that do not fit stay open for the next cycle. */
-export function digest({ bot, checked, inCycle }: Showing): { text: string; shown: Item[] } {
+export function digest({ bot, checked, inCycle }: CheckResult): { text: string; shown: Item[] } {
   const { line, items } = checked;
   if (line.outcome === "nothing-new") return { text: quietLine(line), shown: [] };
 

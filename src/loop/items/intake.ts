@@ -39,7 +39,7 @@ type InboxReading = Reading & Required<Pick<Intake, "deposits" | "unread">>;
 const MARGIN = 30 * MINUTE;
 
 /** `variables` go to the heartbeats, besides the usual ones. */
-export async function gather(bot: Bot, variables: Record<string, string> = {}): Promise<Intake> {
+export async function readInputs(bot: Bot, variables: Record<string, string> = {}): Promise<Intake> {
   const at = wholeSeconds(bot.now());
   const stored = readWatermark(bot);
   // A watermark ahead of the clock would hide everything that arrives until then.
@@ -59,7 +59,14 @@ export async function gather(bot: Bot, variables: Record<string, string> = {}): 
   if (readings.length === 0) {
     failed.push({ input: "heartbeat.d", error: "there is no input: opsbot.d/heartbeat.d/ has no executable script" });
   }
-  return { at, watermark, failed, deposits: inbox?.deposits ?? [], unread: inbox?.unread, ...sift(bot, readings, at) };
+  return {
+    at,
+    watermark,
+    failed,
+    deposits: inbox?.deposits ?? [],
+    unread: inbox?.unread,
+    ...selectUnseen(bot, readings, at),
+  };
 }
 
 /** A heartbeat is run and read whole, or not run at all: it may never print the same items again. */
@@ -105,7 +112,7 @@ function readInbox(bot: Bot, backlog: Backlog, heartbeats: readonly Reading[]): 
   return inbox;
 }
 
-function sift(bot: Bot, readings: readonly Reading[], at: number): Pick<Intake, "inputs" | "fresh" | "keys"> {
+function selectUnseen(bot: Bot, readings: readonly Reading[], at: number): Pick<Intake, "inputs" | "fresh" | "keys"> {
   const unseen = unseenKeys(
     bot,
     readings.flatMap(({ reports }) => reports.flatMap((report) => report.keys)),

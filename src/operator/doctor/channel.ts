@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { CHANNELS } from "../../alerts/channels/kinds.ts";
-import { SERVICES } from "../../alerts/channels/services.ts";
+import { CHANNELS, SERVICES } from "../../alerts/channels/services.ts";
 import { channelsOf, lostChannelAdvice } from "../../alerts/kept-channels.ts";
+import { lastDrill } from "../../alerts/last-drill.ts";
 import { alerts } from "../../alerts/store.ts";
 import type { Script } from "../../scripts/find.ts";
 import type { Bot } from "../../state/bot/open.ts";
@@ -10,7 +10,6 @@ import { commandLine } from "../../system/launcher/command-line.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
 import { count, oneLine, shellQuote } from "../../system/text.ts";
 import { localTime } from "../../system/zone.ts";
-import { lastDrill } from "../drill/last-drill.ts";
 import { type Answer, editLine, no, unsure, yes } from "./check.ts";
 
 export function secretsAnswers({ settings }: Bot): Answer[] {

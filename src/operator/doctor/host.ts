@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { hookStatus } from "../../agent/hook-files/status.ts";
 import { HOOK_SETUP } from "../../clients/hook-setup.ts";
-import { infraStatus, type UnitStatus } from "../../infra/status.ts";
+import { infraStatus, type UnitStatus } from "../../infra/installed/status.ts";
 import { clientIn } from "../../settings/client.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";

@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { timeSpan, transientArgument } from "../../infra/escape.ts";
-import { createTransient, SPARE_CHILDREN, transientsOf } from "../../infra/transient.ts";
+import { timeSpan, transientArgument } from "../../infra/plan/escape.ts";
+import { createTransient, SPARE_CHILDREN, transientsOf } from "../../infra/running/transient.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { Fault } from "../../system/fault.ts";

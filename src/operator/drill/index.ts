@@ -1,3 +1,4 @@
+import { lastDrill } from "../../alerts/last-drill.ts";
 import { withScriptWorking } from "../../alerts/outbox.ts";
 import { alerts } from "../../alerts/store.ts";
 import type { Bot } from "../../state/bot/open.ts";
@@ -8,7 +9,6 @@ import { noChannel } from "../doctor/channel.ts";
 import { type Check, no, yes } from "../doctor/check.ts";
 import { drillAgent } from "./agent.ts";
 import { runLikeWatchdog } from "./in-unit.ts";
-import { lastDrill } from "./last-drill.ts";
 import { type Trial, trialSchema } from "./trial.ts";
 
 export interface Drilled {

@@ -1,6 +1,6 @@
 import { cyclesBackwards, endsOutage, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
 import { readOutages } from "../../ledger/outages.ts";
-import { firstWatch } from "../../liveness/watchdog/first-watch.ts";
+import { firstWatch } from "../../liveness/watchdog/records.ts";
 import { type LoggedNudge, nudgeLog, pauseLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";

@@ -1,5 +1,5 @@
 import { LOOP } from "../../alerts/finding.ts";
-import type { UnitStatus } from "../../infra/status.ts";
+import type { UnitStatus } from "../../infra/installed/status.ts";
 import { decideNudge } from "../../liveness/nudge/decide.ts";
 import { count } from "../../system/text.ts";
 import { duration, MINUTE } from "../../system/time.ts";
@@ -51,7 +51,7 @@ function* loop(seen: StatusFacts): Generator<Concern> {
       ? `Run: ${facts.command} start`
       : `Give the agent its loop prompt: ${facts.command} nudge --now`;
     yield problem("no-cycle", "the loop has not run yet", "no cycle has been logged", advice);
-  } else if (now >= timeline.overdue || timeline.failure || timeline.lock.state === "abandoned") {
+  } else if (now >= timeline.overdueAt || timeline.failure || timeline.lock.state === "abandoned") {
     const nudge = decideNudge(facts, now);
     const advice = nudge.action === "hold" ? `The nudge waits: ${nudge.detail}.` : `Run: ${facts.command} nudge`;
     const detail =

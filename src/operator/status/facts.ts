@@ -1,12 +1,12 @@
 import { hasReachedAnyone, sendable, settle } from "../../alerts/outbox.ts";
 import { alerts, type Message } from "../../alerts/store.ts";
-import type { InfraStatus } from "../../infra/status.ts";
+import type { InfraStatus } from "../../infra/installed/status.ts";
 import { type Timeline, timelineOf } from "../../liveness/deadlines.ts";
 import type { Facts, Health } from "../../liveness/facts.ts";
 import { observe } from "../../liveness/observe.ts";
 import { decideWatchdog, type WatchdogDecision } from "../../liveness/watchdog/decide.ts";
 import { observeHealth } from "../../liveness/watchdog/health.ts";
-import { lastWatchdogRun } from "../../liveness/watchdog/last-run.ts";
+import { lastWatchdogRun } from "../../liveness/watchdog/records.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { messageOf } from "../../system/fault.ts";
@@ -54,7 +54,7 @@ export async function gatherStatusFacts(bot: Bot): Promise<StatusFacts> {
 async function readUnits(bot: Bot): Promise<Units> {
   if (!installation.read(bot)) return { state: "absent" };
   try {
-    return { state: "known", ...(await import("../../infra/status.ts")).infraStatus(bot) };
+    return { state: "known", ...(await import("../../infra/installed/status.ts")).infraStatus(bot) };
   } catch (error) {
     return { state: "unknown", why: messageOf(error) };
   }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { hasReachedAnyone } from "../../alerts/outbox.ts";
-import type { State } from "../../infra/status.ts";
+import type { State } from "../../infra/installed/status.ts";
 import { findCycle, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
 import type { AgentState } from "../../runtime/runtime.ts";
 import { scriptsAt } from "../../scripts/find.ts";
@@ -62,7 +62,7 @@ export async function readStatus(given: Bot): Promise<Status> {
 
 /** Every bot that has units for this user. One that cannot be read is listed as that. */
 export async function readAllStatuses(now: Clock): Promise<Status[]> {
-  const { installedBots } = await import("../../infra/installed.ts");
+  const { installedBots } = await import("../../infra/installed/files.ts");
   const statuses: Status[] = [];
   // One at a time: a bot's calls to git and systemctl block, and would use up another's time limit for its runtime.
   for (const { name, root } of installedBots()) {
@@ -98,7 +98,7 @@ function detailsOf(bot: Bot, seen: StatusFacts): Details {
     timezone: facts.settings.timezone,
     pause: pause && timeline.paused ? { ...pause, since: stamp(pause.since), until: stored(pause.until) } : null,
     lastCycle: last ? { at: stamp(last.at), outcome: last.outcome } : null,
-    promisedWake: stored(facts.last?.due),
+    promisedWake: stored(facts.last?.dueAt),
     lock: { state: timeline.lock.state, detail: lockDetail(timeline.lock) },
     agent: { state: agent?.state ?? "unknown", detail: agent?.detail ?? "" },
     incidents: decision.alerts.open

@@ -4,8 +4,8 @@ import { oursIn } from "../../agent/hook-files/compare.ts";
 import { readHookFile } from "../../agent/hook-files/file.ts";
 import { hookFilePath, type Target } from "../../agent/hook-files/target.ts";
 import { keptChannelsRoot } from "../../alerts/kept-channels.ts";
-import { type Outcome, uninstall as uninstallUnits } from "../../infra/install.ts";
-import { withAgent } from "../../liveness/nudge/act.ts";
+import { type Outcome, uninstall as uninstallUnits } from "../../infra/install/install.ts";
+import { withAgentLock } from "../../liveness/nudge/act.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Stopped } from "../../runtime/runtime.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
@@ -37,7 +37,7 @@ export async function uninstall(repo: Repo): Promise<Uninstalled> {
 
   // The agent goes first, since the record of the units says where its server is. No nudge can restart it meanwhile.
   const end = async () => ({ agent: await stopAgent(bot), units: installed ? await uninstallUnits(repo) : null });
-  const ended = await (bot && !bot.readOnly ? withAgent(bot, end, 2 * MINUTE) : end());
+  const ended = await (bot && !bot.readOnly ? withAgentLock(bot, end, 2 * MINUTE) : end());
   if (!ended) throw new Fault("refused", "A nudge is still busy with the agent. Try again in a minute.");
   const hooks = targetsOf(repo, "project").map((target) => clearHookFile(target, bot?.settings, repo.readOnly));
   return { ...ended, hooks, kept: dataOf(repo, bot, hooks) };

@@ -1,4 +1,4 @@
-import { install, type Outcome } from "../../infra/install.ts";
+import { install, type Outcome } from "../../infra/install/install.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { type HookFileChange, refreshHookFile, targetsOf } from "./hook-files.ts";
 import { hasUnits } from "./units.ts";

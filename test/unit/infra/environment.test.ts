@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { unitEnvironment } from "../../../src/infra/environment.ts";
+import { unitEnvironment } from "../../../src/infra/plan/environment.ts";
 
 test("units get the shell's tools and agent variables, and neither npm's folders nor anything else", () => {
   const PATH = "/p/node_modules/.bin:/npm/lib/node-gyp-bin:.::/home/a/bin:/usr/bin:/home/a/bin";

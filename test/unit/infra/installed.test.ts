@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { pointsAt } from "../../../src/infra/installed.ts";
+import { pointsAt } from "../../../src/infra/installed/files.ts";
 
 test.each([
   ["WorkingDirectory=/srv/ops", true],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { planUnits } from "../../../src/infra/plan.ts";
-import { renderUnit } from "../../../src/infra/render.ts";
+import { renderUnit } from "../../../src/infra/plan/render.ts";
+import { planUnits } from "../../../src/infra/plan/units.ts";
 import { openBot } from "../../../src/state/bot/open.ts";
 import { findRepo } from "../../../src/system/git/repo.ts";
 import { makeBot } from "../../support/bot.ts";

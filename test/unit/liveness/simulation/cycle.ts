@@ -48,7 +48,7 @@ function close(world: World, at: number, answered: number): number {
   const { now } = world.clock;
   const seconds = policy.beginsAgain(answered) ? 0 : cadenceDelay(SETTINGS, disk.arrival, now).seconds;
   const due = wholeSeconds(now + (seconds + 0.5) * SECOND);
-  Object.assign(disk, { last: { at, due }, completed: at, lock: undefined });
+  Object.assign(disk, { last: { at, dueAt: due }, completedAt: at, lock: undefined });
   policy.requestRun();
 
   world.counts.cycles++;

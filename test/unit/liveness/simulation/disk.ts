@@ -1,11 +1,11 @@
 import { type Alerts, NO_ALERTS } from "../../../../src/alerts/store.ts";
 import type { Facts } from "../../../../src/liveness/facts.ts";
-import type { Prompt } from "../../../../src/liveness/nudge/prompts.ts";
+import type { Prompt } from "../../../../src/liveness/nudge/records.ts";
 import { NO_WAKES } from "../../../../src/state/wakes.ts";
 import { START } from "./scenario.ts";
 
 /** What the product stores. It outlives a reboot. */
-export interface Disk extends Pick<Facts, "last" | "completed" | "cycles" | "wakes" | "hostBreak" | "restarts"> {
+export interface Disk extends Pick<Facts, "last" | "completedAt" | "cycles" | "wakes" | "hostBreak" | "restarts"> {
   lock?: { started: number; extendedUntil?: number };
   /** The process that began the last cycle. */
   pid?: number;
@@ -28,8 +28,8 @@ export function factsFrom(disk: Disk, settings: Facts["settings"], livePid: numb
     host: "simulated",
     command: "opsbot-core",
     last,
-    completed: disk.completed,
-    watchedSince: last ? undefined : START,
+    completedAt: disk.completedAt,
+    firstWatchedAt: last ? undefined : START,
     cycles,
     agentAlive,
     lock: lock && {

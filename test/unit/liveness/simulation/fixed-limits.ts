@@ -41,9 +41,15 @@ export function fixedLimits(world: World): Policy {
   }
 
   function watchdog(): void {
-    const { completed = START } = disk;
-    if (minutesSince(disk.last?.at) < liveness.watchdog_minutes || told === completed) return;
-    const alert = { event: "alert" as const, incident: `${completed}`, cause: "silent", text: "silent", at: clock.now };
-    if (CHANNELS.filter((channel) => send(world, channel, alert)).length > 0) told = completed;
+    const { completedAt = START } = disk;
+    if (minutesSince(disk.last?.at) < liveness.watchdog_minutes || told === completedAt) return;
+    const alert = {
+      event: "alert" as const,
+      incident: `${completedAt}`,
+      cause: "silent",
+      text: "silent",
+      at: clock.now,
+    };
+    if (CHANNELS.filter((channel) => send(world, channel, alert)).length > 0) told = completedAt;
   }
 }

@@ -5,7 +5,7 @@ import { timelineOf } from "../../../../src/liveness/deadlines.ts";
 import type { Facts, Health } from "../../../../src/liveness/facts.ts";
 import { decideNudge, isWakeBlocked, type NudgeDecision } from "../../../../src/liveness/nudge/decide.ts";
 import { decideWatchdog } from "../../../../src/liveness/watchdog/decide.ts";
-import { isWorthALook } from "../../../../src/liveness/watchdog/loop-trouble.ts";
+import { needsAgentState } from "../../../../src/liveness/watchdog/loop-finding.ts";
 import { allowedAt, isWaiting, withDelivery, withRequest } from "../../../../src/state/wakes.ts";
 import { MINUTE, SECOND } from "../../../../src/system/time.ts";
 import { launch, livePid, prompt } from "./agent.ts";
@@ -103,7 +103,7 @@ export function opsbot(world: World): Policy {
     const nudged = yield* nudge();
     const after = nudged.action === "hold" ? nudged : decideNudge(stored(), clock.now);
     if (isWakeBlocked(stored(), clock.now)) startTransient("wake", awaitWake);
-    nudgeUnit.arm(after.action === "hold" ? after.next : clock.now + GRACE);
+    nudgeUnit.arm(after.action === "hold" ? after.nextAt : clock.now + GRACE);
   }
 
   function* awaitWake(): Steps {
@@ -114,10 +114,10 @@ export function opsbot(world: World): Policy {
 
   function watchAsUnit(): void {
     const facts = stored();
-    const seen = isWorthALook(timelineOf(facts, clock.now), clock.now) ? withLook(facts) : facts;
+    const seen = needsAgentState(timelineOf(facts, clock.now), clock.now) ? withLook(facts) : facts;
     const decision = decideWatchdog(seen, HEALTH, disk.alerts, clock.now);
     disk.alerts = decision.alerts;
-    watchdogUnit.arm(decision.next);
+    watchdogUnit.arm(decision.nextAt);
     for (const script of decision.send) startTransient(script, () => deliver(script));
   }
 

@@ -1,7 +1,7 @@
 import { readlinkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { planUnits } from "../../../../src/infra/plan.ts";
+import { planUnits } from "../../../../src/infra/plan/units.ts";
 import { openBot } from "../../../../src/state/bot/open.ts";
 import { findRepo } from "../../../../src/system/git/repo.ts";
 import { makeBot, packageRoot, run } from "../../../support/bot.ts";

@@ -2,7 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { keptChannelsRoot } from "../../../../src/alerts/kept-channels.ts";
-import { markerLine } from "../../../../src/infra/marker.ts";
+import { markerLine } from "../../../../src/system/systemd/unit-files.ts";
 import { launcher, makeBot } from "../../../support/bot.ts";
 import { clockedBot, minute } from "../../../support/clocked-bot.ts";
 import { writeFile } from "../../../support/infra.ts";

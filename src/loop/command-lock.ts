@@ -12,7 +12,7 @@ export interface Wait {
 }
 
 /** Runs one cycle command at a time. The cycle's lock spans commands; this covers the time that one is running. */
-export async function inTurn<T>(bot: Bot, command: () => Promise<T>, patience = 0): Promise<T | Wait> {
+export async function withCommandLock<T>(bot: Bot, command: () => Promise<T>, patience = 0): Promise<T | Wait> {
   const run = async () => {
     await clearOurIndexLock(bot);
     await clearKilledPush(bot);

@@ -1,30 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { listFolder, readText } from "../system/files/files.ts";
-import { configHome } from "../system/files/folders.ts";
-import { managerUnitFolder } from "../system/systemd/systemctl.ts";
-import { execArgument } from "./escape.ts";
-import { type Marker, markerIn } from "./marker.ts";
-
-export interface UnitFile {
-  name: string;
-  text: string;
-  marker?: Marker;
-}
-
-/** Every unit file with a name like ours, whoever owns it. */
-export function readUnitFiles(folder: string): Map<string, UnitFile> {
-  const files = new Map<string, UnitFile>();
-  for (const name of listFolder(folder).sort()) {
-    const path = join(folder, name);
-    if (!/^opsbot-[\w.-]+\.(service|timer|path)$/.test(name)) continue;
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) continue;
-    const text = readText(path);
-    if (text !== undefined) files.set(name, { name, text, marker: markerIn(text) });
-  }
-  return files;
-}
+import { listFolder, readText } from "../../system/files/files.ts";
+import { configHome } from "../../system/files/folders.ts";
+import { managerUnitFolder } from "../../system/systemd/systemctl.ts";
+import { isSameFolder, type Marker, readUnitFiles } from "../../system/systemd/unit-files.ts";
+import { execArgument } from "../plan/escape.ts";
 
 /** The bots that have units for this user, by name. */
 export function installedBots(folder = findUnitFolder().folder): { name: string; root: string; units: string[] }[] {
@@ -44,10 +25,6 @@ export function findUnitFolder(fallback = join(configHome(), "systemd/user")): {
   } catch {
     return { folder: fallback, reachable: false };
   }
-}
-
-export function isSameFolder(path: string, root: string): boolean {
-  return path === root || (existsSync(path) && realpathSync(path) === root);
 }
 
 /** Whether the checkout that installed a unit has been moved or deleted. */

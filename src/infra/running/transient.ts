@@ -1,15 +1,15 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import type { Bot } from "../state/bot/open.ts";
-import { installation } from "../state/installation.ts";
-import { messageOf } from "../system/fault.ts";
-import { ifPresent, listFolder, readText } from "../system/files/files.ts";
-import { runtimeFolder } from "../system/files/folders.ts";
-import { launcher } from "../system/package.ts";
-import { systemctl, systemdRun } from "../system/systemd/systemctl.ts";
-import { shortHash } from "../system/text.ts";
-import { MINUTE } from "../system/time.ts";
-import { timeSpan, transientArgument } from "./escape.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { installation } from "../../state/installation.ts";
+import { messageOf } from "../../system/fault.ts";
+import { ifPresent, listFolder, readText } from "../../system/files/files.ts";
+import { runtimeFolder } from "../../system/files/folders.ts";
+import { launcher } from "../../system/package.ts";
+import { systemctl, systemdRun } from "../../system/systemd/systemctl.ts";
+import { shortHash } from "../../system/text.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
+import { timeSpan, transientArgument } from "../plan/escape.ts";
 
 const NOT_INSTALLED = "the bot's units are not installed";
 
@@ -38,6 +38,12 @@ export function startTransient(
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/** Has an escalation script send what is due from a unit of its own. Gives the error. */
+export function startSenderUnit(bot: Bot, script: string): string | undefined {
+  const limit = bot.settings.scripts.timeout_seconds * SECOND + 2 * MINUTE;
+  return startTransient(bot, "send", ["send", "--", script], limit, [SPARE_CHILDREN]);
 }
 
 /** Makes a uniquely named unit that is marked as this checkout's and vanishes when it ends. Gives the error. */

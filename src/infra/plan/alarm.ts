@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import source from "../../../units/watchdog-failed.sh.hbs";
-import { keptChannelsName } from "../../alerts/kept-channels.ts";
+import { keptChannelsName } from "../../scripts/find.ts";
 import { scriptVariables } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";
 import { linesOf } from "../../system/text.ts";
 import { SECOND } from "../../system/time.ts";
-import type { Unit } from "../plan.ts";
-import { watchdogDownFiles } from "./watchdog-down.ts";
+import { watchdogDownFiles } from "../running/watchdog-down.ts";
+import type { Unit } from "./units.ts";
 
 /** The unit that the watchdog's `OnFailure=` starts. */
 export function alarmUnit(bot: Bot): Unit {

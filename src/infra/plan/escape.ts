@@ -1,5 +1,5 @@
-import { Fault } from "../system/fault.ts";
-import { HOUR, MINUTE, SECOND } from "../system/time.ts";
+import { Fault } from "../../system/fault.ts";
+import { HOUR, MINUTE, SECOND } from "../../system/time.ts";
 
 /** One argument of `ExecStart=`. Not for the program itself, where systemd refuses quotes and backslashes. */
 export function execArgument(word: string): string {

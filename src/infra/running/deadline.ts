@@ -1,9 +1,9 @@
 import { basename, dirname } from "node:path";
-import type { Bot } from "../state/bot/open.ts";
-import { flagPath, type Job, requestRun } from "../state/flags.ts";
-import { messageOf } from "../system/fault.ts";
-import { systemctl } from "../system/systemd/systemctl.ts";
-import { MINUTE } from "../system/time.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { flagPath, type Job, requestRun } from "../../state/flags.ts";
+import { messageOf } from "../../system/fault.ts";
+import { systemctl } from "../../system/systemd/systemctl.ts";
+import { MINUTE } from "../../system/time.ts";
 import { createTransient, type Transient, transientsOf } from "./transient.ts";
 
 /**

@@ -1,11 +1,12 @@
-import type { Bot } from "../state/bot/open.ts";
-import { installation } from "../state/installation.ts";
-import type { Repo } from "../system/git/repo.ts";
-import { commandLine } from "../system/launcher/command-line.ts";
-import { lastingLauncher } from "../system/launcher/lasting.ts";
-import { isAbandoned, isSameFolder, pointsAt, readUnitFiles, type UnitFile } from "./installed.ts";
-import { planUnits, type Unit } from "./plan.ts";
-import { renderUnit } from "./render.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { installation } from "../../state/installation.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { lastingLauncher } from "../../system/launcher/lasting.ts";
+import { isSameFolder, readUnitFiles, type UnitFile } from "../../system/systemd/unit-files.ts";
+import { renderUnit } from "../plan/render.ts";
+import { planUnits, type Unit } from "../plan/units.ts";
+import { isAbandoned, pointsAt } from "./files.ts";
 
 /** One unit as it should be, beside what is installed under its name. */
 export interface Entry {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MINUTE, SECOND } from "../system/time.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
+import { faultOf, type LiveUnits, readLive } from "../installed/live.ts";
 import { type Change, needing } from "./changes.ts";
-import { faultOf, type LiveUnits, readLive } from "./live.ts";
 
 export interface Failure {
   name: string;

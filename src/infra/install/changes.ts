@@ -1,7 +1,7 @@
-import { differs, type Entry } from "./compare.ts";
-import { diffLines } from "./diff.ts";
-import { faultOf, isStopped, type Live } from "./live.ts";
-import { staysActive } from "./plan.ts";
+import { diffLines } from "../diff.ts";
+import { differs, type Entry } from "../installed/compare.ts";
+import { faultOf, isStopped, type Live } from "../installed/live.ts";
+import { staysActive } from "../plan/units.ts";
 
 export type Step = "remove" | "create" | "update" | "take over" | "reload" | "enable" | "reset" | "start" | "restart";
 

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { messageOf } from "../system/fault.ts";
-import { listFolder, readText, removeFile, replaceFile } from "../system/files/files.ts";
-import { removeDeadTemporaryFiles } from "../system/files/temporary.ts";
-import { changeUnits, reloadManager, systemctl } from "../system/systemd/systemctl.ts";
+import { messageOf } from "../../system/fault.ts";
+import { listFolder, readText, removeFile, replaceFile } from "../../system/files/files.ts";
+import { removeDeadTemporaryFiles } from "../../system/files/temporary.ts";
+import { changeUnits, reloadManager, systemctl } from "../../system/systemd/systemctl.ts";
+import { differs } from "../installed/compare.ts";
+import { isStopped, type LiveUnits } from "../installed/live.ts";
 import { type Change, needing } from "./changes.ts";
-import { differs } from "./compare.ts";
-import { isStopped, type LiveUnits } from "./live.ts";
 
 /** Carries out the changes, with a fixed number of systemctl calls. `before` is the state they were chosen for. */
 export function applyChanges(folder: string, changes: readonly Change[], before: LiveUnits): void {

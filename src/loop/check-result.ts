@@ -6,7 +6,7 @@ import { updateWakes, withRequest } from "../state/wakes.ts";
 import type { Checked } from "./check.ts";
 
 /** A check's result on its way to the agent. Nothing counts as shown until `confirm` says that it was written out. */
-export interface Showing {
+export interface CheckResult {
   result: "checked";
   bot: Bot;
   checked: Checked;
@@ -14,7 +14,7 @@ export interface Showing {
   confirm(shown: readonly Item[]): Promise<void>;
 }
 
-export function showing(bot: Bot, checked: Checked, cycle: Progress | undefined): Showing {
+export function checkResult(bot: Bot, checked: Checked, cycle: Progress | undefined): CheckResult {
   const confirm = async (shown: readonly Item[]) => {
     await markShown(bot, shown, cycle?.serial);
     if (shown.length < checked.items.length || checked.unread?.size) {

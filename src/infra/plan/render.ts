@@ -1,14 +1,14 @@
-import alarm from "../../units/alarm.service.hbs";
-import job from "../../units/job.service.hbs";
-import path from "../../units/path.hbs";
-import probe from "../../units/probe.service.hbs";
-import timer from "../../units/timer.hbs";
-import watcher from "../../units/watcher.service.hbs";
-import { journalIdentifier } from "../system/systemd/journal.ts";
-import { SECOND } from "../system/time.ts";
+import alarm from "../../../units/alarm.service.hbs";
+import job from "../../../units/job.service.hbs";
+import path from "../../../units/path.hbs";
+import probe from "../../../units/probe.service.hbs";
+import timer from "../../../units/timer.hbs";
+import watcher from "../../../units/watcher.service.hbs";
+import { journalIdentifier } from "../../system/systemd/journal.ts";
+import { type Marker, markerLine } from "../../system/systemd/unit-files.ts";
+import { SECOND } from "../../system/time.ts";
 import { environmentAssignment, execArgument, inputLine, pathValue, timeSpan } from "./escape.ts";
-import { type Marker, markerLine } from "./marker.ts";
-import type { Unit } from "./plan.ts";
+import type { Unit } from "./units.ts";
 
 const NOTICE = "# Written by `infra install`, which replaces any edit. Change opsbot.json instead.";
 

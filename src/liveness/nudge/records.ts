@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { stateFile } from "../../state/store/state-file.ts";
 
-const schema = z.object({
+const restartsSchema = z.object({
   /** When the agent was restarted unasked, oldest first. */
   times: z.array(z.number()),
   /** The latest start, by hand or not. */
@@ -19,6 +19,21 @@ const schema = z.object({
   gaveUp: z.optional(z.number()),
 });
 
-export type Restarts = z.output<typeof schema>;
+export type Restarts = z.output<typeof restartsSchema>;
 
-export const restarts = stateFile("restarts.json", schema, { times: [] }, { spare: true });
+export const restarts = stateFile("restarts.json", restartsSchema, { times: [] }, { spare: true });
+
+const promptSchema = z.object({
+  at: z.number(),
+  /** `wake` for `--now`. */
+  kind: z.enum(["nudge", "wake"]),
+  /** The serial number of the last cycle begun before it. */
+  cycle: z.number(),
+  /** Whether a turn was seen to begin. */
+  confirmed: z.boolean(),
+});
+
+export type Prompt = z.output<typeof promptSchema>;
+
+/** The prompts sent since the last cycle beganAt, oldest first. */
+export const nudges = stateFile("nudges.json", z.array(promptSchema), [], { spare: true });

@@ -1,20 +1,20 @@
 import * as z from "zod/mini";
-import { missingForRestart } from "../runtime/environment.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { installation } from "../state/installation.ts";
-import { stateFile } from "../state/store/state-file.ts";
-import { commandLine } from "../system/launcher/command-line.ts";
-import { packageVersion } from "../system/package.ts";
-import { readSecrets, redact } from "../system/secrets.ts";
-import { journalCommand, journalTail } from "../system/systemd/journal.ts";
-import { count, linesOf, oneLine } from "../system/text.ts";
-import { MINUTE, SECOND } from "../system/time.ts";
-import { differs } from "./compare.ts";
-import { faultOf, isStopped, type Live, LOOP } from "./live.ts";
-import { type Inspected, inspectUnits } from "./status.ts";
-import { readStreak } from "./streak.ts";
+import { differs } from "../../infra/installed/compare.ts";
+import { faultOf, isStopped, type Live, LOOP } from "../../infra/installed/live.ts";
+import { type Inspected, inspectUnits } from "../../infra/installed/status.ts";
+import { readStreak } from "../../infra/running/streak.ts";
+import { missingForRestart } from "../../runtime/environment.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { installation } from "../../state/installation.ts";
+import { stateFile } from "../../state/store/state-file.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { packageVersion } from "../../system/package.ts";
+import { readSecrets, redact } from "../../system/secrets.ts";
+import { journalCommand, journalTail } from "../../system/systemd/journal.ts";
+import { count, linesOf, oneLine } from "../../system/text.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
 
-export interface UnitTrouble {
+export interface UnitFinding {
   /** `probe:<m>`, `watcher:<m>`, `drift` or `programs`. */
   key: string;
   /** Reads after "<bot> on <host>: ". */
@@ -31,26 +31,26 @@ const JOURNAL = { lines: 5, patience: 5 * SECOND };
 const DRIFT_SHOWN = 5;
 
 /** What is wrong with the bot's units now. Undefined when that cannot be told, or none are installed. */
-export function surveyUnits(bot: Bot): UnitTrouble[] | undefined {
+export function surveyUnits(bot: Bot): UnitFinding[] | undefined {
   try {
     if (!installation.read(bot)) return undefined;
     const { units, problems } = inspectUnits(bot);
     const listed = lastListed.read(bot);
     const giveUp = performance.now() + JOURNAL.patience;
     const monitors = units.flatMap((unit) => {
-      const trouble = monitorTrouble(bot, unit, listed);
+      const trouble = monitorFinding(bot, unit, listed);
       if (!trouble) return [];
       const said = lastLines(bot, unit.entry.name, giveUp - performance.now());
       return { ...trouble, detail: [trouble.detail, ...said].join("\n") };
     });
     remember(bot, monitors);
-    return [...monitors, ...driftTrouble(bot, units, problems), ...programTrouble(bot)];
+    return [...monitors, ...driftFinding(bot, units, problems), ...programFinding(bot)];
   } catch {
     return undefined;
   }
 }
 
-function monitorTrouble(bot: Bot, { entry, live }: Inspected, listed: string[]): UnitTrouble | undefined {
+function monitorFinding(bot: Bot, { entry, live }: Inspected, listed: string[]): UnitFinding | undefined {
   const unit = entry.file && !entry.conflict ? entry.wanted?.unit : undefined;
   if (unit?.kind !== "probe" && unit?.kind !== "watcher") return undefined;
   const key = `${unit.kind}:${unit.monitor}`;
@@ -80,7 +80,7 @@ function lastLines(bot: Bot, unit: string, patience: number): string[] {
   return lines.map((line) => `> ${oneLine(line, 160)}`);
 }
 
-function driftTrouble(bot: Bot, units: Inspected[], problems: string[]): UnitTrouble[] {
+function driftFinding(bot: Bot, units: Inspected[], problems: string[]): UnitFinding[] {
   const upgraded = installation.read(bot)?.version !== packageVersion();
   const drifted = units
     .filter((unit) => hasDrifted(unit) && !(upgraded && mayBeOnlyOlder(unit)))
@@ -99,7 +99,7 @@ function driftTrouble(bot: Bot, units: Inspected[], problems: string[]): UnitTro
   ];
 }
 
-function programTrouble(bot: Bot): UnitTrouble[] {
+function programFinding(bot: Bot): UnitFinding[] {
   const missing = missingForRestart(bot).join(" and ");
   if (!missing) return [];
   return [
@@ -127,7 +127,7 @@ function mayBeOnlyOlder({ entry: { name, wanted, file }, state }: Inspected): bo
   return wanted?.unit.kind !== "watcher" || wanted.unit.digest === file.marker.digest;
 }
 
-function remember(bot: Bot, troubles: UnitTrouble[]): void {
+function remember(bot: Bot, troubles: UnitFinding[]): void {
   const keys = troubles.map(({ key }) => key);
   try {
     lastListed.write(bot, keys);

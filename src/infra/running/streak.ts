@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { flagPath } from "../state/flags.ts";
-import { readText, removeFile } from "../system/files/files.ts";
-import type { Repo } from "../system/git/repo.ts";
+import { flagPath } from "../../state/flags.ts";
+import { readText, removeFile } from "../../system/files/files.ts";
+import type { Repo } from "../../system/git/repo.ts";
 
 /** A probe's failures since its last success. systemd forgets a result as soon as the next run starts. */
 export interface Streak {

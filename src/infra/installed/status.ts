@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Bot } from "../state/bot/open.ts";
-import { installation } from "../state/installation.ts";
-import { listFolder } from "../system/files/files.ts";
-import { managerUnitFolder, showUnits } from "../system/systemd/systemctl.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { installation } from "../../state/installation.ts";
+import { listFolder } from "../../system/files/files.ts";
+import { managerUnitFolder, showUnits } from "../../system/systemd/systemctl.ts";
+import { diffLines } from "../diff.ts";
+import { staysActive, type Unit, unrunnableMonitors } from "../plan/units.ts";
+import { showInHalves } from "../show.ts";
 import { compare, differs, type Entry } from "./compare.ts";
-import { diffLines } from "./diff.ts";
 import { faultOf, isStopped, type Live, readLive } from "./live.ts";
-import { staysActive, type Unit, unrunnableMonitors } from "./plan.ts";
-import { showInHalves } from "./show.ts";
 
 export type State = "current" | "stale" | "missing" | "orphaned" | "overridden" | "disabled" | "failed";
 

@@ -1,5 +1,7 @@
 import { futimesSync, statSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod/mini";
+import { stateFile } from "../../state/store/state-file.ts";
 import { ifPresent, withFile } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 
@@ -22,3 +24,25 @@ export function noteWatchdogRun(repo: Repo): void {
 function runPath(repo: Repo): string {
   return join(repo.stateDir, "watchdog.ran");
 }
+
+/** When the watchdog first saw a bot with neither a cycle nor units, which it then times from. */
+export const firstWatch = stateFile("first-watch.json", z.nullable(z.number()), null, { spare: true });
+
+const trouble = z.object({
+  key: z.string(),
+  title: z.string(),
+  cause: z.string(),
+  detail: z.string(),
+  advice: z.string(),
+});
+
+/** What was last found wrong with the bot's units. It stands while systemd cannot be asked. */
+export const lastSurvey = stateFile(
+  "survey.json",
+  z.object({ at: z.number(), troubles: z.array(trouble) }),
+  {
+    at: 0,
+    troubles: [],
+  },
+  { spare: true },
+);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { stateFile } from "../../state/store/state-file.ts";
+import { stateFile } from "../state/store/state-file.ts";
 
 const schema = z.array(z.object({ script: z.string(), at: z.number(), error: z.optional(z.string()) }));
 

@@ -1,16 +1,16 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { startFault } from "../scripts/failure.ts";
-import { entriesAt, type Script, scriptsAt } from "../scripts/find.ts";
-import { SETTINGS_FILE } from "../settings/schema.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { flagPath, type Job } from "../state/flags.ts";
-import { oneLine } from "../system/text.ts";
-import { MINUTE, parseSpan, SECOND } from "../system/time.ts";
-import { alarmUnit } from "./alarm/unit.ts";
-import { watchdogDownFiles } from "./alarm/watchdog-down.ts";
-import { tallyCommand } from "./streak.ts";
+import { startFault } from "../../scripts/failure.ts";
+import { entriesAt, type Script, scriptsAt } from "../../scripts/find.ts";
+import { SETTINGS_FILE } from "../../settings/schema.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { flagPath, type Job } from "../../state/flags.ts";
+import { oneLine } from "../../system/text.ts";
+import { MINUTE, parseSpan, SECOND } from "../../system/time.ts";
+import { tallyCommand } from "../running/streak.ts";
+import { watchdogDownFiles } from "../running/watchdog-down.ts";
+import { alarmUnit } from "./alarm.ts";
 
 export type Unit = { name: string; description: string } & (
   | { kind: "job"; args: string[]; limit: number; flag: string; alarm?: { name: string; untold: string } }

@@ -6,7 +6,7 @@ import { HOUR, MINUTE } from "../../system/time.ts";
 import type { Facts, Health, Streak } from "../facts.ts";
 
 /** What is wrong around the loop. Each is an incident of its own, which ends when it is no longer found. */
-export function otherTroubles(facts: Facts, health: Health, now: number): Finding[] {
+export function otherFindings(facts: Facts, health: Health, now: number): Finding[] {
   const { liveness } = facts.settings;
   const grace = liveness.grace_minutes * MINUTE;
   const failing = liveness.failing_minutes * MINUTE;
@@ -15,7 +15,7 @@ export function otherTroubles(facts: Facts, health: Health, now: number): Findin
     title: `${what} ${times > 1 ? "keeps failing" : "failed once"}`,
     detail: oneLine(error),
     tried: count(times, "attempt"),
-    began: since,
+    beganAt: since,
     patience: times > 1 ? failing : Infinity,
   });
 
@@ -110,7 +110,7 @@ function parkings({ command }: Facts, { parked }: Health): Omit<Finding, "patien
       cause: "parked",
       detail: `${keys.join(", ")}${batch.length > keys.length ? " and more" : ""}: ${batch[0]?.why}`,
       advice: `Deal with it, then: ${command} items retry|done|drop ${shellQuote(keys[0] ?? "")}`,
-      began: at,
+      beganAt: at,
     };
   });
 }

@@ -5,21 +5,21 @@ import { duration } from "../../system/time.ts";
 import type { Timeline } from "../deadlines.ts";
 import { type Facts, hasNeverRun } from "../facts.ts";
 import { MAX_RESTARTS } from "../nudge/decide.ts";
-import { failureTrouble } from "../turn-failure.ts";
+import { failureFinding } from "../turn-failure.ts";
 
 /** Whether the loop is in a state where the agent's own could mean trouble. */
-export function isWorthALook({ paused, lock, overdue, silent }: Timeline, now: number): boolean {
-  return !paused && (lock.state === "held" || now >= Math.min(overdue, silent));
+export function needsAgentState({ paused, lock, overdueAt, outageAt }: Timeline, now: number): boolean {
+  return !paused && (lock.state === "held" || now >= Math.min(overdueAt, outageAt));
 }
 
 /** The loop's stop, with the best cause in sight, or nothing while it lives. */
-export function loopTrouble(facts: Facts, timeline: Timeline, now: number): Finding | undefined {
+export function loopFinding(facts: Facts, timeline: Timeline, now: number): Finding | undefined {
   const base = {
     key: LOOP,
     title: facts.last ? "the loop has stopped" : "the loop has never run",
     detail: describe(facts, timeline),
     tried: whatWasTried(facts, timeline, now),
-    since: timeline.stopped,
+    since: timeline.stoppedAt,
   };
   if (timeline.gaveUp) {
     const detail = `the agent is gone again after ${MAX_RESTARTS} restarts in an hour, and is no longer restarted`;
@@ -27,19 +27,19 @@ export function loopTrouble(facts: Facts, timeline: Timeline, now: number): Find
     return { ...base, cause: "restart-limit", detail, advice, patience: 0, hopeless: true };
   }
   const retrying = timeline.lock.state === "held" && timeline.lock.lock.work?.state === "live";
-  const failed = timeline.failure && !retrying ? failureTrouble(timeline.failure, facts.settings) : undefined;
+  const failed = timeline.failure && !retrying ? failureFinding(timeline.failure, facts.settings) : undefined;
   if (failed) return { ...base, ...failed };
-  if (!isWorthALook(timeline, now)) return undefined;
+  if (!needsAgentState(timeline, now)) return undefined;
 
   const obstacle = obstacleOf(facts, timeline, now);
   // Someone who is at the terminal can see all but a runtime or an agent that has died.
-  if (now < timeline.attended && obstacle?.cause !== "gone" && obstacle?.cause !== "down") return undefined;
+  if (now < timeline.attendedUntil && obstacle?.cause !== "gone" && obstacle?.cause !== "down") return undefined;
   const advised = (cause: Cause) => ({ cause, ...adviceFor(cause, facts, timeline, now) });
-  if (now >= timeline.silent) return { ...base, ...advised(obstacle?.cause ?? "silent"), patience: 0 };
+  if (now >= timeline.outageAt) return { ...base, ...advised(obstacle?.cause ?? "silent"), patience: 0 };
   if (!obstacle) return undefined;
   // A cycle in progress was alive until we saw otherwise.
   const since = timeline.lock.state === "held" ? undefined : base.since;
-  return { ...base, ...advised(obstacle.cause), since, began: obstacle.began, patience: timeline.grace };
+  return { ...base, ...advised(obstacle.cause), since, beganAt: obstacle.beganAt, patience: timeline.grace };
 }
 
 type Cause =
@@ -47,9 +47,9 @@ type Cause =
 
 function obstacleOf(
   facts: Facts,
-  { lock, overdue, prompts, attended }: Timeline,
+  { lock, overdueAt, prompts, attendedUntil }: Timeline,
   now: number,
-): { cause: Cause; began?: number } | undefined {
+): { cause: Cause; beganAt?: number } | undefined {
   const state = facts.agent?.state;
   if (facts.unwritable) return { cause: "disk" };
   if (state === "dialog" || state === "gone") return { cause: state };
@@ -59,7 +59,9 @@ function obstacleOf(
   if (state === "draft" || state === "down" || state === "unreachable") return { cause: state };
   if (facts.otherWriter && state !== "working") return { cause: "git" };
   const [first] = prompts;
-  return first && now >= overdue ? { cause: "unanswered", began: Math.max(first.at, overdue, attended) } : undefined;
+  return first && now >= overdueAt
+    ? { cause: "unanswered", beganAt: Math.max(first.at, overdueAt, attendedUntil) }
+    : undefined;
 }
 
 const ADVICE: Record<Cause, string> = {
