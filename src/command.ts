@@ -59,7 +59,7 @@ export interface Reply {
   afterwards?: () => Promise<void>;
 }
 
-/** One row of the command table. `run` imports what it needs, so that other commands do not load it. */
+/** One row of the command table. */
 export interface Command<F extends Flags = Flags> {
   name: string;
   summary: string;
@@ -70,7 +70,7 @@ export interface Command<F extends Flags = Flags> {
   example: string;
   /** The exit codes other than 2, as `0 done · 1 refused`. */
   exits?: string;
-  /** Called by units and hooks, and left out of the list of commands. */
+  /** Left out of the list of commands: units and hooks call it, or it is an earlier name. */
   internal?: boolean;
   run(call: Call<F>): Promise<Reply>;
 }
@@ -83,6 +83,12 @@ export interface CommandGroup {
 /** Types a command's `run` from its flags. */
 export function command<const F extends Flags = Record<never, Flag>>(row: Command<F>): Command {
   return row as unknown as Command;
+}
+
+/** A row, and an unlisted copy of it under the name that it was released with. */
+export function withEarlierName(name: string, row: Command): Command[] {
+  const summary = `The earlier name of "${row.name}"`;
+  return [row, { ...row, name, summary, example: row.example.replace(row.name, name), internal: true }];
 }
 
 export const GLOBAL_FLAGS = {
@@ -102,3 +108,7 @@ export const HOOK_PLACE = {
 } as const;
 
 export const DRY_RUN = { "dry-run": { help: "say what would happen, and change nothing" } } satisfies Flags;
+
+export const IN_UNIT = {
+  unit: { help: "passed by the command's own systemd unit, which then arms its next deadline" },
+};

@@ -2,6 +2,9 @@ import { resolve } from "node:path";
 import { OPTIONS } from "../../monitors/options.ts";
 import type { Call } from "../command.ts";
 import { registerOptionSchemas } from "../settings/monitor-options.ts";
+import { SETTINGS_FILE } from "../settings/schema.ts";
+import { openBot, openBotOrLastGood } from "../state/bot/open.ts";
+import { findRepo, findRepoAndBlob } from "../system/git/repo.ts";
 import type { Clock } from "../system/time.ts";
 import type { Parsed } from "./parse.ts";
 
@@ -11,10 +14,9 @@ registerOptionSchemas(OPTIONS);
 export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: Clock): Call {
   const folder = resolve(String(flags.directory ?? (process.env.OPSBOT_ROOT || ".")));
   const options = { now, readOnly: flags["dry-run"] === true };
-  const repo = async () => (await import("../system/git/repo.ts")).findRepo(folder, options);
+  const repo = async () => findRepo(folder, options);
   const located = async () => {
-    const { SETTINGS_FILE } = await import("../settings/schema.ts");
-    return (await import("../system/git/repo.ts")).findRepoAndBlob(folder, options, SETTINGS_FILE);
+    return findRepoAndBlob(folder, options, SETTINGS_FILE);
   };
   return {
     args,
@@ -23,7 +25,7 @@ export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: 
     folder,
     now,
     repo,
-    bot: async () => (await import("../state/bot/open.ts")).openBot(...(await located())),
-    botOrLastGood: async () => (await import("../state/bot/open.ts")).openBotOrLastGood(...(await located())),
+    bot: async () => openBot(...(await located())),
+    botOrLastGood: async () => openBotOrLastGood(...(await located())),
   };
 }

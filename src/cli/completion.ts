@@ -1,10 +1,9 @@
 import { type Command, type Flag, GLOBAL_FLAGS } from "../command.ts";
 import { shellQuote } from "../system/text.ts";
-import { COMMANDS } from "./table.ts";
 
 /** The command table as a completion script, which starts no process when it completes. */
-export function completionScript(shell: "bash" | "zsh"): string {
-  const offer = offerFunction(COMMANDS.filter((row) => !row.internal));
+export function completionScript(shell: "bash" | "zsh", commands: readonly Command[]): string {
+  const offer = offerFunction(commands.filter((row) => !row.internal));
   return shell === "bash" ? `${offer}\n${BASH}` : `#compdef opsbot-core\n${offer}\n${ZSH}`;
 }
 

@@ -1,5 +1,6 @@
 // The entry point for `watchdog` and `nudge`, which run all day. Without the other commands it loads much sooner.
-import { livenessCommands } from "./commands/liveness.ts";
 import { runCli } from "./run.ts";
 
-void runCli([{ title: "Staying alive", commands: livenessCommands }]);
+void runCli({
+  "Staying alive": { watchdog: () => import("./commands/watchdog.ts"), nudge: () => import("./commands/nudge.ts") },
+});

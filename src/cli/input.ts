@@ -1,10 +1,11 @@
 import { readSync } from "node:fs";
+import { isatty } from "node:tty";
 import { codeOf, Fault } from "../system/fault.ts";
 import { decode } from "../system/text.ts";
 
 /** All of stdin, refusing more than `limit` bytes. A terminal counts as empty, so that nothing hangs on it unasked. */
 export async function readInput(limit: number): Promise<string> {
-  if ((await import("node:tty")).isatty(0)) return "";
+  if (isatty(0)) return "";
   const chunks: Buffer[] = [];
   for (let size = 0; size <= limit; ) {
     const chunk = Buffer.allocUnsafe(64 << 10);

@@ -1,4 +1,4 @@
 import { runCli } from "./run.ts";
-import { GROUPS } from "./table.ts";
+import { TABLE } from "./table.ts";
 
-void runCli(GROUPS);
+void runCli(TABLE);

@@ -6,6 +6,8 @@ import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { oneLine } from "../system/text.ts";
 
+export const commands = MONITORS.flatMap((monitor) => monitor.commands ?? []);
+
 export function monitorHandlers(members: readonly string[]): Handler[] {
   return MONITORS.flatMap(({ name, hook }) => (hook && members.includes(name) ? [hook] : []));
 }

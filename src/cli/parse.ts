@@ -9,19 +9,19 @@ export type Parsed =
   | { kind: "help"; command: Command }
   | { kind: "run"; command: Command; args: string[]; flags: Record<string, string | boolean> };
 
+export const DEFAULT_COMMAND = "status";
+
 export function parseCommandLine(argv: readonly string[], commands: readonly Command[]): Parsed {
-  const loose = parseArgs({ args: [...argv], options: optionsFor(GLOBAL_FLAGS), strict: false });
+  const loose = parseLoosely(argv);
   const startsWithHelp = loose.positionals[0] === "help";
-  const words = loose.positionals.slice(startsWithHelp ? 1 : 0);
+  const words = commandWords(argv);
   if (words.length === 0) {
     if (loose.values.version) return { kind: "version" };
     if (startsWithHelp || loose.values.help) return { kind: "list", prefix: "" };
-    return parseCommandLine(["status", ...argv], commands);
+    return parseCommandLine([DEFAULT_COMMAND, ...argv], commands);
   }
 
-  const command = [words.slice(0, 2).join(" "), words[0]]
-    .map((name) => commands.find((row) => row.name === name))
-    .find(Boolean);
+  const command = findCommand(words, commands);
   if (command) return startsWithHelp ? { kind: "help", command } : parseCall(argv, command);
 
   const names = commands.filter((row) => !row.internal).map((row) => row.name);
@@ -34,6 +34,20 @@ export function parseCommandLine(argv: readonly string[], commands: readonly Com
   const hint =
     suggestion(typed, names) || suggestion(words[0] ?? "", [...new Set(names.map((name) => name.split(" ")[0] ?? ""))]);
   throw new Fault("unusable", `Unknown command "${typed}".${hint} Run with --help for the list.`);
+}
+
+/** The positional words, which start with the command's name. */
+export function commandWords(argv: readonly string[]): string[] {
+  const { positionals } = parseLoosely(argv);
+  return positionals.slice(positionals[0] === "help" ? 1 : 0);
+}
+
+export function findCommand(words: readonly string[], commands: readonly Command[]): Command | undefined {
+  return [words.slice(0, 2).join(" "), words[0]].map((name) => commands.find((row) => row.name === name)).find(Boolean);
+}
+
+function parseLoosely(argv: readonly string[]) {
+  return parseArgs({ args: [...argv], options: optionsFor(GLOBAL_FLAGS), strict: false });
 }
 
 function parseCall(argv: readonly string[], command: Command): Parsed {

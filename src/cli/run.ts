@@ -4,23 +4,23 @@ import { type CommandGroup, EXIT, type Reply } from "../command.ts";
 import { codeOf, Fault, reportOf } from "../system/fault.ts";
 import { packageRoot } from "../system/package.ts";
 import { callFor } from "./call.ts";
+import { commandHelp, listHelp } from "./help.ts";
+import type { Table } from "./load.ts";
+import { loadGroups, loadRows } from "./load.ts";
 import { print } from "./output.ts";
 import { type Parsed, parseCommandLine } from "./parse.ts";
 
-export async function runCli(groups: CommandGroup[]): Promise<void> {
-  process.exitCode = await main(process.argv.slice(2), groups);
-  // With nothing left to wait for, this spares a garbage collection and the orderly teardown of the heap.
+export async function runCli(table: Table): Promise<void> {
+  process.exitCode = await main(process.argv.slice(2), table);
+  // With nothing left to wait for, this saves a garbage collection and the orderly teardown of the heap.
   if (process.getActiveResourcesInfo().length === 0) process.exit();
 }
 
-async function main(argv: readonly string[], groups: CommandGroup[]): Promise<number> {
+async function main(argv: readonly string[], table: Table): Promise<number> {
   let exit: number = EXIT.done;
   try {
-    const parsed = parseCommandLine(
-      argv,
-      groups.flatMap((group) => group.commands),
-    );
-    const reply = await answer(parsed, groups);
+    const parsed = parseCommandLine(argv, await loadRows(table, argv));
+    const reply = await answer(parsed, table);
     // Node itself exits 1 when it crashes, and a unit must be able to tell that from a run that gave its answer.
     const inUnit = parsed.kind === "run" && parsed.flags.unit;
     exit = inUnit && reply.exit === "refused" ? EXIT.done : EXIT[reply.exit ?? "done"];
@@ -39,7 +39,7 @@ async function main(argv: readonly string[], groups: CommandGroup[]): Promise<nu
   }
 }
 
-async function answer(parsed: Parsed, groups: CommandGroup[]): Promise<Reply> {
+async function answer(parsed: Parsed, table: Table): Promise<Reply> {
   const plain = (text: string) => ({ text, json: text });
   switch (parsed.kind) {
     case "version": {
@@ -47,9 +47,9 @@ async function answer(parsed: Parsed, groups: CommandGroup[]): Promise<Reply> {
       return plain(manifest.version);
     }
     case "list":
-      return plain((await import("./help.ts")).listHelp(groups, parsed.prefix));
+      return plain(listHelp(await loadGroups(table), parsed.prefix));
     case "help":
-      return plain((await import("./help.ts")).commandHelp(parsed.command));
+      return plain(commandHelp(parsed.command));
     case "run":
       return parsed.command.run(callFor(parsed, Date.now));
   }

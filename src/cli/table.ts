@@ -1,37 +1,54 @@
-import { MONITORS } from "../../monitors/index.ts";
-import type { CommandGroup } from "../command.ts";
-import { agentCommands } from "./commands/agent.ts";
-import { channelCommands } from "./commands/channel.ts";
-import { cycleCommands } from "./commands/cycle.ts";
-import { hookCommands } from "./commands/hook.ts";
-import { infraCommands } from "./commands/infra.ts";
-import { livenessCommands } from "./commands/liveness.ts";
-import { monitorCommands } from "./commands/monitor.ts";
-import { operatorCommands } from "./commands/operator.ts";
-import { reportCommand } from "./commands/report.ts";
-import { setupCommands } from "./commands/setup.ts";
-import { completionCommand, logsCommand } from "./commands/shell.ts";
-import { stateCommands } from "./commands/state.ts";
-import { statusCommands } from "./commands/status.ts";
-import { upkeepCommands } from "./commands/upkeep.ts";
+import type { Table } from "./load.ts";
 
-export const GROUPS: CommandGroup[] = [
-  { title: "Staying alive", commands: [...statusCommands, ...infraCommands, ...livenessCommands, logsCommand] },
-  { title: "The cycle", commands: cycleCommands },
-  { title: "Cold start", commands: agentCommands },
-  { title: "Monitors", commands: [...monitorCommands, ...MONITORS.flatMap(({ commands }) => commands ?? [])] },
-  { title: "State", commands: [reportCommand, ...stateCommands] },
-  {
-    title: "Setup",
-    commands: [
-      ...operatorCommands,
-      ...hookCommands,
-      ...upkeepCommands,
-      ...channelCommands,
-      ...setupCommands,
-      completionCommand,
-    ],
+/** Every command's file, in the order of `--help`. A command loads only its own file, and what that imports. */
+export const TABLE: Table = {
+  "Staying alive": {
+    status: () => import("./commands/status.ts"),
+    infra: () => import("./commands/infra.ts"),
+    watchdog: () => import("./commands/watchdog.ts"),
+    nudge: () => import("./commands/nudge.ts"),
+    start: () => import("./commands/start.ts"),
+    attach: () => import("./commands/attach.ts"),
+    pause: () => import("./commands/pause.ts"),
+    resume: () => import("./commands/resume.ts"),
+    escalate: () => import("./commands/escalate.ts"),
+    journal: () => import("./commands/journal.ts"),
+    send: () => import("./commands/send.ts"),
+    "await-wake": () => import("./commands/await-wake.ts"),
   },
-];
-
-export const COMMANDS = GROUPS.flatMap((group) => group.commands);
+  "The cycle": {
+    cycle: () => import("./commands/cycle.ts"),
+    check: () => import("./commands/check.ts"),
+    "next-delay": () => import("./commands/next-delay.ts"),
+  },
+  "Cold start": {
+    "cold-start": () => import("./commands/cold-start.ts"),
+    gate: () => import("./commands/gate.ts"),
+    "hook event": () => import("./commands/hook-event.ts"),
+  },
+  Monitors: {
+    emit: () => import("./commands/emit.ts"),
+    monitor: () => import("./commands/monitor.ts"),
+    "*": () => import("./monitor-parts.ts"),
+  },
+  State: {
+    report: () => import("./commands/report.ts"),
+    lock: () => import("./commands/lock.ts"),
+    items: () => import("./commands/items.ts"),
+    outage: () => import("./commands/outage.ts"),
+    log: () => import("./commands/log.ts"),
+  },
+  Setup: {
+    init: () => import("./commands/init.ts"),
+    doctor: () => import("./commands/doctor.ts"),
+    drill: () => import("./commands/drill.ts"),
+    "drill-inside": () => import("./commands/drill-inside.ts"),
+    hook: () => import("./commands/hook.ts"),
+    upgrade: () => import("./commands/upgrade.ts"),
+    uninstall: () => import("./commands/uninstall.ts"),
+    channel: () => import("./commands/channel.ts"),
+    settings: () => import("./commands/settings.ts"),
+    scripts: () => import("./commands/scripts.ts"),
+    completion: () => import("./commands/completion.ts"),
+  },
+};

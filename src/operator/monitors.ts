@@ -3,7 +3,7 @@ import type * as z from "zod/mini";
 import type { Handler } from "../agent/hooks/dispatch.ts";
 import type { Section } from "../agent/reground/budget.ts";
 import type { Command } from "../command.ts";
-import { entriesAt, pointFolder, type Script } from "../scripts/find.ts";
+import { entriesAt, pointFolder, type Script, scriptsAt } from "../scripts/find.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { Fault } from "../system/fault.ts";
 import { readText, removeFile, replaceFile } from "../system/files/files.ts";
@@ -36,6 +36,21 @@ export interface BundledMonitor<Schema extends z.ZodMiniObject = z.ZodMiniObject
   pack?(bot: Bot): Promise<Section[]>;
   /** Why the loop's own push must wait, if it must. */
   holdsPush?(bot: Bot): Promise<string | undefined>;
+}
+
+/** The bundled monitors, then the bot's own. */
+export function listMonitors(repo: Repo, monitors: readonly BundledMonitor[]) {
+  const bundled = monitors.map(({ name, span, summary }) => {
+    const file = scriptsOf(repo, name)[0]?.name;
+    return { name, bundled: true, added: file !== undefined, span: file ? file.split("@")[1] : span, summary };
+  });
+  const own = scriptsAt(repo.root, "monitor").flatMap((script) => {
+    const [name = "", span] = script.name.split("@");
+    return bundled.some((each) => each.name === name)
+      ? []
+      : { name, bundled: false, added: true, span, summary: "The bot's own" };
+  });
+  return [...bundled, ...own];
 }
 
 /** Writes the script that makes a bundled monitor part of the bot. `wanted` is `NAME` or `NAME@span`. */

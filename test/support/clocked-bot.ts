@@ -1,7 +1,8 @@
 import { onTestFinished, vi } from "vitest";
 import { callFor } from "../../src/cli/call.ts";
+import { loadRows } from "../../src/cli/load.ts";
 import { parseCommandLine } from "../../src/cli/parse.ts";
-import { COMMANDS } from "../../src/cli/table.ts";
+import { TABLE } from "../../src/cli/table.ts";
 import { EXIT } from "../../src/command.ts";
 import { Fault } from "../../src/system/fault.ts";
 import { MINUTE, stamp } from "../../src/system/time.ts";
@@ -36,7 +37,8 @@ export function clockedBot(settings = {}, options = {}) {
 
   async function call(args, root = bot.root) {
     try {
-      const parsed = parseCommandLine(["-C", root, ...(Array.isArray(args) ? args : args.split(" "))], COMMANDS);
+      const argv = ["-C", root, ...(Array.isArray(args) ? args : args.split(" "))];
+      const parsed = parseCommandLine(argv, await loadRows(TABLE, argv));
       if (parsed.kind !== "run") throw new Error(`${args} asks for ${parsed.kind}`);
       const reply = await parsed.command.run(callFor(parsed, () => now));
       await reply.afterwards?.();

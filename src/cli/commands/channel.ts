@@ -1,9 +1,18 @@
+import { hostname } from "node:os";
+import { sendUnlessHeld } from "../../alerts/channels/hold.ts";
+import { addChannel } from "../../alerts/channels/index.ts";
+import { sendNotice } from "../../alerts/channels/send.ts";
+import type { Channel } from "../../alerts/channels/services.ts";
 import { CHANNELS } from "../../alerts/channels/services.ts";
 import { command, DRY_RUN } from "../../command.ts";
+import { Fault } from "../../system/fault.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { readSecrets, secretsPath } from "../../system/secrets.ts";
+import { oneLine, suggestion } from "../../system/text.ts";
+import { readInput } from "../input.ts";
+import { columns } from "../style.ts";
 
-const replies = () => import("../replies/channel.ts");
-
-export const channelCommands = [
+export const commands = [
   command({
     name: "channel add",
     summary: "Add a script that sends alerts to a chat service or a webhook",
@@ -11,7 +20,27 @@ export const channelCommands = [
     flags: DRY_RUN,
     example: "channel add slack",
     exits: "0 added, or already there · 1 another file has its name",
-    run: async (call) => (await replies()).addReply(call),
+    async run(call) {
+      const kind = channelIn(call.args);
+      const bot = await call.bot();
+      const { path, outcome, secrets } = addChannel(bot, kind);
+      if (outcome === "differs") {
+        throw new Fault("refused", `${path} is there already, with other content. Rename or remove it, and try again.`);
+      }
+      const file = secretsPath(bot.settings.name);
+      const { values } = readSecrets(bot.settings.name);
+      const missing = secrets.filter(({ name }) => !values[name]);
+      const rows = missing.map(({ name, help }) => [`${name}=…`, `# ${help}`]);
+      const lines = [
+        `${outcome === "present" ? "already there" : bot.readOnly ? "would add" : "added"} · ${path}`,
+        ...(rows.length > 0 ? [`Put this in ${file}, with mode 0600:`, ...columns(rows, "  ")] : []),
+        `Commit the script, and prove it with: ${commandLine(bot, "drill")}`,
+      ];
+      return {
+        text: lines.join("\n"),
+        json: { path, outcome, secrets_file: file, missing: missing.map(({ name }) => name) },
+      };
+    },
   }),
   command({
     name: "channel send",
@@ -20,6 +49,36 @@ export const channelCommands = [
     example: "channel send slack",
     exits: "0 sent · 75 failed for now · 78 failed for good",
     internal: true,
-    run: async (call) => (await replies()).sendReply(call),
+    async run(call) {
+      const kind = channelIn(call.args);
+      const { env } = process;
+      if (!env.OPSBOT_NAME) {
+        throw new Fault("unusable", '"channel send" is for escalation scripts. To send by hand, use "escalate".');
+      }
+      const notice = {
+        event: env.OPSBOT_EVENT ?? "alert",
+        incident: env.OPSBOT_INCIDENT ?? "",
+        cause: env.OPSBOT_CAUSE ?? "",
+        bot: env.OPSBOT_NAME,
+        host: hostname(),
+        text: await readInput(2 << 20),
+      };
+      // A broken repository may be the very news.
+      const repo = await call.repo().catch(() => undefined);
+      const sent = await (repo ? sendUnlessHeld(repo, kind, notice, env) : sendNotice(kind, notice, env));
+      if (sent.outcome === "sent") return { text: "", json: sent };
+      const failed = { text: "", json: sent, warnings: [sent.error] };
+      // Node knows no proxies. On any other exit than 75 and 78 the script turns to curl, which does.
+      const proxy = env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.all_proxy || env.ALL_PROXY;
+      if (sent.outcome === "unreachable" && proxy) return { ...failed, exit: "unusable" };
+      return { ...failed, exit: sent.outcome === "permanent" ? "permanent" : "passing" };
+    },
   }),
 ];
+
+function channelIn([word = ""]: string[]): Channel {
+  const kind = CHANNELS.find((each) => each === word);
+  if (kind) return kind;
+  const hint = suggestion(word, CHANNELS);
+  throw new Fault("unusable", `Unknown channel "${oneLine(word)}".${hint} Choose from ${CHANNELS.join(", ")}.`);
+}

@@ -1,27 +1,39 @@
+import type { Reply } from "../../command.ts";
 import { command } from "../../command.ts";
+import type { Pushed } from "../../ledger/push.ts";
+import { beginCycle } from "../../loop/begin.ts";
+import type { CheckResult } from "../../loop/check-result.ts";
+import type { Wait } from "../../loop/command-lock.ts";
+import { within } from "../../loop/digest/overflow.ts";
+import { digest, hasGateWord, quietLine } from "../../loop/digest/text.ts";
+import { endCycle } from "../../loop/end.ts";
+import { extendCycle } from "../../loop/extend.ts";
+import { nextDelay } from "../../loop/next.ts";
+import type { Delay } from "../../settings/cadence.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { count } from "../../system/text.ts";
+import { stamp } from "../../system/time.ts";
+import { localTime } from "../../system/zone.ts";
+import { monitorsHoldPush } from "../monitor-parts.ts";
 import { asCount, asSpan } from "../values.ts";
 
-const replies = () => import("../replies/cycle.ts");
-
-export const cycleCommands = [
+export const commands = [
   command({
     name: "cycle begin",
     summary: "Take the lock, run the begin scripts and check the inputs",
     example: "cycle begin",
     exits: "0 nothing new, and the cycle is over · 10 new items · 20 degraded · 30 wait",
-    run: async (call) => (await replies()).begin(await call.bot(), call.json),
-  }),
-  command({
-    name: "check",
-    summary: "Run the heartbeats, record what is new, and show it",
-    flags: {
-      "no-commit": { help: "leave logs/ uncommitted" },
-      peek: { help: "show what is new, and record nothing" },
-    },
-    example: "check --peek",
-    exits: "0 nothing new · 10 new items · 20 degraded · 30 someone else has the checkout",
-    async run({ flags, json, ...call }) {
-      return (await replies()).check(await call.bot(), { json, peek: flags.peek, commit: !flags["no-commit"] });
+    async run(call) {
+      const bot = await call.bot();
+      const begun = await beginCycle(bot, () => monitorsHoldPush(bot));
+      if (begun.result === "wait") return waitReply(bot, begun);
+      if (begun.result === "checked") return checkReply(begun, call.json);
+      const { checked, pushed, next } = begun;
+      return {
+        text: `${quietLine(checked.line)} · ${nextLine(next)}`,
+        json: { ...checked.line, items: [], push: pushed, next },
+        warnings: pushTrouble(pushed),
+      };
     },
   }),
   command({
@@ -35,8 +47,28 @@ export const cycleCommands = [
     example: 'cycle end --records 2 --summary "answered both questions"',
     exits: "0 done · 1 refused",
     async run({ flags, ...call }) {
-      const closing = { records: asCount("--records", flags.records), degraded: flags.degraded === true };
-      return (await replies()).end(await call.bot(), { ...closing, summary: flags.summary });
+      const closing = {
+        records: asCount("--records", flags.records),
+        degraded: flags.degraded === true,
+        summary: flags.summary,
+      };
+      const bot = await call.bot();
+      const { line, output, failed, pushed, next } = await endCycle(bot, closing, () => monitorsHoldPush(bot));
+      const facts = [
+        line.degraded ? "finished, degraded" : "finished",
+        count(line.records, "record"),
+        `watermark ${line.degraded ? "held at " : ""}${line.watermark ?? "none"}`,
+        ...failed.map(({ input, error }) => `${input} failed: ${error}`),
+        ...(pushed.outcome === "pushed" ? ["pushed"] : pushTrouble(pushed)),
+      ];
+      const lines = [
+        within(bot, "closing", facts.join(" · "), 0.2),
+        within(bot, "end-scripts", output.join("\n"), 0.75),
+      ];
+      return {
+        text: [...lines.filter(Boolean), nextLine(next)].join("\n"),
+        json: { ...line, output, failed, push: pushed, next },
+      };
     },
   }),
   command({
@@ -47,16 +79,42 @@ export const cycleCommands = [
     exits: "0 done · 1 no cycle of yours is open",
     async run({ flags, ...call }) {
       const span = asSpan("--for", flags.for);
-      return (await replies()).extend(await call.bot(), span);
-    },
-  }),
-  command({
-    name: "next-delay",
-    summary: "Print the seconds until the next cycle, and why",
-    example: "next-delay",
-    async run(call) {
-      const next = (await import("../../loop/next.ts")).nextDelay(await call.bot());
-      return { text: `${next.seconds} ${next.reason}`, json: next };
+      const bot = await call.bot();
+      const until = await extendCycle(bot, span);
+      return { text: `extended until ${localTime(until, bot.settings.timezone)}`, json: { until: stamp(until) } };
     },
   }),
 ];
+
+export function checkReply(result: CheckResult, json: boolean): Reply {
+  const { line, items } = result.checked;
+  // A program reads JSON whole, so only the text is paged.
+  const { text, shown } = json ? { text: "", shown: items } : digest(result);
+  const listed = shown.map((item) => ({
+    ...item.fields,
+    key: item.key,
+    input: item.input,
+    redelivered: item.shown,
+    gate_word: hasGateWord(result.bot, item),
+  }));
+  const exit = line.outcome === "nothing-new" ? "done" : line.outcome;
+  return { text, json: { ...line, items: listed }, exit, afterwards: () => result.confirm(shown) };
+}
+
+export function waitReply(bot: Bot, { who }: Wait): Reply {
+  const next = nextDelay(bot);
+  return {
+    text: `wait · ${within(bot, "wait", who, 0.5)} · ${nextLine(next)}`,
+    json: { outcome: "wait", who, next },
+    exit: "wait",
+  };
+}
+
+function pushTrouble(pushed: Pushed): string[] {
+  if (pushed.outcome === "held") return [`push waits: ${pushed.reason}`];
+  return pushed.outcome === "failed" ? [`push failed: ${pushed.error}`] : [];
+}
+
+function nextLine({ seconds, reason }: Delay): string {
+  return `next ${seconds} ${reason}`;
+}

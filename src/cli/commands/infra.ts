@@ -1,14 +1,16 @@
-import { type Command, command, DRY_RUN, type Reply } from "../../command.ts";
+import type { Reply } from "../../command.ts";
+import { command, DRY_RUN } from "../../command.ts";
 import type { Outcome } from "../../infra/install/install.ts";
+import { install, uninstall } from "../../infra/install/install.ts";
 import type { InfraStatus } from "../../infra/installed/status.ts";
-import { Fault } from "../../system/fault.ts";
+import { infraStatus } from "../../infra/installed/status.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";
 import { count, printable } from "../../system/text.ts";
 import { columns, paint } from "../style.ts";
 
-export const infraCommands: Command[] = [
+export const commands = [
   command({
     name: "infra install",
     summary: "Install or update the bot's systemd user units",
@@ -17,7 +19,7 @@ export const infraCommands: Command[] = [
     exits: "0 done · 1 refused, or a unit did not start",
     async run(call) {
       const bot = await call.bot();
-      const outcome = await (await import("../../infra/install/install.ts")).install(bot);
+      const outcome = await install(bot);
       const units = count(outcome.units.length, "unit");
       const done = `${units} installed in ${outcome.folder}.`;
       return outcomeReply(bot, outcome, outcome.changes.length > 0 ? done : `Nothing to change in ${units}.`);
@@ -31,7 +33,7 @@ export const infraCommands: Command[] = [
     exits: "0 done · 1 systemd refused",
     async run(call) {
       const repo = await call.repo();
-      const outcome = await (await import("../../infra/install/install.ts")).uninstall(repo);
+      const outcome = await uninstall(repo);
       const removed = outcome.changes.length;
       return outcomeReply(repo, outcome, removed ? `${count(removed, "unit")} removed.` : "No units are installed.");
     },
@@ -44,23 +46,8 @@ export const infraCommands: Command[] = [
     exits: "0 all are current · 1 some are not",
     async run(call) {
       const bot = await call.bot();
-      const status = (await import("../../infra/installed/status.ts")).infraStatus(bot);
+      const status = infraStatus(bot);
       return { text: statusText(bot, status), json: status, exit: status.ok ? "done" : "refused" };
-    },
-  }),
-  command({
-    name: "monitor exec",
-    summary: "Run a file of monitor.d/ as its unit does",
-    args: ["FILE"],
-    example: "monitor exec disk@5m",
-    exits: "the script's own",
-    internal: true,
-    async run(call) {
-      // The reply holds secrets, so only the launcher, which evaluates it, may have it.
-      if (!process.env.OPSBOT_EVAL) throw new Fault("unusable", "Run it as: opsbot-core [-C DIR] monitor exec FILE");
-      const { monitorShellCode } = await import("../../infra/running/monitor-exec.ts");
-      const { code, warnings } = monitorShellCode(await call.botOrLastGood(), call.args[0] ?? "");
-      return { text: code, json: null, warnings };
     },
   }),
 ];

@@ -1,7 +1,23 @@
-import { type Command, command } from "../../command.ts";
-import { Fault } from "../../system/fault.ts";
+import type { Call, Reply } from "../../command.ts";
+import { command } from "../../command.ts";
+import { installedBots } from "../../infra/installed/files.ts";
+import { readCheckoutStatus } from "../../operator/status/checkout.ts";
+import type { Concern } from "../../operator/status/concerns.ts";
+import { renderMetrics } from "../../operator/status/metrics.ts";
+import type { Details, Status, Verdict } from "../../operator/status/status.ts";
+import { readAllStatuses } from "../../operator/status/status.ts";
+import type { Hour } from "../../operator/status/strip.ts";
+import { STRIP_HOURS } from "../../operator/status/strip.ts";
+import { isWell } from "../../operator/status/well.ts";
+import { SETTINGS_FILE } from "../../settings/schema.ts";
+import { Fault, messageOf } from "../../system/fault.ts";
+import { programName } from "../../system/launcher/command-line.ts";
+import { count, linesOf, oneLine, printable } from "../../system/text.ts";
+import { duration } from "../../system/time.ts";
+import { localTime } from "../../system/zone.ts";
+import { columns, paint } from "../style.ts";
 
-export const statusCommands: Command[] = [
+export const commands = [
   command({
     name: "status",
     summary: "Say whether the bot is healthy, and why not",
@@ -14,7 +30,159 @@ export const statusCommands: Command[] = [
     async run(call) {
       const { all = false, prometheus = false } = call.flags;
       if (prometheus && call.json) throw new Fault("unusable", "--prometheus and --json are two formats. Give one.");
-      return (await import("../replies/status.ts")).statusReply(call, { all, prometheus });
+      return all ? everyBot(call, prometheus) : thisBot(call, prometheus);
     },
   }),
 ];
+
+async function everyBot({ now }: Pick<Call, "now">, prometheus: boolean): Promise<Reply> {
+  const statuses = await readAllStatuses(now);
+  if (prometheus) return { text: renderMetrics(statuses), json: null };
+  const text = listText(statuses) || `No bot is installed for this user. In a bot, run: ${programName()} infra install`;
+  return { text, json: statuses, exit: statuses.length > 0 && statuses.every(isWell) ? "done" : "refused" };
+}
+
+async function thisBot(call: Pick<Call, "repo">, prometheus: boolean): Promise<Reply> {
+  const repo = await call.repo().catch((error) => Promise.reject(noBot(messageOf(error))));
+  const found = await readCheckoutStatus(repo);
+  if (!found) throw noBot(`${repo.root} is not a bot: it has no ${SETTINGS_FILE}.`);
+  const { status, hours } = found;
+  if (prometheus) return { text: renderMetrics([status]), json: null };
+  return { text: statusText(status, hours), json: { ...status, hours }, exit: isWell(status) ? "done" : "refused" };
+}
+
+/** This is the first thing that a new user sees. */
+function noBot(why: string): Fault {
+  const names = installedBots().map(({ name }) => name);
+  const steps = [
+    ...(names.length > 0 ? [[`See your bots (${names.join(", ")}):`, `${programName()} status --all`]] : []),
+    ["Turn a git repository into a bot:", `${programName()} init`],
+    ["List the commands:", `${programName()} --help`],
+  ];
+  return new Fault("unusable", [why, "", ...columns(steps, "  ")].join("\n"));
+}
+
+type Colour = Parameters<typeof paint>[0];
+
+const VERDICTS: Record<Verdict, [word: string, Colour]> = {
+  healthy: ["healthy", "green"],
+  paused: ["paused", "yellow"],
+  unhealthy: ["not healthy", "red"],
+  unknown: ["cannot tell", "yellow"],
+};
+
+const LEVELS: Record<Concern["level"], [word: string, Colour]> = {
+  problem: ["problem", "red"],
+  doubt: ["unknown", "yellow"],
+  warning: ["warning", "yellow"],
+};
+
+const HOURS: Record<Hour, [sign: string, Colour]> = {
+  cycles: ["=", "green"],
+  degraded: ["!", "yellow"],
+  outage: ["X", "red"],
+  paused: ["p", "dim"],
+  silent: [".", "dim"],
+  before: [" ", "dim"],
+};
+
+const LABEL = 12;
+
+function statusText(status: Status, hours: readonly Hour[]): string {
+  const { name, verdict, concerns, details } = status;
+  const [word, colour] = VERDICTS[verdict];
+  const who = oneLine(details ? `${name} on ${details.host}` : name);
+  const headline = [paint("bold", paint(colour, word)), who, reasonOf(status)].filter(Boolean).join(" · ");
+  const rows = details ? detailRows(details, Date.parse(status.at)) : [];
+  return [
+    [headline],
+    concerns.flatMap(concernLines),
+    rows.map(([label, text]) => label.padEnd(LABEL) + oneLine(text)),
+    hours.length > 0 ? stripLines(hours) : [],
+  ]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+/** One line for each bot. */
+function listText(statuses: readonly Status[]): string {
+  const rows = statuses.map((status) => {
+    const last = status.details?.lastCycle;
+    const cycle = last ? `cycle ${duration(Date.parse(status.at) - Date.parse(last.at))} ago` : "-";
+    const why = status.details ? reasonOf(status) : oneLine(status.concerns[0]?.detail ?? "");
+    return [VERDICTS[status.verdict][0], oneLine(status.name), cycle, oneLine(status.root), why];
+  });
+  const lines = columns(rows);
+  return statuses
+    .map(({ verdict }, index) => {
+      const [word, colour] = VERDICTS[verdict];
+      return paint(colour, word) + lines[index]?.slice(word.length);
+    })
+    .join("\n");
+}
+
+function reasonOf({ concerns, details }: Status): string {
+  if (details?.pause) {
+    const { until, reason } = details.pause;
+    const end = until === null ? "resumed" : localTime(Date.parse(until), details.timezone);
+    return `until ${end}${reason && ` (${oneLine(reason)})`}`;
+  }
+  const [first, ...rest] = concerns;
+  if (!first) return "";
+  const more = rest.length > 0 ? `, and ${rest.length} more` : "";
+  return `${first.level === "warning" ? "but " : ""}${oneLine(first.title)}${more}`;
+}
+
+function concernLines({ level, title, detail, advice }: Concern): string[] {
+  const [word, colour] = LEVELS[level];
+  const [first, ...rest] = linesOf(printable(`${oneLine(title)}: ${detail}\n${advice}`));
+  return [paint(colour, word.padEnd(LABEL)) + first, ...rest.map((line) => " ".repeat(LABEL) + line)];
+}
+
+function detailRows(details: Details, now: number): [label: string, text: string][] {
+  const { lastCycle, promisedWake, lock, agent, incidents, messages, channels, wakes, units, monitors } = details;
+  const when = (stored: string) => {
+    const time = Date.parse(stored);
+    const distance = time > now ? `in ${duration(time - now)}` : `${duration(now - time)} ago`;
+    return `${distance} · ${localTime(time, details.timezone)}`;
+  };
+  const joined = (...parts: string[]) => parts.filter(Boolean).join(" · ");
+  const incidentTexts = incidents.map(({ title, since, told }) =>
+    joined(title, `for ${duration(now - Date.parse(since))}`, told.length > 0 ? `told ${told.join(", ")}` : "not told"),
+  );
+  const [firstIncident = "none open", ...moreIncidents] = incidentTexts;
+  const unitsText = units.state === "absent" ? "not installed" : "cannot tell";
+  const isPast = promisedWake !== null && Date.parse(promisedWake) < now;
+  return [
+    ["Last cycle", lastCycle ? joined(when(lastCycle.at), lastCycle.outcome.replace("-", " ")) : "none yet"],
+    ["Next wake", promisedWake ? `${isPast ? "was due " : ""}${when(promisedWake)}` : "none promised"],
+    ["Lock", joined(lock.state, lock.detail)],
+    ["Agent", joined(agent.state, agent.detail)],
+    ["Incidents", firstIncident],
+    ...moreIncidents.map((text): [string, string] => ["", text]),
+    [
+      "Messages",
+      joined(
+        `${messages.undelivered || "none"} undelivered`,
+        channels.length > 0 ? `through ${channels.join(", ")}` : "no channel",
+      ),
+    ],
+    ["Wakes", joined(`${wakes.waiting || "none"} waiting`, wakes.reasons.join("; "))],
+    [
+      "Monitors",
+      monitors.map(({ name, state }) => `${name} ${state === "current" ? "installed" : state}`).join(", ") || "none",
+    ],
+    ["Units", units.state === "known" ? `${units.current} of ${count(units.total, "unit")} current` : unitsText],
+    ["Watchdog", details.watchdogRan ? `ran ${when(details.watchdogRan)}` : "has not run"],
+  ];
+}
+
+function stripLines(hours: readonly Hour[]): string[] {
+  const cells = hours.map((hour) => paint(HOURS[hour][1], HOURS[hour][0])).join("");
+  const legend = Object.entries(HOURS).flatMap(([hour, [sign]]) => (hour === "before" ? [] : `${sign} ${hour}`));
+  return [
+    `${`Last ${STRIP_HOURS} h`.padEnd(LABEL)}[${cells}] now`,
+    " ".repeat(LABEL) + paint("dim", legend.join("  ")),
+  ];
+}

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { commandHelp, listHelp } from "../../../src/cli/help.ts";
 import { parseCommandLine } from "../../../src/cli/parse.ts";
-import { COMMANDS, GROUPS } from "../../../src/cli/table.ts";
+import { COMMANDS, GROUPS } from "../../support/commands.ts";
 
 const parse = (line) => parseCommandLine(line.match(/"[^"]*"|'[^']*'|\S+/g), COMMANDS);
 

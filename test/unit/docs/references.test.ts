@@ -4,9 +4,9 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import "../../../src/cli/call.ts";
 import { synopsis } from "../../../src/cli/help.ts";
-import { GROUPS } from "../../../src/cli/table.ts";
 import { settingsJsonSchema } from "../../../src/settings/json-schema.ts";
 import { packageRoot } from "../../support/bot.ts";
+import { GROUPS } from "../../support/commands.ts";
 
 const page = (name) => join(packageRoot, "docs", name);
 const cell = (text) => text.replaceAll("|", "\\|");

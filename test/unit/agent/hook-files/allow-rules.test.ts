@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { codexRules } from "../../../../src/agent/hook-files/codex-rules.ts";
 import { installHooks, uninstallHooks } from "../../../../src/agent/hook-files/install.ts";
 import { hookStatus } from "../../../../src/agent/hook-files/status.ts";
-import { COMMANDS } from "../../../../src/cli/table.ts";
 import { coversCommand } from "../../../../src/clients/claude/config.ts";
 import { clientOptions } from "../../../../src/clients/launch.ts";
 import { allowAnswer } from "../../../../src/operator/doctor/claude.ts";
@@ -11,6 +10,7 @@ import { openBot } from "../../../../src/state/bot/open.ts";
 import { findRepo } from "../../../../src/system/git/repo.ts";
 import { commandLine } from "../../../../src/system/launcher/command-line.ts";
 import { BASE_SETTINGS, launcher, makeBot } from "../../../support/bot.ts";
+import { COMMANDS } from "../../../support/commands.ts";
 
 const FILE = ".claude/settings.json";
 

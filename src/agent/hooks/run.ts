@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import type { Bot } from "../../state/bot/open.ts";
+import { caller } from "../../state/lock.ts";
+import type { Section } from "../reground/budget.ts";
+import { startSession } from "../reground/cold-start.ts";
+import { gateHandler } from "../reground/gate.ts";
+import type { Handler } from "./dispatch.ts";
+import { dispatch } from "./dispatch.ts";
+import type { Client, Hook, HookInput } from "./input.ts";
+import { LOOP } from "./input.ts";
+import { recordsStop } from "./stop-recorder.ts";
+
+/** The flags of the entry in a client's hook file that ran us. */
+export interface HookEntry {
+  client?: Client;
+  global?: boolean;
+  with?: string;
+  idle?: boolean;
+  directory?: string;
+}
+
+interface MonitorParts {
+  handlers(members: readonly string[]): Handler[];
+  sections(bot: Bot): Promise<Section[]>;
+}
+
+export function hookOf(entry: HookEntry, input: HookInput, event: string | undefined): Hook {
+  const { session, pid } = caller();
+  const client = entry.client ?? (process.env.CODEX_SESSION_ID ? "codex" : "claude");
+  return {
+    client,
+    input: {
+      ...input,
+      hook_event_name: entry.idle ? "Idle" : (input.hook_event_name ?? event),
+      session_id: input.session_id || session,
+    },
+    // A Codex that Claude Code started has inherited its pid.
+    pid: client === "claude" ? pid : "",
+  };
+}
+
+/** Gives an event to the loop's handlers, and to those of the monitors that the entry serves. */
+export async function runHandlers(hook: Hook, entry: HookEntry, monitors: MonitorParts) {
+  const { directory, client, global } = entry;
+  const { hook_event_name: name, cwd } = hook.input;
+  const folder = resolve(directory || process.env.OPSBOT_ROOT || process.env.CLAUDE_PROJECT_DIR || cwd || ".");
+  const startHandler: Handler = async (event) =>
+    name === "SessionStart" ? startSession(event, !client, monitors.sections) : undefined;
+  const members = entry.with?.split(",") ?? [LOOP];
+  const other = { client: hook.client, scope: global ? "project" : "global", root: folder } as const;
+  const forLoop = name === "Stop" ? await recordsStop(members, other) : members.includes(LOOP);
+  return dispatch(
+    { hook, folder, scope: global ? "global" : "project", now: Date.now, forLoop },
+    { loop: [gateHandler, startHandler], monitors: monitors.handlers(members) },
+  );
+}

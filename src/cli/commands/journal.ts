@@ -1,0 +1,45 @@
+import { command, withEarlierName } from "../../command.ts";
+import type { Entry } from "../../operator/logs.ts";
+import { journalOf } from "../../operator/logs.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { stamp } from "../../system/time.ts";
+import { print } from "../output.ts";
+import { asCount } from "../values.ts";
+
+export const commands = withEarlierName(
+  "logs",
+  command({
+    name: "journal",
+    summary: "Show the journal of this bot's units",
+    flags: {
+      follow: { short: "f", help: "go on showing new lines; with --json, one object a line" },
+      lines: { short: "n", value: "N", help: "how many past lines (default: 100)" },
+    },
+    example: "journal -f",
+    async run({ flags, json, ...call }) {
+      const wanted = { lines: asCount("--lines", flags.lines ?? "100"), follow: flags.follow === true };
+      const bot = await call.botOrLastGood();
+      // Swedish dates are ISO dates.
+      const clock = new Intl.DateTimeFormat("sv", {
+        timeZone: bot.settings.timezone,
+        dateStyle: "short",
+        timeStyle: "medium",
+      });
+      const asLine = ({ at, source, message }: Entry) =>
+        `${clock.format(at)} ${source}: ${message.replaceAll("\n", "\n    ")}`;
+      const asJson = (entry: Entry) => ({ ...entry, at: stamp(entry.at) });
+
+      const entries: Entry[] = [];
+      for await (const entry of journalOf(bot, wanted)) {
+        if (wanted.follow) print(json ? JSON.stringify(asJson(entry)) : asLine(entry));
+        else entries.push(entry);
+      }
+      const nothing = `The journal has nothing from this bot that you may read. See: ${commandLine(bot, "infra status")}`;
+      return {
+        text: entries.map(asLine).join("\n"),
+        json: entries.map(asJson),
+        warnings: entries.length === 0 && wanted.lines > 0 && !wanted.follow ? [nothing] : [],
+      };
+    },
+  }),
+);

@@ -1,0 +1,59 @@
+import { relative } from "node:path";
+import { CODEX_TRUST } from "../../clients/hook-setup.ts";
+import { command, DRY_RUN } from "../../command.ts";
+import type { Outcome } from "../../infra/install/install.ts";
+import { commitLine, uncommitted } from "../../operator/init/commit.ts";
+import type { HookFileChange } from "../../operator/upkeep/hook-files.ts";
+import { upgrade } from "../../operator/upkeep/upgrade.ts";
+import type { Repo } from "../../system/git/repo.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { columns } from "../style.ts";
+import { failureLine } from "./infra.ts";
+
+export const NOTHING_CHANGED = "Dry run: nothing was changed.";
+
+export const commands = [
+  command({
+    name: "upgrade",
+    summary: "Bring the bot's units, hooks, skill and allow rules up to this package",
+    flags: DRY_RUN,
+    example: "upgrade --dry-run",
+    exits: "0 done · 1 refused, a unit did not start, or a hook file cannot be used",
+    async run(call) {
+      const bot = await call.bot();
+      const { units, hooks } = await upgrade(bot);
+      const rows = changeRows(units, hooks, "update");
+      const needsTrust = hooks.some(({ client, changed }) => client === "codex" && changed.includes("hooks"));
+      const faults = [...(units?.failures ?? []).map(failureLine), ...hooks.flatMap(({ problems }) => problems)];
+      const closing = faults.length > 0 ? "The bot is not fully up to date." : "The bot is up to date.";
+      const lines = [
+        ...rows,
+        ...hooks.flatMap(({ editedSkill }) => (editedSkill ? `Kept ${editedSkill}, which you edited.` : [])),
+        ...(units ? [] : [`It has no units. To install them: ${commandLine(bot, "infra install")}`]),
+        ...(bot.readOnly ? [NOTHING_CHANGED] : [closing, ...commitAdvice(bot, hooks, "Upgrade the bot's hooks")]),
+        ...(needsTrust ? ["", ...CODEX_TRUST] : []),
+      ];
+      return {
+        text: lines.join("\n"),
+        json: { units, hooks, dryRun: bot.readOnly },
+        warnings: [...(units?.warnings ?? []), ...faults],
+        exit: faults.length > 0 ? "refused" : "done",
+      };
+    },
+  }),
+];
+
+export function changeRows(units: Outcome | null, hooks: HookFileChange[], verb: string): string[] {
+  return columns([
+    ...(units?.changes ?? []).map(({ name, steps }) => [name, steps.join(", ")]),
+    ...hooks.flatMap(({ file, changed }) => (changed.length > 0 ? [[file, `${verb} ${changed.join(", ")}`]] : [])),
+  ]);
+}
+
+/** Uncommitted work holds back the bot's sync. */
+export function commitAdvice(repo: Repo, hooks: HookFileChange[], message: string): string[] {
+  const written = hooks.flatMap(({ file, skill, changed }) => (changed.length > 0 ? [file, skill ?? []].flat() : []));
+  const inside = written.map((path) => relative(repo.root, path)).filter((path) => !path.startsWith("../"));
+  const paths = uncommitted(repo, inside);
+  return paths.length > 0 ? ["", `Commit the change: ${commitLine(repo, paths, message)}`] : [];
+}

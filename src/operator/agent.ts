@@ -1,0 +1,24 @@
+import type { Client } from "../agent/hooks/input.ts";
+import { start } from "../liveness/nudge/start.ts";
+import { runtimeFor } from "../runtime/index.ts";
+import type { Bot } from "../state/bot/open.ts";
+import { Fault } from "../system/fault.ts";
+import { commandLine } from "../system/launcher/command-line.ts";
+
+/** Starts the agent if it is gone, and prompts it. It throws unless the agent then runs. */
+export async function startAgent(bot: Bot, client?: Client) {
+  const { started, nudged } = await start(bot, client);
+  if (started.outcome === "failed") throw new Fault("refused", `Cannot start the agent: ${started.detail}`);
+  const { state, detail } = started.agent;
+  if (state === "gone")
+    throw new Fault("refused", `The agent left again at once: ${detail}. Check runtime.restart.args.`);
+  if (state === "unreachable") throw new Fault("refused", `Cannot tell whether the agent runs: ${detail}`);
+  return { started, nudged };
+}
+
+/** The agent as its runtime sees it. It throws if the agent is not running. */
+export async function runningAgent(bot: Bot) {
+  const agent = await (await runtimeFor(bot)).look();
+  if (agent.state !== "gone" && agent.state !== "down") return agent;
+  throw new Fault("refused", `The agent is not running: ${agent.detail}. Run: ${commandLine(bot, "start")}`);
+}
