@@ -2,9 +2,9 @@ import { resolve } from "node:path";
 import { OPTIONS } from "../../monitors/options.ts";
 import type { Call } from "../command.ts";
 import { registerOptionSchemas } from "../settings/monitor-options.ts";
-import { SETTINGS_FILE } from "../settings/schema.ts";
 import { openBot, openBotOrLastGood } from "../state/bot/open.ts";
-import { findRepo, findRepoAndBlob } from "../system/git/repo.ts";
+import { migrateLogs } from "../state/store/migrate.ts";
+import { findRepo } from "../system/git/repo.ts";
 import type { Clock } from "../system/time.ts";
 import type { Parsed } from "./parse.ts";
 
@@ -14,18 +14,18 @@ registerOptionSchemas(OPTIONS);
 export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: Clock): Call {
   const folder = resolve(String(flags.directory ?? (process.env.OPSBOT_ROOT || ".")));
   const options = { now, readOnly: flags["dry-run"] === true };
-  const repo = async () => findRepo(folder, options);
-  const located = async () => {
-    return findRepoAndBlob(folder, options, SETTINGS_FILE);
-  };
   return {
     args,
     flags: flags as Call["flags"],
     json: flags.json === true,
     folder,
     now,
-    repo,
-    bot: async () => openBot(...(await located())),
-    botOrLastGood: async () => openBotOrLastGood(...(await located())),
+    async repo() {
+      const repo = findRepo(folder, options);
+      await migrateLogs(repo);
+      return repo;
+    },
+    bot: async () => openBot(findRepo(folder, options)),
+    botOrLastGood: async () => openBotOrLastGood(findRepo(folder, options)),
   };
 }

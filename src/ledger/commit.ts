@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { SETTINGS_FILE } from "../settings/schema.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { ifPresent, listFolder } from "../system/files/files.ts";
@@ -9,7 +8,6 @@ import { removeDeadTemporaryFiles } from "../system/files/temporary.ts";
 import { unfinishedOperation } from "../system/git/checkout.ts";
 import { git } from "../system/git/git.ts";
 import { withIndex } from "../system/git/index-lock.ts";
-import { findRepoAndBlob } from "../system/git/repo.ts";
 import type { ProgramResult } from "../system/process/program.ts";
 import { ARCHIVE, CYCLE_LOG } from "./cycle-log/archive.ts";
 import { OUTAGE_LOG } from "./outages.ts";
@@ -39,8 +37,6 @@ export async function commitLogs(bot: Bot, subject: string): Promise<string | un
     });
     if (!committed) return error;
     collectGarbage(bot);
-    // This notes the new HEAD, so that no run before the next commit has to ask git.
-    findRepoAndBlob(bot.root, bot, SETTINGS_FILE);
     return undefined;
   } catch (thrown) {
     return messageOf(thrown);

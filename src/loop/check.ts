@@ -8,7 +8,6 @@ import { readWatermark, writeWatermark } from "../ledger/watermark.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { type Item, openItems } from "../state/items.ts";
 import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
-import { convertToUtf8 } from "../system/files/files.ts";
 import { stamp } from "../system/time.ts";
 import { removeDeposits } from "./items/inbox.ts";
 import type { Intake } from "./items/intake.ts";
@@ -37,8 +36,6 @@ export interface CheckOptions {
 
 /** Reads the inputs and records what they held. Each step is safe to repeat if a crash comes before the next. */
 export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked> {
-  // Heartbeats read the seen keys as bytes, and the log is rolled as bytes.
-  for (const name of [SEEN, CYCLE_LOG]) convertToUtf8(join(bot.root, name));
   const wakes = readWakes(bot);
   const intake = await options.read(bot);
   await openItems(bot, intake.fresh);

@@ -31,7 +31,7 @@ export type Item = z.output<typeof itemSchema>;
 export const DRILL_INPUT = "opsbot/drill";
 
 const MAX_ATTEMPTS = 3;
-const file = stateFile("items.json", z.array(itemSchema), [], { large: true });
+const file = stateFile("items.json", z.array(itemSchema), []);
 
 export { file as itemsFile };
 

@@ -1,18 +1,12 @@
 import { stripVTControlCharacters } from "node:util";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
 /** What `decode` puts in the place of bytes that are not UTF-8. */
 export const UNDECODED = "\uFFFD";
 
-/** Decodes a file as editors save it: UTF-8 with or without a byte-order mark, or UTF-16 with one. */
-export function decode(bytes: Buffer): string {
-  const encoding = utf16Of(bytes);
-  return encoding ? new TextDecoder(encoding).decode(bytes) : bytes.toString("utf8").replace(/^\uFEFF/, "");
-}
-
-/** The kind of UTF-16 that a byte-order mark announces. */
-export function utf16Of(bytes: Buffer): string | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  return bytes[0] === 0xfe && bytes[1] === 0xff ? "utf-16be" : undefined;
+/** Bytes as text: UTF-8, or whatever a byte-order mark names. */
+export function decode(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes);
 }
 
 /** The lines that hold something, trimmed. */

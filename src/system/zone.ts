@@ -1,8 +1,13 @@
-import { existsSync } from "node:fs";
-import { MINUTE } from "./time.ts";
+import { HOUR, MINUTE } from "./time.ts";
 
 export function isTimeZone(zone: string): boolean {
-  return zone === "UTC" || isListed(zone) || canonical(zone) !== undefined;
+  try {
+    offsetAt(0, zone);
+  } catch {
+    return false;
+  }
+  // Newer versions of Node also take an offset such as +02:00.
+  return !/^[+-]/.test(zone);
 }
 
 /** A date whose UTC fields read as the clock on a wall in `zone`. */
@@ -15,29 +20,9 @@ export function localTime(time: number, zone: string): string {
   return `${wallClock(time, zone).toISOString().slice(0, 16).replace("T", " ")} ${zone}`;
 }
 
-// Intl.DateTimeFormat costs more than half of Node's own start-up on first use. Setting TZ reaches the same zone data
-// for almost nothing, but accepts any text, so it is used only for names that the host lists.
-function offsetAt(time: number, zone: string): number {
-  if (zone === "UTC") return 0;
-  const original = process.env.TZ;
-  process.env.TZ = isListed(zone) ? zone : (canonical(zone) ?? "UTC");
-  const offset = -new Date(time).getTimezoneOffset() * MINUTE;
-  if (original === undefined) delete process.env.TZ;
-  else process.env.TZ = original;
-  return offset;
-}
-
-function isListed(zone: string): boolean {
-  return /^[A-Z][a-z]+\/(?!Argentina$|Indiana$|Kentucky$|North_Dakota$)[\w-]+$/.test(zone)
-    ? existsSync(`/usr/share/zoneinfo/${zone}`)
-    : false;
-}
-
-function canonical(zone: string): string | undefined {
-  try {
-    const name = new Intl.DateTimeFormat("en", { timeZone: zone }).resolvedOptions().timeZone;
-    return /^[+-]/.test(name) ? undefined : name;
-  } catch {
-    return undefined;
-  }
+function offsetAt(time: number, timeZone: string): number {
+  if (timeZone === "UTC") return 0;
+  const text = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" }).format(time);
+  const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(text) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
 }

@@ -87,7 +87,6 @@ async function bundleLibrary() {
     "infra/running/deadline",
     "infra/running/transient",
     "liveness/watchdog/survey",
-    "infra/unchanged",
     "infra/running/watchdog-down",
     "state/bot/open",
     "system/git/repo",

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { callInfra, install, installFromCopy, interceptSystemctl, STAY, writeFile } from "../support/infra.ts";
+import { callInfra, install, installFromCopy, STAY, writeFile } from "../support/infra.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";
 
@@ -57,11 +57,10 @@ systemdTest("a watcher stays listed until it has stayed up, and drift is one tro
   expect(await survey(host, { ...bot, env: { ...bot.env, XDG_RUNTIME_DIR: bot.scratch } })).toBeNull();
 });
 
-systemdTest("a clean survey stands until anything is touched, and for an hour at most", async ({ host, makeBot }) => {
+systemdTest("a survey finds each kind of change", async ({ host, makeBot }) => {
   const bot = makeBot();
   bot.script("monitor.d/tail", STAY);
   bot.script("monitor.d/disk@1h", "[ ! -e broken ]");
-  interceptSystemctl(bot, `[ "$3" != show ] || : >${bot.scratch}/asked`);
   await installFromCopy(host, bot);
   await host.systemctl("start", "opsbot-ops-watchdog.timer", "opsbot-ops-nudge.timer");
   // From here only the test surveys.
@@ -69,13 +68,8 @@ systemdTest("a clean survey stands until anything is touched, and for an hour at
     `${bot.scratch}/package/scripts/opsbot-core`,
     'case $3 in monitor) cd "$2" && exec "opsbot.d/monitor.d/$5" ;; esac\n',
   );
-  const look = async (who = "bot") => {
-    fs.rmSync(`${bot.scratch}/asked`, { force: true });
-    const troubles = await callInfra(host, bot, `surveyIfChanged(${who})`);
-    return fs.existsSync(`${bot.scratch}/asked`) ? troubles.map(({ key }) => key) : "not asked";
-  };
-  expect([await look(), await look()]).toEqual([[], "not asked"]);
-  expect(await look("{ ...bot, now: () => Date.now() + 3_600_000 }")).toEqual([]);
+  const look = async () => (await survey(host, bot)).map(({ key }) => key);
+  expect(await look()).toEqual([]);
 
   const systemctl = (verb, unit) => () => host.systemctl(verb, `opsbot-ops-${unit}`);
   const runProbe = systemctl("start", "probe-disk.service");
@@ -96,7 +90,6 @@ systemdTest("a clean survey stands until anything is touched, and for an hour at
     ],
   ];
   for (const [key, cause, undo] of faults) {
-    await look();
     await cause();
     expect(await look()).toEqual([key]);
     await undo();

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { type Bot, openBotOrLastGood, settingsCopyPath } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
-import { checkoutAt, findRepoAndBlob, type Repo } from "../../system/git/repo.ts";
+import { checkoutAt, findRepo, type Repo } from "../../system/git/repo.ts";
 import type { Clock } from "../../system/time.ts";
 import type { Scope } from "./claims.ts";
 import type { Hook } from "./input.ts";
@@ -67,8 +67,8 @@ export async function dispatch(
     }
   };
 
-  const [repo, blob] = repoAround(folder, now);
-  const bot = repo && (await attempt(() => botIn(repo, blob)));
+  const repo = repoAround(folder, now);
+  const bot = repo && (await attempt(() => botIn(repo)));
   const role = bot && (await attempt(() => roleOf(bot, hook)));
   const event: HookEvent = { ...hook, folder, scope, repo, bot, role };
   const answerBy = async (chosen: readonly Handler[]) => {
@@ -89,24 +89,21 @@ export async function dispatch(
   return { answer, faults };
 }
 
-function repoAround(folder: string, now: Clock): [Repo?, string?] {
+function repoAround(folder: string, now: Clock): Repo | undefined {
   try {
     const options = { now, readOnly: false };
-    const top = checkoutAt(folder, options);
-    // Only in what is or was a bot has git anything to add.
-    if (top && !existsSync(join(top.root, SETTINGS_FILE)) && !existsSync(settingsCopyPath(top))) return [top];
-    return findRepoAndBlob(folder, options, SETTINGS_FILE);
+    return checkoutAt(folder, options) ?? findRepo(folder, options);
   } catch {
-    return [];
+    return undefined;
   }
 }
 
 /** Settings that cannot be used are a fault only in a checkout that has the file. */
-async function botIn(repo: Repo, blob: string | undefined): Promise<Bot | undefined> {
+async function botIn(repo: Repo): Promise<Bot | undefined> {
   const hasSettings = existsSync(join(repo.root, SETTINGS_FILE));
-  if (!hasSettings && !blob) return undefined;
+  if (!hasSettings && !existsSync(settingsCopyPath(repo))) return undefined;
   try {
-    const bot = await openBotOrLastGood(repo, blob);
+    const bot = await openBotOrLastGood(repo);
     return hasSettings || !bot.settingsFault ? bot : undefined;
   } catch (error) {
     if (hasSettings) throw error;

@@ -10,7 +10,6 @@ import { ancestorNamed, identify } from "../../system/process/identity.ts";
 import { SECOND } from "../../system/time.ts";
 import { eventOf, failureEvent } from "./events.ts";
 import type { Hook } from "./input.ts";
-import { isRoutineStop } from "./routine-stop.ts";
 import { afterEvent, type Outcome, type TurnEvent } from "./turns.ts";
 
 /** `unclaimed` means that no loop session is alive, so this one may be about to become it. */
@@ -51,8 +50,7 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
     const after = event ? afterEvent(session, event, openCycle(bot), bot.now()) : { session };
     if (!was || was !== all.loop) return withOther(all, was, after.session);
     // The start of a turn moves no deadline nearer.
-    const routine = event?.type === "prompt" || (event?.type === "stop" && isRoutineStop(bot, was, after.session));
-    if (event && !routine) outcome = after;
+    if (event && event.type !== "prompt") outcome = after;
     return { ...all, loop: after.session };
   });
   if (outcome) await carryOut(bot, outcome, bot.now());

@@ -47,8 +47,8 @@ const PROPERTIES = [
 export const LOOP = { restarts: 3, uptime: MINUTE };
 
 /** Asks about any number of units in a fixed number of calls. */
-export function readLive(names: readonly string[], show = showUnits): LiveUnits {
-  const shown = show(names, PROPERTIES);
+export function readLive(names: readonly string[]): LiveUnits {
+  const shown = showUnits(names, PROPERTIES);
   // Node and systemd read the same monotonic clock.
   const now = Number(process.hrtime.bigint()) / 1e6;
   return (name) => {

@@ -3,10 +3,9 @@ import { join } from "node:path";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { listFolder } from "../../system/files/files.ts";
-import { managerUnitFolder, showUnits } from "../../system/systemd/systemctl.ts";
+import { managerUnitFolder } from "../../system/systemd/systemctl.ts";
 import { diffLines } from "../diff.ts";
 import { staysActive, type Unit, unrunnableMonitors } from "../plan/units.ts";
-import { showInHalves } from "../show.ts";
 import { compare, differs, type Entry } from "./compare.ts";
 import { faultOf, isStopped, type Live, readLive } from "./live.ts";
 
@@ -38,7 +37,7 @@ export interface Inspected extends Pick<UnitStatus, "state" | "reason"> {
 }
 
 export function infraStatus(bot: Bot): InfraStatus {
-  const { units: inspected, problems } = inspectUnits(bot, showInHalves);
+  const { units: inspected, problems } = inspectUnits(bot);
   const units = inspected.map(({ entry, state, reason }): UnitStatus => {
     const { name, wanted, file, conflict } = entry;
     const diff = wanted && file && !conflict && differs(entry) ? diffLines(file.text, wanted.text) : [];
@@ -48,14 +47,11 @@ export function infraStatus(bot: Bot): InfraStatus {
 }
 
 /** Each unit's state, from a fixed number of systemctl calls. Throws an `unusable` Fault when systemd cannot be asked. */
-export function inspectUnits(bot: Bot, show = showUnits): { units: Inspected[]; problems: string[] } {
+export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[] } {
   const record = installation.read(bot);
   const read = (folder: string) => {
     const comparison = compare(bot, folder, record?.environment ?? {}, record?.launcher);
-    const liveOf = readLive(
-      comparison.entries.map((entry) => entry.name),
-      show,
-    );
+    const liveOf = readLive(comparison.entries.map((entry) => entry.name));
     return {
       ...comparison,
       liveOf,

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import type { Bot } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";
 import { storedTime } from "../../state/stored-time.ts";
-import { appendLines, convertToUtf8, ifPresent } from "../../system/files/files.ts";
+import { appendLines, ifPresent } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { parseJson } from "../../system/text.ts";
 import { SECOND } from "../../system/time.ts";
@@ -71,8 +71,6 @@ const FREE_TEXT = ["reason", "summary", "error"];
 /** Gives a function that takes the line out again. The caller holds the command lock. */
 export function appendCycle(bot: Bot, line: CheckLine | FinishLine): () => void {
   const path = join(bot.root, CYCLE_LOG);
-  // The size must be that of the file which is appended to.
-  convertToUtf8(path);
   const size = ifPresent(() => statSync(path).size) ?? 0;
   const redacted = (field: string, value: unknown) =>
     typeof value === "string" && FREE_TEXT.includes(field) ? withoutSecrets(bot, value) : value;

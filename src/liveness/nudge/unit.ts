@@ -2,11 +2,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { armDeadline } from "../../infra/running/deadline.ts";
 import { startTransient } from "../../infra/running/transient.ts";
-import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { withFileLock } from "../../system/files/file-lock.ts";
-import { findRepoAndBlob } from "../../system/git/repo.ts";
+import { findRepo } from "../../system/git/repo.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { storedFacts } from "../observe.ts";
 import { type NudgeResult, nudge } from "./act.ts";
@@ -36,7 +35,7 @@ export async function awaitWake(bot: Bot): Promise<NudgeResult | undefined> {
   const watch = async () => {
     for (const started = performance.now(); performance.now() - started < SHIFT; await sleep(SECOND)) {
       // While this waiter lives no other starts, so it must follow the settings as they are committed.
-      const current = await openBotOrLastGood(...findRepoAndBlob(bot.root, bot, SETTINGS_FILE));
+      const current = await openBotOrLastGood(findRepo(bot.root, bot));
       if (!isWakeBlocked(storedFacts(current), bot.now())) break;
       last = await nudge(current);
     }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { keepChannels } from "../../alerts/kept-channels.ts";
 import { COMMIT, cyclesBackwards, recordsBackwards } from "../../ledger/cycle-log/records.ts";
 import { readPushRecord } from "../../ledger/push.ts";
+import { surveyUnits } from "../../liveness/watchdog/survey.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
@@ -82,7 +83,7 @@ async function unitFindings(bot: Bot): Promise<Health["units"]> {
   const before = lastSurvey.read(bot);
   const fresh = Math.abs(bot.now() - before.at) < (bot.settings.liveness.failing_minutes * MINUTE) / 4;
   if (fresh && before.troubles.length === 0) return [];
-  const troubles = await (await import("../../infra/unchanged.ts")).surveyIfChanged(bot);
+  const troubles = surveyUnits(bot);
   if (troubles) lastSurvey.write(bot, { at: bot.now(), troubles });
   return troubles ?? before.troubles;
 }

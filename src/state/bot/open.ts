@@ -5,7 +5,6 @@ import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { readText } from "../../system/files/files.ts";
 import { type Repo, readAtHead } from "../../system/git/repo.ts";
-import { parseJson } from "../../system/text.ts";
 import { migrate } from "../store/migrate.ts";
 import { writeState } from "../store/state-file.ts";
 import { carrySecrets } from "./rename.ts";
@@ -17,18 +16,15 @@ export interface Bot extends Repo {
 }
 
 const COPY = "settings.json";
-/** A blob id on a line, then that blob. It saves most commands a git process. */
-const LAST_BLOB = "settings.blob";
 
 /** The last good settings at HEAD, as a file. Scripts read it as `$OPSBOT_CONFIG`. */
 export function settingsCopyPath(repo: Repo): string {
   return join(repo.stateDir, COPY);
 }
 
-/** `blob` is the id of the settings at HEAD, from a caller that has just looked it up. */
-export async function openBot(repo: Repo, blob?: string): Promise<Bot> {
+export async function openBot(repo: Repo): Promise<Bot> {
   await migrate(repo);
-  const text = blob ? settingsIn(repo, blob) : committedSettings(repo);
+  const text = committedSettings(repo);
   const { settings, faults } = await parseSettings(text);
   if (!settings) {
     const list = faults.map((fault) => `\n  ${fault}`).join("");
@@ -39,7 +35,6 @@ export async function openBot(repo: Repo, blob?: string): Promise<Bot> {
     const previous = readText(settingsCopyPath(repo));
     if (previous !== text) carrySecrets(repo, previous, settings.name);
     writeState(repo, COPY, text);
-    if (blob) writeState(repo, LAST_BLOB, `${blob}\n${text}`);
   } catch {
     // A full disk must not stop the watchdog from saying so. The previous copy stays in use.
   }
@@ -47,10 +42,10 @@ export async function openBot(repo: Repo, blob?: string): Promise<Bot> {
 }
 
 /** For liveness, which must go on when a commit breaks the settings or git itself fails. */
-export async function openBotOrLastGood(repo: Repo, blob?: string): Promise<Bot> {
+export async function openBotOrLastGood(repo: Repo): Promise<Bot> {
   await migrate(repo);
   try {
-    return await openBot(repo, blob);
+    return await openBot(repo);
   } catch (error) {
     const copy = readText(settingsCopyPath(repo));
     const last: Parsed | undefined = copy === undefined ? undefined : await parseSettings(copy);
@@ -59,8 +54,8 @@ export async function openBotOrLastGood(repo: Repo, blob?: string): Promise<Bot>
   }
 }
 
-export function committedSettings(repo: Repo, blob?: string): string {
-  const text = readAtHead(repo, SETTINGS_FILE, blob);
+export function committedSettings(repo: Repo): string {
+  const text = readAtHead(repo, SETTINGS_FILE);
   if (text !== undefined) return text;
   throw new Fault(
     "unusable",
@@ -68,10 +63,4 @@ export function committedSettings(repo: Repo, blob?: string): string {
       ? `${SETTINGS_FILE} is not committed, and only HEAD is read. Run: git add ${SETTINGS_FILE} && git commit`
       : `${repo.root} is not a bot: it has no ${SETTINGS_FILE}. Write one and commit it.`,
   );
-}
-
-function settingsIn(repo: Repo, blob: string): string {
-  const last = readText(join(repo.stateDir, LAST_BLOB));
-  const text = last?.startsWith(`${blob}\n`) ? last.slice(blob.length + 1) : "";
-  return parseJson(text) === undefined ? committedSettings(repo, blob) : text;
 }

@@ -27,8 +27,6 @@ export interface StateFile<T> {
 interface StateOptions {
   /** Keep it in memory while the disk takes no writes. For what the alarm needs, where a repeat is the worst loss. */
   spare?: boolean;
-  /** Do not parse again what this process wrote. For a file that can be large, and whose values are never mutated. */
-  large?: boolean;
 }
 
 /** Nothing else holds what these do, so the deletion of one is noticed. */
@@ -44,10 +42,9 @@ export function stateFile<T>(
   name: string,
   schema: z.ZodMiniType<T>,
   empty: NoInfer<T>,
-  { spare = false, large = false }: StateOptions = {},
+  { spare = false }: StateOptions = {},
 ): StateFile<T> {
   const save = spare ? writeStateOrSpare : writeState;
-  let written: { text: string; value: T } | undefined;
   const inspect: StateFile<T>["inspect"] = (repo) => {
     const path = join(repo.stateDir, name);
     const text = readText((spare && existingMemoryCopy(path)) || path);
@@ -57,18 +54,13 @@ export function stateFile<T>(
       if (deleted) keepDamaged(repo, name, "");
       return { value: empty, found: deleted ? "deleted" : "absent" };
     }
-    if (text === written?.text) return { value: written.value, found: "whole" };
     const parsed = schema.safeParse(parseJson(text));
     if (parsed.success) return { value: parsed.data, found: "whole" };
     keepDamaged(repo, name, text);
     return { value: salvage(text, schema, empty), found: "damaged" };
   };
   const read = (repo: Store) => inspect(repo).value;
-  const write = (repo: Store, value: T) => {
-    const text = `${JSON.stringify(value)}\n`;
-    save(repo, name, text);
-    if (large) written = { text, value };
-  };
+  const write = (repo: Store, value: T) => save(repo, name, `${JSON.stringify(value)}\n`);
   return {
     name,
     read,

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { codeOf, Fault } from "../fault.ts";
+import { Fault } from "../fault.ts";
 import { runProgram } from "../process/program.ts";
 import { SECOND } from "../time.ts";
 import { withMemoryFallback } from "./memory-fallback.ts";
@@ -24,24 +24,8 @@ export async function withFileLock<T>(path: string, job: () => T | Promise<T>, w
     });
     if (result.ok) return await job();
     if (result.status === 1) return undefined;
-    if (result.missing) return await withoutFlock(path, job, wait);
     throw new Fault("unusable", `Cannot lock ${path}: ${result.error}. Check that its file system supports flock.`);
   } finally {
     closeSync(fd);
-  }
-}
-
-/** For hosts without util-linux, such as a Mac trying the demo. A killed holder is waited out for ten seconds. */
-async function withoutFlock<T>(path: string, job: () => T | Promise<T>, wait: number): Promise<T | undefined> {
-  const { lock } = (await import("proper-lockfile")).default;
-  const retries = { retries: Math.ceil(wait / 100), factor: 1, minTimeout: 100 };
-  const release = await lock(path, { retries, onCompromised() {} }).catch((error: unknown) => {
-    if (codeOf(error) !== "ELOCKED") throw error;
-  });
-  if (!release) return undefined;
-  try {
-    return await job();
-  } finally {
-    await release().catch(() => {});
   }
 }

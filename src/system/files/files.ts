@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, withPath } from "../fault.ts";
-import { decode, utf16Of } from "../text.ts";
+import { decode, linesOf } from "../text.ts";
 import { removeDeadTemporaryFiles, temporaryFileIn } from "./temporary.ts";
 
 /** The result of `read`, or undefined when the path is not there. Any other error is thrown. */
@@ -28,18 +28,18 @@ export function removeFile(path: string): void {
 
 /** Replaces a whole file. After a crash or a power cut it holds either the old content or the new. */
 export function replaceFile(path: string, content: string | Buffer, mode?: number): void {
-  const draft = temporaryFileIn(dirname(path));
+  const temporary = temporaryFileIn(dirname(path));
   makeFolder(dirname(path));
   removeDeadTemporaryFiles(dirname(path));
   try {
-    withFile(draft, "w", (fd) => {
+    withFile(temporary, "w", (fd) => {
       if (mode !== undefined) fs.fchmodSync(fd, mode);
       fs.writeFileSync(fd, content);
       fs.fsyncSync(fd);
     });
-    fs.renameSync(draft, path);
+    fs.renameSync(temporary, path);
   } catch (error) {
-    if (fs.existsSync(draft)) removeFile(draft);
+    if (fs.existsSync(temporary)) removeFile(temporary);
     throw error;
   }
   syncFolder(dirname(path));
@@ -49,51 +49,33 @@ export function replaceFile(path: string, content: string | Buffer, mode?: numbe
 export function appendLines(path: string, lines: readonly string[]): void {
   if (lines.length === 0) return;
   makeFolder(dirname(path));
-  convertToUtf8(path);
   withFile(path, "a+", (fd) => {
     const { size } = fs.fstatSync(fd);
     const last = Buffer.from("\n");
     if (size > 0) fs.readSync(fd, last, 0, 1, size - 1);
-    fs.writeFileSync(fd, `${last.toString() === "\n" ? "" : "\n"}${lines.join("\n")}\n`);
+    fs.writeFileSync(fd, `${last.includes("\n") ? "" : "\n"}${lines.join("\n")}\n`);
     fs.fsyncSync(fd);
     if (size === 0) syncFolder(dirname(path));
   });
 }
 
-/** Rewrites a file that was saved as UTF-16, as Windows PowerShell does, so that lines can be added to it. */
-export function convertToUtf8(path: string): void {
-  if (ifPresent(() => withFile(path, "r", isUtf16))) replaceFile(path, readText(path) ?? "");
-}
-
-function isUtf16(fd: number): boolean {
-  const mark = Buffer.alloc(2);
-  fs.readSync(fd, mark, 0, 2, 0);
-  return utf16Of(mark) !== undefined;
-}
-
 /** A file's lines from last to first, trimmed and without blanks. It reads only as far back as the caller goes. */
 export function* linesBackwards(path: string): Generator<string> {
-  for (const block of blocksBackwards(path)) {
-    for (const line of block.toString().split("\n").reverse()) {
-      const trimmed = line.trim();
-      if (trimmed) yield trimmed;
-    }
-  }
+  for (const block of blocksBackwards(path)) yield* linesOf(block).reverse();
 }
 
-/** A file in blocks of whole lines, from last to first. Each block overwrites the one before. */
-export function* blocksBackwards(path: string): Generator<Buffer, void, undefined> {
+/** A file in blocks of whole lines, from last to first. */
+export function* blocksBackwards(path: string): Generator<string> {
   const fd = ifPresent(() => fs.openSync(path, "r"));
   if (fd === undefined) return;
   try {
-    if (isUtf16(fd)) return yield Buffer.from(decode(fs.readFileSync(fd)));
     let buffer = Buffer.alloc(8192);
     for (let end = fs.fstatSync(fd).size; end > 0; ) {
       const start = Math.max(0, end - buffer.length);
       const block = buffer.subarray(0, fs.readSync(fd, buffer, 0, end - start, start));
       const cut = start === 0 ? 0 : block.indexOf(10);
       if (cut >= 0) {
-        yield block.subarray(cut);
+        yield decode(block.subarray(cut));
         end = start + cut;
       } else if (block.length < end - start) {
         // The file was cut short meanwhile.

@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import { Fault } from "../fault.ts";
 import type { Clock } from "../time.ts";
 import { git } from "./git.ts";
-import { currentNote, keepNote } from "./head-note.ts";
 
 export interface Repo {
   root: string;
@@ -18,11 +17,9 @@ export interface Repo {
 
 type RepoOptions = Pick<Repo, "now" | "readOnly">;
 
-const LOCATE = ["rev-parse", "--show-toplevel", "--absolute-git-dir"];
-
 export function findRepo(folder: string, options: RepoOptions): Repo {
   if (!existsSync(folder)) throw new Fault("unusable", `${folder} does not exist. Name the bot's folder with -C DIR.`);
-  const found = git(folder, LOCATE);
+  const found = git(folder, ["rev-parse", "--show-toplevel", "--absolute-git-dir"]);
   const [root, gitDir] = found.stdout.split("\n");
   if (found.ok && root && gitDir) return repoAt(root, gitDir, options);
   const cause = found.error.includes("not a git repository") ? "it is not in a git repository" : found.error;
@@ -41,24 +38,9 @@ export function checkoutAt(folder: string, options: RepoOptions): Repo | undefin
 
 const MAX_COMMITTED = 1 << 20;
 
-/** Also gives the id of the settings file at HEAD, if there is one, for no more than the cost of finding the repository. */
-export function findRepoAndBlob(folder: string, options: RepoOptions, path: string): [Repo, string?] {
-  const note = currentNote(folder);
-  if (note) return [repoAt(note.root, join(note.root, ".git"), options), note.blob];
-  const found = git(folder, [...LOCATE, "HEAD", `HEAD:${path}`, "HEAD"]);
-  const [root, gitDir, commit, blob, after] = found.stdout.split("\n");
-  if (!root || !gitDir) return [findRepo(folder, options)];
-  const repo = repoAt(root, gitDir, options);
-  // git has named the repository before it finds that there is no commit, or no such file.
-  if (!found.ok || !commit || !blob) return [repo];
-  if (!options.readOnly && commit === after && gitDir === join(root, ".git"))
-    keepNote(repo.stateDir, { root, commit, blob });
-  return [repo, blob];
-}
-
-/** A file of up to 1 MiB as committed at HEAD, or undefined when HEAD has none. Its id pins a HEAD that may move. */
-export function readAtHead(repo: Repo, path: string, blob = `HEAD:${path}`): string | undefined {
-  const result = git(repo.root, ["cat-file", "blob", blob], { maxBuffer: MAX_COMMITTED });
+/** A file of up to 1 MiB as committed at HEAD, or undefined when HEAD has none. */
+export function readAtHead(repo: Repo, path: string): string | undefined {
+  const result = git(repo.root, ["cat-file", "blob", `HEAD:${path}`], { maxBuffer: MAX_COMMITTED });
   if (result.ok) return result.stdout;
   if (result.error.includes("ENOBUFS")) {
     throw new Fault("unusable", `${path} at HEAD is larger than the limit of 1 MiB. Shorten it and commit.`);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../fault.ts";
 import { decode } from "../text.ts";
 import { SECOND } from "../time.ts";
-import { groupsUnder, isGroupSpent } from "./identity.ts";
+import { groupsUnder, hasOnlyZombies } from "./identity.ts";
 
 export interface ChildOptions {
   cwd: string;
@@ -121,7 +121,8 @@ function discardRest(stream: Readable): void {
 
 async function endGroup(pid: number): Promise<void> {
   signalGroup(pid, "SIGTERM");
-  for (let waited = 0; waited < KILL_GRACE && signalGroup(pid, 0) && !isGroupSpent(pid); waited += 20) await sleep(20);
+  for (let waited = 0; waited < KILL_GRACE && signalGroup(pid, 0) && !hasOnlyZombies(pid); waited += 20)
+    await sleep(20);
   signalGroup(pid, "SIGKILL");
 }
 

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { uptime } from "node:os";
-import { codeOf } from "../fault.ts";
 import { SECOND } from "../time.ts";
 
 export function bootId(): string {
@@ -9,7 +8,6 @@ export function bootId(): string {
 
 /** Names one process for ever, unlike a pid, which is used again. Undefined when there is no such process. */
 export function identify(pid: number): string | undefined {
-  if (!existsSync("/proc/self")) return answersSignals(pid) ? `::${pid}:` : undefined;
   const ticks = startTicks(pid);
   return ticks === undefined ? undefined : `${bootId()}:${namespace()}:${pid}:${ticks}`;
 }
@@ -19,7 +17,7 @@ export function pidOf(identity: string): number {
 }
 
 export function ownIdentity(): string {
-  // A sandbox may show us the /proc of another pid namespace. Our fate is then unknown to everyone.
+  // A sandbox may show us the /proc of another pid namespace. Nobody can then tell whether we still run.
   return identify(process.pid) ?? `${bootId()}:unseen:${process.pid}:`;
 }
 
@@ -64,7 +62,7 @@ export function groupsUnder(leader: number): number[] {
 }
 
 /** Whether all that is left of a group has ended and waits to be reaped, which a container's init may never do. */
-export function isGroupSpent(group: number): boolean {
+export function hasOnlyZombies(group: number): boolean {
   const members = allPids()
     .map(statFields)
     .filter((fields) => Number(fields?.[2]) === group);
@@ -72,7 +70,7 @@ export function isGroupSpent(group: number): boolean {
 }
 
 function allPids(): number[] {
-  return existsSync("/proc/self") ? readdirSync("/proc").map(Number).filter(Boolean) : [];
+  return readdirSync("/proc").map(Number).filter(Boolean);
 }
 
 function startTicks(pid: number): number | undefined {
@@ -86,6 +84,7 @@ function statFields(pid: number): string[] | undefined {
   return stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
 
+/** Empty in a sandbox that shows us the /proc of another pid namespace. */
 function namespace(): string {
   return existsSync("/proc/self") ? readlinkSync("/proc/self/ns/pid").replace(/\D/g, "") : "";
 }
@@ -95,13 +94,5 @@ function proc(path: string): string | undefined {
     return readFileSync(`/proc/${path}`, "utf8");
   } catch {
     return undefined;
-  }
-}
-
-function answersSignals(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === "EPERM";
   }
 }

@@ -1,4 +1,4 @@
-import type { SpawnSyncOptions } from "node:child_process";
+import { type SpawnSyncOptions, spawnSync } from "node:child_process";
 import { codeOf } from "../fault.ts";
 import { decode, linesOf, oneLine } from "../text.ts";
 import { duration, SECOND } from "../time.ts";
@@ -23,8 +23,6 @@ export type ProgramOptions = Pick<SpawnSyncOptions, "cwd" | "env" | "input" | "t
  */
 export function runProgram(program: string, args: readonly string[], options: ProgramOptions = {}): ProgramResult {
   const timeout = options.timeout ?? 15 * SECOND;
-  // Loading this module takes a tenth of Node's start, and an idle run needs no program.
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const result = spawnSync(program, args, { maxBuffer: 64 << 20, killSignal: "SIGKILL", ...options, timeout });
   const text = (output: Buffer | null) => (output ? decode(output) : "");
   const stderr = text(result.stderr);

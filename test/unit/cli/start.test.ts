@@ -18,39 +18,12 @@ test("the build stores bytecode, and a command also runs when that is foreign or
   }
 });
 
-test("remembered settings give way to a new commit, and to git when they are damaged", async () => {
-  const every = (cap) => ({ cadence: { cap } });
-  const bot = makeBot(every(11));
+test("the settings are those at HEAD, whatever a cache of the previous release holds", async () => {
+  const bot = makeBot({ cadence: { cap: 11 } });
   const delay = async () => Number.parseInt((await bot.cli("next-delay")).stdout, 10);
   expect(await delay()).toBe(11);
-  bot.configure(every(12));
-  expect(await delay()).toBe(12);
-  bot.write(".git/opsbot/settings.blob", bot.read(".git/opsbot/settings.blob").slice(0, 60));
-  expect(await delay()).toBe(12);
-});
-
-test("while HEAD stays where it was noted, an idle run starts no git; in any doubt it asks", async () => {
-  const bot = makeBot({ cadence: { cap: 11 } });
-  bot.write("../bin/git", `#!/bin/sh\necho >> ${bot.scratch}/asked\nPATH=\${PATH#*:} exec git "$@"\n`, 0o755);
-  const env = { PATH: `${bot.scratch}/bin:${bot.env.PATH}` };
-  const look = async (cwd = bot.root) => {
-    bot.write("../asked", "");
-    const { stdout } = await bot.cli("next-delay", { env, cwd });
-    return [Number.parseInt(stdout, 10), bot.read("../asked") !== ""];
-  };
-  await bot.cli("cycle begin");
-  expect(await look()).toEqual([11, false]);
-  bot.git("checkout", "-q", "-b", "other");
   bot.configure({ cadence: { cap: 12 } });
-  bot.git("pack-refs", "--all");
-  expect(await look()).toEqual([12, true]);
-  bot.git("checkout", "-q", "--detach", "main");
-  expect(await look()).toEqual([11, true]);
-
-  bot.git("checkout", "-q", "-b", "third");
-  bot.configure({ cadence: { cap: 13 } });
-  await look();
-  fs.cpSync(bot.root, join(bot.scratch, "copy"), { recursive: true });
-  expect(await look(join(bot.scratch, "copy"))).toEqual([13, true]);
-  expect(await look()).toEqual([13, false]);
+  const blob = bot.git("rev-parse", "HEAD:opsbot.json");
+  bot.write(".git/opsbot/settings.blob", `${blob}\n${bot.read("opsbot.json").replace("12", "13")}`);
+  expect(await delay()).toBe(12);
 });
