@@ -1,57 +1,37 @@
+import type { ClientName } from "../settings/names.ts";
+import { RUNTIME_VARIABLES } from "../settings/names.ts";
 import { Fault } from "../system/fault.ts";
 import { withoutRepository } from "../system/git/git.ts";
 import { type Ending, runChild } from "../system/process/child.ts";
 import { linesOf, oneLine } from "../system/text.ts";
 import { duration } from "../system/time.ts";
-import { claudeHeadless } from "./claude/headless.ts";
-import { codexHeadless } from "./codex/headless.ts";
-import type { Client } from "./launch.ts";
-
-export interface HeadlessRun {
-  program: string;
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  timeout: number;
-  instructions: string;
-  prompt: string;
-  model: string | undefined;
-  /** Codex's reasoning effort. */
-  effort?: string;
-}
-
-export interface HeadlessAnswer {
-  text: string;
-  model: string;
-  usage: { input: number; output: number };
-}
-
-/** How one client is run with no terminal. */
-export interface Headless {
-  /** The prompt goes on stdin, where it has no size limit and no other user can see it. */
-  call(run: HeadlessRun): Promise<{ args: string[]; input: string }>;
-  /** Nothing, if the client did not get as far as an answer or an error. */
-  read(stdout: string, run: HeadlessRun): HeadlessAnswer | { error: string } | undefined;
-}
+import type { HeadlessAnswer, HeadlessRun } from "./client.ts";
+import { CLIENTS } from "./index.ts";
 
 /** One question to a client on its user's login, with no tools, hooks or saved session. */
-export async function runHeadless(client: Client, given: HeadlessRun): Promise<HeadlessAnswer> {
-  const headless = client === "claude" ? claudeHeadless : codexHeadless;
+export async function runHeadless(client: ClientName, given: HeadlessRun): Promise<HeadlessAnswer> {
+  const headless = await CLIENTS[client].headless();
   const run = { ...given, env: withoutSession(given.env) };
   const { program, cwd, env, timeout } = run;
   const { args, input } = await headless.call(run);
   const { ok, ending, stdout, stderr } = await runChild(program, args, { cwd, env, timeout, input });
-  const answer = headless.read(stdout, run);
+  const answer = headless.read(stdout, run.model);
   if (ok && answer && "text" in answer) return answer;
   const said = oneLine(answer && "error" in answer ? answer.error : linesOf(stderr).slice(-3).join(" "));
   throw new Fault("unusable", `${program} ${wordsFor(ending)}${said ? `: ${said}` : "."}`);
 }
 
 // What a client tells its hooks and commands of itself and its terminal. Logins and providers have other names.
-const OF_A_SESSION =
-  /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+)|CLAUDE_CODE_(\w*SESSION\w*|ENTRYPOINT|SSE_PORT|EXECPATH|MESSAGING_\w+)|CODEX_(THREAD_ID|SESSION_ID|SANDBOX\w*|CI)|TMUX(_PANE)?|HERDR_\w+|(OLD)?PWD)$/;
+const OF_A_SESSION = [
+  ...Object.values(CLIENTS).flatMap(({ sessionVariables }) => Object.values(sessionVariables)),
+  ...Object.values(RUNTIME_VARIABLES).map(({ pane }) => pane),
+  /^(OLD)?PWD$/,
+];
 
 function withoutSession(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(withoutRepository(env)).filter(([name]) => !OF_A_SESSION.test(name)));
+  return Object.fromEntries(
+    Object.entries(withoutRepository(env)).filter(([name]) => !OF_A_SESSION.some((pattern) => pattern.test(name))),
+  );
 }
 
 function wordsFor(ending: Ending): string {

@@ -1,12 +1,13 @@
 import * as fs from "node:fs";
-import { CLIENTS, type Client } from "../agent/hooks/input.ts";
+import type { ClientName } from "../settings/names.ts";
+import { CLIENT_NAMES } from "../settings/names.ts";
 import { Fault } from "../system/fault.ts";
-import { ifPresent, withFile } from "../system/files/files.ts";
+import { ifPresent, linesBackwards, withFile } from "../system/files/files.ts";
 import { linesFrom } from "../system/files/lines-from.ts";
 import { parseJson, shortHash } from "../system/text.ts";
-import { claudeFormat } from "./claude/transcript.ts";
-import { codexFormat } from "./codex/transcript.ts";
-import type { TranscriptEvent, TranscriptFormat } from "./transcript-format.ts";
+import type { TranscriptEvent } from "./client.ts";
+import type { Ending } from "./endings.ts";
+import { CLIENTS } from "./index.ts";
 
 /** A place between two rows. The `mark` names the bytes before it, and so tells the same file from another. */
 export interface Cursor {
@@ -14,21 +15,22 @@ export interface Cursor {
   mark: string;
 }
 
-const FORMATS: Record<Client, TranscriptFormat> = { claude: claudeFormat, codex: codexFormat };
 const MARKED_BYTES = 512;
 const OPENING_ROWS = 200;
+/** A turn whose ending is not among this many last rows has gone on. */
+const CLOSING_ROWS = 100;
 
 /** Each whole row from `offset` on, with the bytes that it spans. A transcript that is not there yet has none. */
 export function* readTranscript(
-  client: Client,
+  client: ClientName,
   path: string,
   offset: number,
 ): Generator<{ start: number; end: number; events: TranscriptEvent[] }> {
   if (!isThere(path)) return;
-  const format = FORMATS[client];
+  const format = CLIENTS[client].transcript;
   for (const { start, end, bytes } of linesFrom(path, offset)) {
-    const telling = format.signs.some((sign) => bytes.includes(sign));
-    yield { start, end, events: telling ? format.eventsOf(jsonOf(bytes)) : [] };
+    const hasEvents = format.signs.some((sign) => bytes.includes(sign));
+    yield { start, end, events: hasEvents ? format.eventsOf(jsonOf(bytes)) : [] };
   }
 }
 
@@ -44,17 +46,30 @@ export function cursorHolds(path: string, { offset, mark }: Cursor): boolean {
   return cursorAt(path, offset).mark === mark;
 }
 
-/** Whose transcript this is, by its own rows and not by its name. A subagent's is nobody's. */
-export function identifyTranscript(path: string): { client: Client; session: string; cwd: string } | undefined {
+/** Whose transcript this is, by its own rows and not by its name. A subagent's gives undefined. */
+export function identifyTranscript(path: string): { client: ClientName; session: string; cwd: string } | undefined {
   if (!isThere(path)) return undefined;
   let rows = 0;
   for (const { bytes } of linesFrom(path, 0)) {
     const row = jsonOf(bytes);
-    for (const client of CLIENTS) {
-      const origin = FORMATS[client].originOf(row);
+    for (const client of CLIENT_NAMES) {
+      const origin = CLIENTS[client].transcript.originOf(row);
       if (origin) return { client, ...origin };
     }
     if (++rows === OPENING_ROWS) break;
+  }
+  return undefined;
+}
+
+/** The last ending recorded at or after `since`. */
+export function lastEnding(client: ClientName, path: string, since: number): Ending | undefined {
+  let rows = 0;
+  for (const line of linesBackwards(path)) {
+    if (++rows > CLOSING_ROWS) break;
+    const ending = CLIENTS[client].transcript.endingOf(line);
+    if (ending) return ending.at >= since ? ending : undefined;
+    // The model has answered since, as it does after a compaction.
+    if (line.includes('"type":"assistant"')) break;
   }
   return undefined;
 }

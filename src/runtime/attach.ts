@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { installedVariables } from "../infra/variables.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { Fault, messageOf } from "../system/fault.ts";
 import { SECOND } from "../system/time.ts";
-import { installedVariables } from "./environment.ts";
 import { socketPath } from "./herdr/socket-path.ts";
 import { lastPane } from "./last-pane.ts";
 import { look } from "./tmux/look.ts";
@@ -26,7 +26,7 @@ export function attachmentOf(bot: Bot): Attachment {
   }
   const { socket } = serverOf(bot, 0).command;
   // The pane, since a restarted agent is in a new window, behind the one that its session shows.
-  const target = look(bot, 5 * SECOND).view?.pane ?? `=${agent}:`;
+  const target = look(bot, 5 * SECOND).reachable?.pane ?? `=${agent}:`;
   const inside = process.env.TMUX?.startsWith(`${socket},`);
   // -E keeps the caller's SSH agent and display out of the bot's session.
   const args = ["-N", "-S", socket, inside ? "switch-client" : "attach-session", "-E", "-t", target];

@@ -1,3 +1,6 @@
+import type { ClientName } from "../settings/names.ts";
+import type { Bot } from "../state/bot/open.ts";
+
 /** What a look at the agent showed. Only `idle` may be typed into. */
 export type AgentState =
   /** At an empty prompt. */
@@ -37,14 +40,14 @@ export type Prompted =
   | { outcome: "refused"; agent: AgentView };
 
 export interface Launch {
-  kind: "claude" | "codex";
+  kind: ClientName;
   args: readonly string[];
   /** The session to resume. */
   session?: string;
 }
 
 export type Started =
-  /** The client was launched. `agent` is what it had come to when it stopped launching, or our patience ran out. */
+  /** The client was launched. `agent` is what it had come to when it stopped launching, or the deadline passed. */
   | { outcome: "started"; agent: AgentView }
   /** Nothing was launched, because the agent is not certainly gone. */
   | { outcome: "present"; agent: AgentView }
@@ -54,6 +57,17 @@ export type Started =
 export interface Stopped {
   outcome: "stopped" | "absent" | "left";
   detail: string;
+}
+
+/** A row of the table of runtimes. A runtime's name is also the name of its program. */
+export interface Adapter {
+  versionFlag: string;
+  /** The oldest version that is safe to use. */
+  oldest: string;
+  /** How a person leaves the agent running and gets their terminal back. */
+  leaveKeys: string;
+  /** An idle bot never looks at its agent, so the code that does is loaded here. */
+  load(bot: Bot, deadlines: Deadlines): Promise<Runtime>;
 }
 
 /** The terminal multiplexer that hosts the agent. No call throws, and each has a deadline. */

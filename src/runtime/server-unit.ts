@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
+import { CLIENTS } from "../clients/index.ts";
+import { requireProgram, type Variables } from "../infra/variables.ts";
+import { RUNTIME_NAMES, type RuntimeName } from "../settings/names.ts";
 import { runProgram } from "../system/process/program.ts";
 import { managerEnvironment, showUnits, systemctl } from "../system/systemd/systemctl.ts";
-import { requireProgram, type Variables } from "./environment.ts";
 
 export interface ServerCommand {
-  program: "herdr" | "tmux";
+  program: RuntimeName;
   /** They keep it in the foreground. */
   args: readonly string[];
   socket: string;
@@ -12,8 +14,12 @@ export interface ServerCommand {
 }
 
 /** What marks a process as part of some bot, agent or pane. `import-environment` can leave these in the manager. */
-const INHERITED =
-  /^(OPSBOT_\w+|CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(SESSION_\w+|ENTRYPOINT)|CODEX_(THREAD|SESSION)_ID|TMUX\w*|HERDR_\w+)(?==)/gm;
+function marksProcess(variable: string): boolean {
+  return (
+    ["OPSBOT_", ...RUNTIME_NAMES].some((prefix) => variable.startsWith(prefix.toUpperCase())) ||
+    Object.values(CLIENTS).some(({ sessionVariables }) => sessionVariables.identity.test(variable))
+  );
+}
 
 /**
  * Runs a server in a transient unit, and gives the unit's name. The name depends on the socket alone, so of two bots
@@ -23,7 +29,7 @@ export function startServerUnit({ program, args, socket, variables }: ServerComm
   requireProgram(program, variables);
   // The underscore keeps it apart from every bot's `opsbot-<name>-` units.
   const unit = `opsbot_${program}_${createHash("sha256").update(socket).digest("hex").slice(0, 12)}.service`;
-  const inherited = systemctl(["show-environment"]).stdout.match(INHERITED) ?? [];
+  const inherited = (systemctl(["show-environment"]).stdout.match(/^\w+(?==)/gm) ?? []).filter(marksProcess);
   const options = [
     `--unit=${unit}`,
     `--description=${program} server for opsbot-core agents`,

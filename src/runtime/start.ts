@@ -1,9 +1,9 @@
-import { launchArguments } from "../clients/launch.ts";
+import { agentVariables, launchArguments } from "../clients/launch.ts";
+import { requireProgram, type Variables } from "../infra/variables.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { watch } from "../system/poll.ts";
 import { shellQuote } from "../system/text.ts";
-import { agentVariables, requireProgram, type Variables } from "./environment.ts";
 import type { AgentView, Deadlines, Launch, Started } from "./runtime.ts";
 import { type ServerCommand, startServerUnit } from "./server-unit.ts";
 

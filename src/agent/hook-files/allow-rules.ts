@@ -1,14 +1,15 @@
-// The rules that `runtime.allow_loop` asks for. Claude Code's are `permissions.allow` entries, in the file of its hooks.
+// The rules that `runtime.allow_loop` asks for.
+import { join } from "node:path";
 import * as z from "zod/mini";
+import { CLIENTS } from "../../clients/index.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
-import { findRepo } from "../../system/git/repo.ts";
+import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { packPath } from "../reground/pending-packs.ts";
-import { codexRules, setCodexRules } from "./codex-rules.ts";
 import { readHookFile, rewrite } from "./file.ts";
 import { removeValue, setNested } from "./json-edit.ts";
-import { LOOP_COMMANDS, spellings } from "./loop-commands.ts";
-import { hookFilePath, type Target } from "./target.ts";
+import { removeSealed, type SealedFile, sealState, writeSealed } from "./sealed.ts";
+import { clientFolder, hookFilePath, launcherInProject, type Target } from "./target.ts";
 
 export interface RuleChanges {
   missing: string[];
@@ -18,35 +19,33 @@ export interface RuleChanges {
 
 const schema = z.object({ permissions: z.optional(z.looseObject({ allow: z.optional(z.array(z.unknown())) })) });
 
-const SKILL_RULE = "Skill(opsbot-loop)";
-const READ_RULE = /^Read\(\/\/.*\/(reground\.md|opsbot\/digest\/\*\*)\)$/s;
-const COMMAND_RULE = new RegExp(`^Bash\\((.*/)?opsbot-core'? (-C .+ )?(${LOOP_COMMANDS.join("|")}) \\*\\)$`, "s");
-
 /** The rules that belong in a target's file. Undefined where they are not ours to keep, so that nothing is touched. */
 export function wantedRules(target: Target, settings: Settings | undefined): string[] | undefined {
   if (settings?.runtime.allow_loop === undefined || target.scope !== "project") return undefined;
   if (!settings.runtime.allow_loop) return [];
-  if (target.client === "codex") return codexRules(target.root);
-  const commands = spellings(target.root).flatMap((start) => LOOP_COMMANDS.map((words) => `${start} ${words}`));
-  // A worktree's digests lie outside the project, as the pack always does. Two slashes start an absolute path.
-  const { stateDir } = findRepo(target.root, { now: Date.now, readOnly: true });
-  return [
-    SKILL_RULE,
-    `Read(/${literal(packPath(settings.name))})`,
-    `Read(/${literal(stateDir)}/digest/**)`,
-    ...commands.map((command) => `Bash(${literal(command)} *)`),
-  ];
+  const inside = launcherInProject(target);
+  const programs = [...(inside ? [`./${inside}`] : []), lastingLauncher(), "opsbot-core"];
+  return CLIENTS[target.client].allowRules.wanted({ root: target.root, programs, packPath: packPath(settings.name) });
+}
+
+/** The file that holds only our rules, for a client that has one. */
+export function rulesFilePath(target: Target): string | undefined {
+  const rules = CLIENTS[target.client].allowRules;
+  return rules.keptIn === "file" ? join(clientFolder(target), rules.path) : undefined;
 }
 
 /** Leaves exactly the wanted rules of ours in the file, and every other rule where it stands. */
 export function setRules(target: Target, wanted: readonly string[] | undefined, dryRun = false): RuleChanges {
   if (!wanted) return { missing: [], extra: [] };
-  if (target.client === "codex") return setCodexRules(target, wanted, dryRun);
+  const rules = CLIENTS[target.client].allowRules;
+  if (rules.keptIn === "file") return setRulesFile(join(clientFolder(target), rules.path), wanted, dryRun);
   const file = hookFilePath(target);
   const { bom, text } = readHookFile(file);
   const present = permissionsIn(text, file)?.allow ?? [];
   const missing = wanted.filter((rule) => !present.includes(rule));
-  const extra = present.filter(isOurs).filter((rule) => !wanted.includes(rule));
+  const extra = present
+    .filter((rule) => typeof rule === "string")
+    .filter((rule) => rules.isOurs(rule) && !wanted.includes(rule));
   if (dryRun || missing.length + extra.length === 0) return { missing, extra };
 
   const added = missing.reduce(
@@ -57,12 +56,20 @@ export function setRules(target: Target, wanted: readonly string[] | undefined, 
   return { missing, extra };
 }
 
-function literal(text: string): string {
-  return text.replace(/[\\()*]/g, "\\$&");
-}
-
-function isOurs(rule: unknown): rule is string {
-  return typeof rule === "string" && (rule === SKILL_RULE || READ_RULE.test(rule) || COMMAND_RULE.test(rule));
+/** Writes the file, or with no rules removes it. One that the user has edited is left alone. */
+function setRulesFile(path: string, wanted: readonly string[], dryRun: boolean): RuleChanges {
+  const file: SealedFile = {
+    path,
+    body: `${wanted.join("\n")}\n`,
+    seal: (sum) => `# opsbot-core ${sum}: "hook install" updates this file until you edit it.`,
+  };
+  const state = sealState(file);
+  if (wanted.length === 0) {
+    if (!dryRun) removeSealed(path, state);
+    return { missing: [], extra: state === "stale" ? [path] : [] };
+  }
+  if (!dryRun) writeSealed(file, state);
+  return { missing: state === "missing" || state === "stale" ? [...wanted] : [], extra: [] };
 }
 
 /** Also removes the list, and the object around it, if the rule was all that they held. */

@@ -1,4 +1,5 @@
-import { execIfPresent, HOOK_SETUP } from "../../clients/hook-setup.ts";
+import { CLIENTS } from "../../clients/index.ts";
+import { execIfPresent } from "../../system/launcher/exec.ts";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { shellQuote } from "../../system/text.ts";
 import { LOOP } from "../hooks/input.ts";
@@ -55,7 +56,7 @@ export interface Wanted {
 }
 
 export function wantedIn(target: Target, entries: readonly Entry[]): Wanted[] {
-  const setup = HOOK_SETUP[target.client];
+  const setup = CLIENTS[target.client].hooks;
   const flags = `--client ${target.client}${target.scope === "global" ? " --global" : ""}`;
   return entries
     .filter(({ slot }) => !setup.lacks.includes(slot))
@@ -81,5 +82,5 @@ export function wantedIn(target: Target, entries: readonly Entry[]): Wanted[] {
 /** Shell code that becomes our launcher, with the words that follow it, or exits 0 where it is gone. */
 export function execLauncher(target: Target): string {
   const inside = launcherInProject(target);
-  return inside ? HOOK_SETUP[target.client].execInProject(inside) : execIfPresent(shellQuote(lastingLauncher()));
+  return inside ? CLIENTS[target.client].hooks.execInProject(inside) : execIfPresent(shellQuote(lastingLauncher()));
 }

@@ -1,4 +1,4 @@
-import { HOOK_SETUP } from "../../clients/hook-setup.ts";
+import { CLIENTS } from "../../clients/index.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { installForwarder } from "../../system/launcher/lasting.ts";
 import { LOOP } from "../hooks/input.ts";
@@ -58,7 +58,7 @@ export function setSlots(target: Target, member: string, slots: readonly Slot[],
     .map(entryStatus);
   if (wanted.length > 0 && !dryRun) installForwarder();
   if (changes.length > 0 && !dryRun) {
-    rewrite(file, bom + reconcile(text, wanted, HOOK_SETUP[target.client].trustsByPosition));
+    rewrite(file, bom + reconcile(text, wanted, CLIENTS[target.client].hooks.trustsByPosition));
   }
   return { file, changes, problems: wanted.length > 0 ? problemsIn(target, { bom, text }) : [] };
 }

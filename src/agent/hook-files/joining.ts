@@ -1,6 +1,8 @@
 import { relative } from "node:path";
-import { CODEX_TRUST } from "../../clients/hook-setup.ts";
-import { CLIENTS, type Client, LOOP } from "../hooks/input.ts";
+import { CLIENTS } from "../../clients/index.ts";
+import type { ClientName } from "../../settings/names.ts";
+import { CLIENT_NAMES, DEFAULT_CLIENT } from "../../settings/names.ts";
+import { LOOP } from "../hooks/input.ts";
 import type { Slot } from "./entries.ts";
 import { readHookFile } from "./file.ts";
 import { setSlots } from "./install.ts";
@@ -19,21 +21,25 @@ export function joinHooks(
   const [done, needless] = wanted
     ? ["joined the hooks", "already in the hooks"]
     : ["left the hooks", "not in the hooks"];
-  const advice = target.client === "codex" && wanted && changed ? CODEX_TRUST : [];
+  const advice = wanted && changed ? CLIENTS[target.client].hooks.trustAdvice : [];
   return { lines: [`${changed ? done : needless} in ${file}`, ...advice], problems };
 }
 
-/** Puts a monitor in a bot's own hook file, for each client that has the loop's hooks, or else for Claude Code. */
-export function joinBot(root: string, member: string, slots: readonly Slot[]): { clients: Client[]; lines: string[] } {
-  const hasLoop = (client: Client) =>
+/** Puts a monitor in a bot's own hook file, for each client that has the loop's hooks, or else for the default one. */
+export function joinBot(
+  root: string,
+  member: string,
+  slots: readonly Slot[],
+): { clients: ClientName[]; lines: string[] } {
+  const hasLoop = (client: ClientName) =>
     (["project", "global"] as const).some((scope) =>
       membersIn(readHookFile(hookFilePath({ client, scope, root })).text).includes(LOOP),
     );
-  const inUse = CLIENTS.filter(hasLoop);
-  const clients: Client[] = inUse.length > 0 ? inUse : ["claude"];
+  const inUse = CLIENT_NAMES.filter(hasLoop);
+  const clients: ClientName[] = inUse.length > 0 ? inUse : [DEFAULT_CLIENT];
   const lines = clients.flatMap((client) => {
     const { file, changes, problems } = setSlots({ client, scope: "project", root }, member, slots);
-    const advice = client === "codex" ? CODEX_TRUST : [];
+    const advice = CLIENTS[client].hooks.trustAdvice;
     return [...(changes.length > 0 ? [`joined the hooks in ${relative(root, file)}`, ...advice] : []), ...problems];
   });
   return { clients, lines };
@@ -41,7 +47,7 @@ export function joinBot(root: string, member: string, slots: readonly Slot[]): {
 
 /** Takes a monitor out of a bot's own hook files, and gives lines that say so. */
 export function leaveBot(root: string, member: string): string[] {
-  return CLIENTS.flatMap((client) => {
+  return CLIENT_NAMES.flatMap((client) => {
     const { file, changes } = setSlots({ client, scope: "project", root }, member, []);
     return changes.length > 0 ? [`left the hooks in ${relative(root, file)}`] : [];
   });

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { CLIENTS } from "../../clients/index.ts";
 import { readText } from "../../system/files/files.ts";
 import { parseJson } from "../../system/text.ts";
 import { execLauncher } from "./entries.ts";
@@ -13,10 +14,11 @@ const schema = z.object({ statusLine: z.looseObject({ command: z.optional(z.unkn
 const REFRESH = 5;
 
 /**
- * Has Claude Code's status line show our command with these words, or no longer, and gives lines that say so. A line
+ * Puts our command with these words in the client's status line, or takes it out, and gives lines that say so. A line
  * of the user's is never touched, nor hidden by ours.
  */
 export function setStatusLine(target: Target, words: string, wanted: boolean, dryRun = false): string[] {
+  if (!CLIENTS[target.client].hooks.hasStatusLine) return [];
   const file = hookFilePath(target);
   const { bom, text } = readHookFile(file);
   const isOurs = (command: unknown) => wordsOf(command) === words;

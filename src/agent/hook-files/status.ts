@@ -1,4 +1,4 @@
-import { HOOK_SETUP } from "../../clients/hook-setup.ts";
+import { CLIENTS } from "../../clients/index.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
 import { count, oneLine } from "../../system/text.ts";
@@ -56,10 +56,12 @@ export function rulesFault(rules: RuleChanges | undefined): string | undefined {
 /** What would keep the client from running even current entries. */
 export function problemsIn(target: Target, { bom, text }: HookFile): string[] {
   const file = hookFilePath(target);
-  const { title, readsBom } = HOOK_SETUP[target.client];
+  const { title, hooks } = CLIENTS[target.client];
   return [
     contentOf(text).disableAllHooks === true && `${file} sets disableAllHooks, so no hook runs. Remove that key.`,
-    bom !== "" && !readsBom && `${file} starts with a byte-order mark, so ${title} skips it. Save it without one.`,
+    bom !== "" &&
+      !hooks.readsBom &&
+      `${file} starts with a byte-order mark, so ${title} skips it. Save it without one.`,
   ].filter((problem) => problem !== false);
 }
 

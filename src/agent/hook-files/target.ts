@@ -1,21 +1,23 @@
 import { realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, relative, resolve } from "node:path";
-import { globalFolder, HOOK_SETUP } from "../../clients/hook-setup.ts";
+import { CLIENTS } from "../../clients/index.ts";
+import type { ClientName } from "../../settings/names.ts";
+import { CLIENT_VARIABLES } from "../../settings/names.ts";
 import { Fault } from "../../system/fault.ts";
 import { ifPresent } from "../../system/files/files.ts";
 import { launcher } from "../../system/package.ts";
 import { shellQuote } from "../../system/text.ts";
-import type { Client } from "../hooks/input.ts";
 
 /** One project, or every project of this user. */
 export type Place = { scope: "project"; root: string } | { scope: "global" };
 
 /** Whose hooks, and where. */
-export type Target = { client: Client } & Place;
+export type Target = { client: ClientName } & Place;
 
 /** The target that `--scope` and `--dir` name. `top` gives the project where neither does. */
 export async function targetFor(
-  client: Client,
+  client: ClientName,
   { scope = "project", dir }: { scope?: Target["scope"]; dir?: string },
   top: () => string | Promise<string>,
 ): Promise<Target> {
@@ -27,11 +29,13 @@ export async function targetFor(
 }
 
 export function clientFolder(target: Target): string {
-  return target.scope === "global" ? globalFolder(target.client) : join(target.root, HOOK_SETUP[target.client].folder);
+  const { folder } = CLIENTS[target.client].hooks;
+  if (target.scope === "project") return join(target.root, folder);
+  return resolve(process.env[CLIENT_VARIABLES[target.client].home] || join(homedir(), folder));
 }
 
 export function hookFilePath(target: Target): string {
-  return join(clientFolder(target), HOOK_SETUP[target.client].file);
+  return join(clientFolder(target), CLIENTS[target.client].hooks.file);
 }
 
 /** The launcher's path from the project's root, if it lies inside. That path holds in every clone. */

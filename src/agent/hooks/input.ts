@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
+import type { ClientName } from "../../settings/names.ts";
 import { parseJson } from "../../system/text.ts";
 
-export const CLIENTS = ["claude", "codex"] as const;
-export type Client = (typeof CLIENTS)[number];
+export type Client = ClientName;
 
 /** The member of a hook entry that stands for the bot itself. Any other is a monitor's name. */
 export const LOOP = "loop";
@@ -34,9 +34,9 @@ const inputSchema = z.object({
 export type HookInput = z.output<typeof inputSchema>;
 
 export interface Hook {
-  client: Client;
+  client: ClientName;
   input: HookInput;
-  /** `$CLAUDE_PID`, or empty. */
+  /** The client's, or empty where it gives none. */
   pid: string;
 }
 

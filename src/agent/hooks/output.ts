@@ -1,10 +1,10 @@
+import { CLIENTS } from "../../clients/index.ts";
 import type { Answer } from "./dispatch.ts";
 import type { Hook } from "./input.ts";
 
 /** The JSON that a client reads from a hook's stdout, or nothing. A denial is not in it: that goes by exit code. */
 export function hookOutput({ client, input }: Hook, { context, allow, block, notice }: Answer): object | undefined {
-  // Codex has no permission prompt for a command that only reads.
-  const permits = allow && client === "claude";
+  const permits = allow && CLIENTS[client].hooks.takesAllow;
   const specific = { additionalContext: context, permissionDecision: permits ? "allow" : undefined };
   const output = {
     ...(notice && { systemMessage: notice }),

@@ -1,4 +1,6 @@
-import { lastEnding } from "../../clients/endings.ts";
+import { CLIENTS } from "../../clients/index.ts";
+import { ancestorClient, givesPid } from "../../clients/session.ts";
+import { lastEnding } from "../../clients/transcript.ts";
 import { recordStop } from "../../ledger/outages.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
@@ -6,7 +8,7 @@ import { park } from "../../state/items.ts";
 import { readLock } from "../../state/lock.ts";
 import { latestPause, pauseEnd } from "../../state/pause.ts";
 import { findSession, isAlive, loopSession, type Session, sessions, withOther } from "../../state/sessions.ts";
-import { ancestorNamed, identify } from "../../system/process/identity.ts";
+import { identify } from "../../system/process/identity.ts";
 import { SECOND } from "../../system/time.ts";
 import { eventOf, failureEvent } from "./events.ts";
 import type { Hook } from "./input.ts";
@@ -41,7 +43,7 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
     const session: Session = {
       ...was,
       id: id || (was?.id ?? ""),
-      process: process ?? (client === "codex" ? ancestorNamed("codex") : undefined) ?? was?.process,
+      process: process ?? ancestorClient(client) ?? was?.process,
       transcript: path ? { client, path } : was?.transcript,
     };
     const told = eventOf(bot, hook, session);
@@ -62,7 +64,8 @@ export async function readEnding(bot: Bot, hookDelay = HOOK_DELAY): Promise<void
   const { turn, transcript } = loopSession(bot) ?? {};
   if (turn?.state !== "running" || !transcript) return;
   const ending = lastEnding(transcript.client, transcript.path, turn.at);
-  const hookless = ending?.type === "interrupt" || (ending?.type === "failure" && transcript.client === "codex");
+  const { lacks } = CLIENTS[transcript.client].hooks;
+  const hookless = ending?.type === "interrupt" || (ending?.type === "failure" && lacks.includes("StopFailure"));
   if (!ending || (!hookless && bot.now() - ending.at < hookDelay)) return;
 
   const at = Math.min(ending.at, bot.now());
@@ -79,9 +82,9 @@ export async function readEnding(bot: Bot, hookDelay = HOOK_DELAY): Promise<void
   if (outcome) await carryOut(bot, outcome, at);
 }
 
-/** One Codex process can serve several sessions, so only Claude Code's names a session. */
+/** The process that stands for this session alone, if the client has one. */
 function processOf({ client, pid }: Hook): string | undefined {
-  return client === "claude" && pid ? identify(Number(pid)) : undefined;
+  return givesPid(client) && pid ? identify(Number(pid)) : undefined;
 }
 
 function openCycle(bot: Bot): number | undefined {

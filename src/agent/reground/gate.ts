@@ -1,15 +1,14 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
+import { CLIENTS } from "../../clients/index.ts";
+import type { ClientName } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { ifPresent, readText, replaceFile } from "../../system/files/files.ts";
 import { shellQuote } from "../../system/text.ts";
 import type { Answer, Handler } from "../hooks/dispatch.ts";
-import type { Client, Hook } from "../hooks/input.ts";
+import type { Hook } from "../hooks/input.ts";
 import { forgetSession, openGate, type Pack, pendingPack } from "./pending-packs.ts";
-
-/** Codex cuts the middle out of a command's output at about 10,000 bytes, so a longer pack is also sent as context. */
-const CODEX_OUTPUT = 9500;
 
 /** Refuses every tool call of a session that has a pack to read, but the one that reads it. */
 export const gateHandler: Handler = (event) => {
@@ -22,8 +21,8 @@ export const gateHandler: Handler = (event) => {
 };
 
 /** The one call that opens the gate, as an order to the agent. */
-export function howToRead(client: Client, path: string): string {
-  return client === "codex"
+export function howToRead(client: ClientName, path: string): string {
+  return readsByShell(client)
     ? `Run exactly this command, on its own: ${readCommand(path)}`
     : `Use the Read tool, with no offset or limit, on ${path}`;
 }
@@ -40,7 +39,9 @@ function judgeCall(bot: Bot, hook: Hook): Answer | undefined {
   if (reads || onDisk === undefined) {
     openGate(bot, session);
     if (reads && onDisk !== pack.text) publish(pack);
-    const willBeCut = reads && hook.client === "codex" && Buffer.byteLength(pack.text) > CODEX_OUTPUT;
+    // A pack too long for a command's output is also sent as context.
+    const { room, sizeOf } = CLIENTS[hook.client].limits.command;
+    const willBeCut = reads && readsByShell(hook.client) && sizeOf(pack.text) > room;
     return { allow: reads, context: willBeCut ? pack.text : undefined };
   }
   if (bot.settingsFault) return undefined;
@@ -56,7 +57,7 @@ export function publish({ path, text }: Pack): void {
 function readsWhole({ client, input }: Hook, path: string): boolean {
   const { file_path, offset, limit, command } = input.tool_input ?? {};
   if (input.tool_name === "Bash") {
-    return client === "codex" && typeof command === "string" && command.trim() === readCommand(path);
+    return readsByShell(client) && typeof command === "string" && command.trim() === readCommand(path);
   }
   if (input.tool_name !== "Read" || typeof file_path !== "string" || (offset ?? limit ?? null) !== null) return false;
   const named = resolve(input.cwd ?? ".", file_path.replace(/^~(?=\/)/, homedir));
@@ -66,4 +67,8 @@ function readsWhole({ client, input }: Hook, path: string): boolean {
 
 function readCommand(path: string): string {
   return `cat ${shellQuote(path)}`;
+}
+
+function readsByShell(client: ClientName): boolean {
+  return CLIENTS[client].readsFilesBy === "shell";
 }

@@ -1,7 +1,7 @@
 import { command } from "../../command.ts";
-import type { Check } from "../../operator/doctor/check.ts";
 import { doctor } from "../../operator/doctor/index.ts";
 import { count, printable } from "../../system/text.ts";
+import type { Check } from "../../system/verdict.ts";
 import { columns, paint } from "../style.ts";
 
 const COLOURS = { yes: "green", no: "red", "could-not-tell": "yellow" } as const;

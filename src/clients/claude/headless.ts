@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { parseJson } from "../../system/text.ts";
-import type { Headless } from "../headless.ts";
+import type { Headless } from "../client.ts";
 
 /** Not `--bare`, which would also leave out a subscription's login. */
 const SEALED = [
@@ -27,7 +27,7 @@ const resultSchema = z.object({
   modelUsage: z.optional(z.record(z.string(), z.unknown())),
 });
 
-export const claudeHeadless: Headless = {
+export const headless: Headless = {
   async call({ instructions, prompt, model }) {
     const chosen = model ? [`--model=${model}`] : [];
     const args = ["-p", "--output-format", "json", ...SEALED, "--system-prompt", instructions, ...chosen];
@@ -35,7 +35,7 @@ export const claudeHeadless: Headless = {
     return { args, input: prompt.replace(/(?<![\w.])@(?=\S)/g, `${JOINER}@`) };
   },
 
-  read(stdout, { model }) {
+  read(stdout, model) {
     // With `verbose` in the user's settings, it prints every message, and the result is the last.
     const last = [parseJson(stdout)].flat().at(-1);
     const { data } = resultSchema.safeParse(last);

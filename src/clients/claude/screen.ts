@@ -1,3 +1,4 @@
+import type { ScreenReader } from "../client.ts";
 import { lastEntry, type Row, showsMenu } from "../rows.ts";
 
 /** An edge of the input box, which may carry the session's name. A rule inside a draft is indented. */
@@ -8,11 +9,21 @@ const ATTACHMENT = /\[(Pasted|Image)\b/;
 /** Known by its words too, since a capture without styles would else hide every failed turn behind a draft. */
 const RETRY_PLACEHOLDER = /^❯\sSend a message to try again$/;
 
+export const screen: ScreenReader = {
+  read,
+  input(rows) {
+    const [top = 0, bottom = 0] = edgesOf(rows);
+    return rows.slice(top + 1, bottom);
+  },
+  promptSign: /^❯/,
+  collapsedPaste: /^\[Pastedtext#\d+(\+\d+lines?)?\]$/,
+};
+
 /**
  * Reads Claude Code's input box: the `❯` row between the last two rules. Gives nothing when there is none.
  * The conversation above the box may quote anything, so only the spinner is looked for there.
  */
-export function readClaudeScreen(rows: readonly Row[]): "empty" | "draft" | "dialog" | "working" | undefined {
+function read(rows: readonly Row[]): ReturnType<ScreenReader["read"]> {
   const [top, bottom] = edgesOf(rows);
   if (top === undefined || bottom === undefined) return undefined;
   const [first, ...more] = rows.slice(top + 1, bottom);
@@ -29,12 +40,6 @@ export function readClaudeScreen(rows: readonly Row[]): "empty" | "draft" | "dia
   const typed = !/^❯?$/.test(first.solid) && !RETRY_PLACEHOLDER.test(first.text);
   const continued = more.some((row) => row.solid !== "" || row.text === "");
   return typed || continued || first.text.startsWith("!") || ATTACHMENT.test(first.text) ? "draft" : "empty";
-}
-
-/** The rows of the input box, on a screen that has one. */
-export function claudeInput(rows: readonly Row[]): Row[] {
-  const [top = 0, bottom = 0] = edgesOf(rows);
-  return rows.slice(top + 1, bottom);
 }
 
 function edgesOf(rows: readonly Row[]): number[] {

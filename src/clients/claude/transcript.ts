@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
-import type { TranscriptEvent, TranscriptFormat } from "../transcript-format.ts";
+import { parseJson } from "../../system/text.ts";
+import type { TranscriptEvent, TranscriptFormat } from "../client.ts";
+import { type Ending, failureKind, timestamp } from "../endings.ts";
 
-export const claudeFormat: TranscriptFormat = {
+export const transcript: TranscriptFormat = {
   signs: ['"user"', '"assistant"', '"queued_command"'],
   eventsOf(json) {
     const row = rowSchema.safeParse(json).data;
@@ -20,6 +22,7 @@ export const claudeFormat: TranscriptFormat = {
     const row = originSchema.safeParse(json).data;
     return row && !row.isSidechain ? { session: row.sessionId, cwd: row.cwd } : undefined;
   },
+  endingOf,
 };
 
 const flag = z.catch(z.boolean(), false);
@@ -87,4 +90,33 @@ function tagged(text: string, tag: string): string {
 
 function textOf(content: z.output<typeof textSchema>): string {
   return typeof content === "string" ? content : content.flatMap(({ text }) => text || []).join("\n");
+}
+
+const endingSchema = z.object({
+  type: z.string(),
+  timestamp,
+  isSidechain: z.optional(z.boolean()),
+  isApiErrorMessage: z.optional(z.boolean()),
+  error: z.catch(z.string(), ""),
+  message: z.optional(
+    z.object({ content: z.union([z.string(), z.array(z.object({ text: z.optional(z.string()) }))]) }),
+  ),
+});
+
+function endingOf(line: string): Ending | undefined {
+  if (!/Request interrupted by user|isApiErrorMessage/.test(line)) return undefined;
+  const row = endingSchema.safeParse(parseJson(line)).data;
+  if (!row || row.isSidechain) return undefined;
+  const content = row.message?.content ?? "";
+  const said =
+    typeof content === "string"
+      ? content
+      : content
+          .map(({ text }) => text ?? "")
+          .join(" ")
+          .trim();
+  const at = row.timestamp;
+  if (row.type === "user" && said.startsWith("[Request interrupted by user")) return { type: "interrupt", at };
+  if (row.isApiErrorMessage) return { type: "failure", kind: failureKind(row.error), said, at };
+  return undefined;
 }

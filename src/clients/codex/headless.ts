@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { runChild } from "../../system/process/child.ts";
 import { linesOf, parseJson } from "../../system/text.ts";
-import type { Headless, HeadlessRun } from "../headless.ts";
+import type { Headless, HeadlessRun } from "../client.ts";
 
 // Codex has no one switch for its tools. These go through `-c`, since `--disable` refuses a name that it does not know.
 const FEATURES =
@@ -23,12 +23,15 @@ const eventSchema = z.union([
   }),
   z.object({
     type: z.literal("turn.completed"),
-    usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }),
+    usage: z.catch(z.object({ input_tokens: z.number(), output_tokens: z.number() }), {
+      input_tokens: 0,
+      output_tokens: 0,
+    }),
   }),
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-export const codexHeadless: Headless = {
+export const headless: Headless = {
   async call(run) {
     const { instructions, prompt, model, effort } = run;
     const servers = (await mcpServers(run)).map((name) => `mcp_servers.${name}.enabled=false`);
@@ -41,7 +44,7 @@ export const codexHeadless: Headless = {
     return { args: [...args.flat(), "-"], input: `${instructions}\n\n${prompt}` };
   },
 
-  read(stdout, { model = "Codex's default" }) {
+  read(stdout, model = "Codex's default") {
     const events = linesOf(stdout).flatMap((line) => eventSchema.safeParse(parseJson(line)).data ?? []);
     const end = events.findLast((event) => event.type !== "item.completed");
     if (!end) return undefined;

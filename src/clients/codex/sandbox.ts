@@ -4,6 +4,8 @@ import type { Settings } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { cacheHome } from "../../system/files/folders.ts";
 import { commonGitDir } from "../../system/git/git.ts";
+import { commandLine } from "../../system/launcher/command-line.ts";
+import { shellQuote } from "../../system/text.ts";
 
 // Without it the sandbox also refuses the socket pairs by which Node talks to any child, git included.
 const NETWORK = "sandbox_workspace_write.network_access";
@@ -48,4 +50,12 @@ export function sandboxOptionsIn(args: readonly string[]) {
 export function writableFolders(bot: Bot): string[] {
   // A worktree keeps its lock and index in its own git folder, and its commits in the main one.
   return [...new Set([bot.gitDir, commonGitDir(bot), join(cacheHome(), bot.settings.name)])];
+}
+
+export function sandboxAdvice(bot: Bot | undefined): string[] {
+  const needs = "Codex's sandbox must let the loop write the git folder and the bot's cache folder, and use sockets.";
+  if (!bot) return [needs, `To see how, run: ${commandLine({ root: "BOT" }, "hook install --client codex --dry-run")}`];
+  const start = opensSandbox(bot.settings) ? "start" : "With runtime.allow_loop set to true, start";
+  const own = ["codex", ...sandboxOptions(writableFolders(bot))].map(shellQuote).join(" ");
+  return [needs, `${start} sees to that. To start Codex yourself:`, `  ${own} --no-daemon`];
 }

@@ -1,12 +1,20 @@
+import type { ScreenReader } from "../client.ts";
 import { lastEntry, type Row, showsMenu } from "../rows.ts";
 
 const BLANK: Row = { text: "", solid: "" };
+
+export const screen: ScreenReader = {
+  read,
+  input: (rows) => partsOf(rows).input,
+  promptSign: /^›/,
+  collapsedPaste: /^\[PastedContent\d+chars\]$/,
+};
 
 /**
  * Reads Codex's prompt: a `›` row with nothing but indented rows below. Gives nothing when there is none.
  * The prompt is empty only when it shows its placeholder, above a blank row and one short footer.
  */
-export function readCodexScreen(rows: readonly Row[]): "empty" | "draft" | "dialog" | "working" | undefined {
+function read(rows: readonly Row[]): ReturnType<ScreenReader["read"]> {
   const { above, input, footer } = partsOf(rows);
   const [prompt, ...more] = input;
   if (!prompt || !/^›(\s|$)/.test(prompt.text)) return undefined;
@@ -19,11 +27,6 @@ export function readCodexScreen(rows: readonly Row[]): "empty" | "draft" | "dial
   if (footer.some((row) => /esc to interrupt/i.test(row.text))) return "working";
   if (prompt.solid !== "›" || prompt.text === "›" || more.some((row) => row.text)) return "draft";
   return footer.length === 1 || footer.length === 2 ? "empty" : undefined;
-}
-
-/** The rows of the input box, on a screen that has one. */
-export function codexInput(rows: readonly Row[]): Row[] {
-  return partsOf(rows).input;
 }
 
 /** Codex edges its box with shaded blank rows, or with rules where it cannot learn the terminal's colours. */

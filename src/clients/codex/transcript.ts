@@ -1,8 +1,10 @@
 import * as z from "zod/mini";
-import type { TranscriptEvent, TranscriptFormat } from "../transcript-format.ts";
+import { parseJson } from "../../system/text.ts";
+import type { TranscriptEvent, TranscriptFormat } from "../client.ts";
+import { type Ending, failureKind, timestamp } from "../endings.ts";
 
 /** Reads completed items only, since the `response_item` rows mix what the user said with injected context. */
-export const codexFormat: TranscriptFormat = {
+export const transcript: TranscriptFormat = {
   signs: ['"event_msg"', '"forked_from_id"'],
   eventsOf(json) {
     if (metaSchema.safeParse(json).data?.payload.forked_from_id) {
@@ -17,6 +19,7 @@ export const codexFormat: TranscriptFormat = {
     const payload = metaSchema.safeParse(json).data?.payload;
     return payload && { session: payload.id, cwd: payload.cwd };
   },
+  endingOf,
 };
 
 const word = z.catch(z.string(), "");
@@ -70,4 +73,24 @@ function itemEvents(item: z.output<typeof itemSchema>): TranscriptEvent[] {
   }
   const text = item.content.flatMap((part) => part.text || []).join("\n");
   return [item.type === "UserMessage" ? { type: "prompt", text, automatic: false } : { type: "answer", text }];
+}
+
+const endingSchema = z.object({
+  type: z.literal("event_msg"),
+  timestamp,
+  payload: z.object({
+    type: z.enum(["task_complete", "turn_aborted"]),
+    error: z.nullish(z.object({ message: z.catch(z.string(), ""), codex_error_info: z.optional(z.unknown()) })),
+  }),
+});
+
+function endingOf(line: string): Ending | undefined {
+  if (!/task_complete|turn_aborted/.test(line)) return undefined;
+  const row = endingSchema.safeParse(parseJson(line)).data;
+  if (!row) return undefined;
+  const { timestamp: at, payload } = row;
+  if (!payload.error) return { type: payload.type === "turn_aborted" ? "interrupt" : "stop", at };
+  const { message, codex_error_info: code } = payload.error;
+  const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
+  return { type: "failure", kind: failureKind(`${JSON.stringify(code)} ${status}`), said: message, at };
 }

@@ -3,7 +3,7 @@ import { differs } from "../../infra/installed/compare.ts";
 import { faultOf, isStopped, type Live, LOOP } from "../../infra/installed/live.ts";
 import { type Inspected, inspectUnits } from "../../infra/installed/status.ts";
 import { readStreak } from "../../infra/running/streak.ts";
-import { missingForRestart } from "../../runtime/environment.ts";
+import { missingForRestart } from "../../infra/variables.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { stateFile } from "../../state/store/state-file.ts";

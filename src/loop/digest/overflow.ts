@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { outputLimit } from "../../clients/output-limit.ts";
+import { outputLimit } from "../../clients/session.ts";
 import { messageOf } from "../../system/fault.ts";
 import { replaceFile } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";

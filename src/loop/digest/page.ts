@@ -1,4 +1,4 @@
-import { outputLimit } from "../../clients/output-limit.ts";
+import { outputLimit } from "../../clients/session.ts";
 import type { Item } from "../../state/items.ts";
 import { sourceOf } from "../items/backlog.ts";
 

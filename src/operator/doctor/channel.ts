@@ -9,8 +9,8 @@ import { ifPresent, readText } from "../../system/files/files.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
 import { count, oneLine, shellQuote } from "../../system/text.ts";
+import { type Answer, editLine, no, unsure, yes } from "../../system/verdict.ts";
 import { localTime } from "../../system/zone.ts";
-import { type Answer, editLine, no, unsure, yes } from "./check.ts";
 
 export function secretsAnswers({ settings }: Bot): Answer[] {
   const path = secretsPath(settings.name);

@@ -11,8 +11,8 @@ import { git } from "../../system/git/git.ts";
 import { type Repo, readAtHead } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { count, linesOf, oneLine, shellQuote } from "../../system/text.ts";
+import { type Answer, editLine, no, unsure, yes } from "../../system/verdict.ts";
 import { commitLine, gitLine, uncommitted } from "../init/commit.ts";
-import { type Answer, editLine, no, unsure, yes } from "./check.ts";
 
 export async function settingsAnswer(repo: Repo): Promise<Answer> {
   await migrate(repo);

@@ -1,15 +1,16 @@
 import { dirname } from "node:path";
 import { hookStatus } from "../../agent/hook-files/status.ts";
-import { HOOK_SETUP } from "../../clients/hook-setup.ts";
+import { CLIENTS } from "../../clients/index.ts";
 import { infraStatus, type UnitStatus } from "../../infra/installed/status.ts";
 import { clientIn } from "../../settings/client.ts";
+import { CLIENT_NAMES } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";
 import { lingerFix, managerUnitFolder } from "../../system/systemd/systemctl.ts";
 import { count, shellQuote } from "../../system/text.ts";
-import { type Answer, editLine, no, yes } from "./check.ts";
+import { type Answer, editLine, no, yes } from "../../system/verdict.ts";
 
 export function managerAnswer(): Answer {
   try {
@@ -38,10 +39,10 @@ export function unitsAnswers(bot: Bot): Answer[] {
   return [...problems.map((problem) => no(problem, `Correct that, then run: ${install}`)), ...drifted];
 }
 
-/** The hooks may be the project's or the user's. Where the settings name no client, either will do. */
+/** The hooks may be the project's or the user's. Where the settings name no client, any will do. */
 export function hooksAnswers(bot: Bot): Answer[] {
   const named = clientIn(bot.settings);
-  const found = (named ? [named] : (["claude", "codex"] as const)).flatMap((client) =>
+  const found = (named ? [named] : CLIENT_NAMES).flatMap((client) =>
     (["project", "global"] as const).map((scope) => ({
       client,
       scope,
@@ -60,7 +61,7 @@ export function hooksAnswers(bot: Bot): Answer[] {
   ];
   if (faults.length > 0) return faults;
   if (skill.state === "missing" || skill.state === "stale") return [no(`the loop's skill is ${skill.state}`, install)];
-  return [yes(`${HOOK_SETUP[client].title} has its hooks and the skill, in ${dirname(file)}`)];
+  return [yes(`${CLIENTS[client].title} has its hooks and the skill, in ${dirname(file)}`)];
 }
 
 function unitFix({ name, state }: UnitStatus, install: string): string {

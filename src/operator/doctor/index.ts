@@ -1,8 +1,8 @@
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { openBotOrLastGood } from "../../state/bot/open.ts";
 import type { Repo } from "../../system/git/repo.ts";
+import { type Check, checking, no, unsure } from "../../system/verdict.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
-import { type Check, checking, no, unsure } from "./check.ts";
 import { checkoutAnswer, pushAnswer, settingsAnswer, stateAnswer } from "./checkout.ts";
 import { clientChecks } from "./client.ts";
 import { hooksAnswers, lingerAnswer, managerAnswer, unitsAnswers } from "./host.ts";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { missingForRestart } from "../../runtime/environment.ts";
+import { missingForRestart } from "../../infra/variables.ts";
 import { type Bot, settingsCopyPath } from "../../state/bot/open.ts";
 import { secretsLeftBehind } from "../../state/bot/rename.ts";
 import { installation } from "../../state/installation.ts";
@@ -7,7 +7,7 @@ import { readText } from "../../system/files/files.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { forwarderPath } from "../../system/launcher/lasting.ts";
 import { isVersioned } from "../../system/launcher/versioned-paths.ts";
-import { type Answer, no } from "./check.ts";
+import { type Answer, no } from "../../system/verdict.ts";
 
 /** What an upgrade, a move or a rename has broken or will break, though all may seem well while the agent runs. */
 export function pathsAnswers(bot: Bot): Answer[] {

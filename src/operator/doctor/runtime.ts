@@ -1,20 +1,18 @@
-import { installedVariables } from "../../runtime/environment.ts";
-import { OLDEST } from "../../runtime/herdr/api.ts";
-import { runtimeFor } from "../../runtime/index.ts";
+import { installedVariables } from "../../infra/variables.ts";
+import { RUNTIMES, runtimeFor } from "../../runtime/index.ts";
 import type { AgentView } from "../../runtime/runtime.ts";
 import { clientIn } from "../../settings/client.ts";
+import { DEFAULT_CLIENT } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { runProgram } from "../../system/process/program.ts";
+import { type Answer, no, unsure, yes } from "../../system/verdict.ts";
 import { onPath } from "../init/settings.ts";
-import { type Answer, no, unsure, yes } from "./check.ts";
 
 export interface Asked {
   runtime: Answer;
   sighting: AgentView;
 }
-
-const PROGRAMS = { tmux: { flag: "-V", oldest: "3.2" }, herdr: { flag: "--version", oldest: OLDEST } };
 
 /** Looks for the agent as the units do. A server that is not running is no fault, as long as it can be started. */
 export async function askRuntime(bot: Bot): Promise<Asked> {
@@ -38,7 +36,7 @@ export function agentAnswer(bot: Bot, { runtime, sighting: { state, detail } }: 
       return unsure(detail, commandLine(bot, "attach"));
     case "gone":
     case "down": {
-      const client = clientIn(bot.settings) ?? "claude";
+      const client = clientIn(bot.settings) ?? DEFAULT_CLIENT;
       const start = commandLine(bot, "start");
       if (onPath(client, installedVariables(bot, ["PATH"]).PATH)) return no(`it is not started: ${detail}`, start);
       const fix = `Install ${client}, then run: ${commandLine(bot, "infra install")} && ${start}`;
@@ -49,8 +47,8 @@ export function agentAnswer(bot: Bot, { runtime, sighting: { state, detail } }: 
 
 function judgeRuntime(bot: Bot, { state, detail }: AgentView): Answer {
   const { adapter } = bot.settings.runtime;
-  const { flag, oldest } = PROGRAMS[adapter];
-  const asked = runProgram(adapter, [flag], { env: installedVariables(bot, ["PATH"]) });
+  const { versionFlag, oldest } = RUNTIMES[adapter];
+  const asked = runProgram(adapter, [versionFlag], { env: installedVariables(bot, ["PATH"]) });
   const version = /\d+(\.\d+)+/.exec(asked.stdout)?.[0];
   const named = [adapter, version].filter(Boolean).join(" ");
   const install = `Install ${adapter} ${oldest} or later, then run: ${commandLine(bot, "infra install")}`;

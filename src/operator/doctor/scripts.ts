@@ -5,8 +5,8 @@ import { installation } from "../../state/installation.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { count, oneLine, shellQuote } from "../../system/text.ts";
+import { type Answer, editLine, no, yes } from "../../system/verdict.ts";
 import { onPath } from "../init/settings.ts";
-import { type Answer, editLine, no, yes } from "./check.ts";
 
 export function scriptsAnswers(repo: Repo): Answer[] {
   const entries = (Object.keys(POINTS) as Point[]).flatMap((point) => entriesAt(repo.root, point));

@@ -11,7 +11,7 @@ import { withFileLock } from "../../system/files/file-lock.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine } from "../../system/text.ts";
 import { duration, SECOND, stamp, wholeSeconds } from "../../system/time.ts";
-import { type Answer, no, yes } from "../doctor/check.ts";
+import { type Answer, no, yes } from "../../system/verdict.ts";
 import { whereStopped } from "./stopped.ts";
 
 const TEXT = "This is a drill, and there is nothing to do for it. Count it as dealt with, and end the cycle as usual.";

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { codexRulesPath } from "../../agent/hook-files/codex-rules.ts";
+import { rulesFilePath } from "../../agent/hook-files/allow-rules.ts";
 import { installHooks } from "../../agent/hook-files/install.ts";
 import { hookFilePath } from "../../agent/hook-files/target.ts";
 import { addChannel, type Channel } from "../../alerts/channels/index.ts";
@@ -70,9 +70,10 @@ export async function init(repo: Repo, choices: Choices, channel: Channel | unde
     { path: relative(repo.root, file), state: !hooked ? "created" : changed ? "updated" : "kept" },
     { path: relative(repo.root, skill.path), state: SKILL[skill.state] },
   );
-  if (target.client === "codex" && settings.runtime.allow_loop) {
+  const rulesFile = rulesFilePath(target);
+  if (rulesFile && settings.runtime.allow_loop) {
     files.push({
-      path: relative(repo.root, codexRulesPath(target)),
+      path: relative(repo.root, rulesFile),
       state: rules.missing.length > 0 ? "created" : "kept",
     });
   }

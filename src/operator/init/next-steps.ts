@@ -2,7 +2,7 @@ import { CHANNELS } from "../../alerts/channels/services.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { clientIn } from "../../settings/client.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
-import { editLine } from "../doctor/check.ts";
+import { editLine } from "../../system/verdict.ts";
 import { commitLine, uncommitted } from "./commit.ts";
 import type { Initialised } from "./init.ts";
 import type { Choices } from "./settings.ts";

@@ -2,8 +2,11 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import { setNested } from "../../agent/hook-files/json-edit.ts";
-import type { Client } from "../../agent/hooks/input.ts";
-import { requireProgram } from "../../runtime/environment.ts";
+import { CLIENTS } from "../../clients/index.ts";
+import { requireProgram } from "../../infra/variables.ts";
+import { USUAL_RUNTIME } from "../../runtime/index.ts";
+import type { ClientName } from "../../settings/names.ts";
+import { CLIENT_NAMES, DEFAULT_CLIENT, RUNTIME_NAMES } from "../../settings/names.ts";
 import { parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE, type Settings, settingsSchema } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
@@ -17,19 +20,16 @@ export interface Choices {
   name: string;
   agent: string;
   adapter: Settings["runtime"]["adapter"];
-  client: Client;
+  client: ClientName;
   restart?: boolean;
   unattended?: boolean;
 }
-
-/** Codex has no way to wake itself, so the nudge prompts it for each cycle. */
-const CODEX_PROMPT = "Run one cycle as the opsbot-loop skill describes, then end your turn.";
 
 /** The text of a new bot's settings. */
 export function settingsText(choices: Choices): string {
   const { client, unattended } = choices;
   const added = {
-    ...(client !== "claude" && { "runtime.client": client }),
+    ...(client !== DEFAULT_CLIENT && { "runtime.client": client }),
     ...(unattended && unattendedSettings(client)),
   };
   const template = filledTemplate({ ...choices, restart: choices.restart || unattended });
@@ -37,7 +37,7 @@ export function settingsText(choices: Choices): string {
 }
 
 /** The unattended settings that a bot's file does not set at all, as `key: value`. */
-export function unattendedLacks(repo: Repo, client: Client): string[] {
+export function unattendedLacks(repo: Repo, client: ClientName): string[] {
   const tree = parseTree(readText(join(repo.root, SETTINGS_FILE)) ?? "");
   return Object.entries(unattendedSettings(client))
     .filter(([path]) => !(tree && findNodeAtLocation(tree, path.split("."))))
@@ -51,7 +51,7 @@ function filledTemplate({ name, agent, adapter, client, restart }: Choices): str
     name,
     mark: `[${name}]`,
     timezone: zone && isTimeZone(zone) ? zone : undefined,
-    prompt: client === "codex" ? CODEX_PROMPT : undefined,
+    prompt: CLIENTS[client].launch.loopPrompt,
     adapter,
     agent,
     kind: client,
@@ -70,8 +70,8 @@ export function defaultChoices(repo: Repo): Omit<Choices, "agent"> {
     .match(/[a-z][a-z0-9]*|(?<=[a-z].*)\d+/g) ?? ["bot"];
   return {
     name: words.join("-").slice(0, 32).replace(/-$/, ""),
-    adapter: onPath("herdr") ? "herdr" : "tmux",
-    client: onPath("codex") && !onPath("claude") ? "codex" : "claude",
+    adapter: RUNTIME_NAMES.find((name) => onPath(name)) ?? USUAL_RUNTIME,
+    client: CLIENT_NAMES.find((name) => onPath(name)) ?? DEFAULT_CLIENT,
   };
 }
 

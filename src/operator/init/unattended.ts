@@ -1,7 +1,7 @@
-import type { Client } from "../../agent/hooks/input.ts";
+import type { ClientName } from "../../settings/names.ts";
 
 /** All that a bot needs with nobody there, by key path. `init --unattended` writes these over the template. */
-export function unattendedSettings(client: Client): Record<string, unknown> {
+export function unattendedSettings(client: ClientName): Record<string, unknown> {
   return {
     "runtime.client": client,
     "runtime.restart": { kind: client, args: [] },

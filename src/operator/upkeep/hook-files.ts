@@ -3,7 +3,8 @@ import { type HookOutcome, installHooks, setSlots, uninstallHooks } from "../../
 import { membersIn } from "../../agent/hook-files/members.ts";
 import { setStatusLine, statusLineWords } from "../../agent/hook-files/status-line.ts";
 import { hookFilePath, type Target } from "../../agent/hook-files/target.ts";
-import { CLIENTS, LOOP } from "../../agent/hooks/input.ts";
+import { LOOP } from "../../agent/hooks/input.ts";
+import { CLIENT_NAMES } from "../../settings/names.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/git/repo.ts";
@@ -21,7 +22,7 @@ export interface HookFileChange {
 }
 
 export function targetsOf({ root }: Repo, scope: Target["scope"]): Target[] {
-  return CLIENTS.map((client) => ({ client, scope, root }));
+  return CLIENT_NAMES.map((client) => ({ client, scope, root }));
 }
 
 /** Rewrites what a hook file has of ours, the monitors' entries too. It adds nothing to a file that has none. */

@@ -1,8 +1,8 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
 import type { AgentView, Deadlines, Prompted, Runtime } from "../runtime.ts";
-import { unreached, untypable } from "../sighting.ts";
 import { start } from "../start.ts";
+import { controlCharacterFault, viewOfError } from "../views.ts";
 import { promptAgent } from "./api.ts";
 import { look } from "./look.ts";
 import { herdrStarter } from "./starter.ts";
@@ -10,7 +10,7 @@ import { stop } from "./stop.ts";
 
 export function herdrRuntime(bot: Bot, deadlines: Deadlines): Runtime {
   return {
-    look: async () => (await look(bot, deadlines.look)).sighting,
+    look: async () => (await look(bot, deadlines.look)).view,
     prompt: (text) => prompt(bot, text, deadlines),
     start: (launch) => start(bot, launch, herdrStarter(bot, deadlines), deadlines),
     stop: () => stop(bot, deadlines),
@@ -18,10 +18,10 @@ export function herdrRuntime(bot: Bot, deadlines: Deadlines): Runtime {
 }
 
 async function prompt(bot: Bot, text: string, deadlines: Deadlines): Promise<Prompted> {
-  const fault = untypable(text);
+  const fault = controlCharacterFault(text);
   if (fault) return { outcome: "refused", agent: fault };
-  const { sighting, ready } = await look(bot, deadlines.look);
-  if (!ready) return { outcome: "refused", agent: sighting };
+  const { view, ready } = await look(bot, deadlines.look);
+  if (!ready) return { outcome: "refused", agent: view };
 
   const name = bot.settings.runtime.agent;
   let cause: string;
@@ -38,7 +38,7 @@ async function prompt(bot: Bot, text: string, deadlines: Deadlines): Promise<Pro
   }
 
   // A lost reply is not a lost prompt. Look, and never send again.
-  const { sighting: now } = await look(bot, deadlines.look);
+  const { view: now } = await look(bot, deadlines.look);
   if (now.state === "working") return { outcome: "started" };
   return { outcome: "unconfirmed", detail: `no turn was seen to begin (${cause}), and now ${now.detail}` };
 }
@@ -57,7 +57,7 @@ function refusalOf(error: unknown, name: string): AgentView | undefined {
     case "invalid_request":
     case "empty_agent_prompt":
     case "agent_target_ambiguous":
-      return unreached(error);
+      return viewOfError(error);
     default:
       return undefined;
   }

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
 import { call, type Server } from "./call.ts";
+import { OLDEST } from "./version.ts";
 
 const agent = z.object({
   pane_id: z.string(),
@@ -14,9 +15,6 @@ const agent = z.object({
 });
 
 export type Agent = z.output<typeof agent>;
-
-/** Older servers type a prompt into an approval dialog. */
-export const OLDEST = "0.8.2";
 
 export async function requireVersion(server: Server): Promise<void> {
   const { version } = await call(server, "ping", {}, z.object({ version: z.string() }));

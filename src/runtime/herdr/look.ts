@@ -5,14 +5,14 @@ import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
 import type { AgentView } from "../runtime.ts";
-import { DOING, HOLDING_PROMPT, unreached } from "../sighting.ts";
+import { DOING, HOLDING_PROMPT, viewOfError } from "../views.ts";
 import { type Agent, captureScreen, getAgent, listAgents, requireVersion } from "./api.ts";
 import type { Server } from "./call.ts";
 import { identify } from "./identify.ts";
 import { socketPath } from "./socket-path.ts";
 
 export interface Look {
-  sighting: AgentView;
+  view: AgentView;
   /** Present once herdr has shown which agent is the bot's. */
   agent?: Agent;
   /** Present only when the agent is idle. */
@@ -25,9 +25,9 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
     const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limit) };
     await requireVersion(server);
     const agent = await locate(bot, server);
-    if ("state" in agent) return { sighting: agent };
+    if ("state" in agent) return { view: agent };
 
-    // A name follows the agent, whereas its pane may have a new tenant by the next call.
+    // A name follows the agent, whereas its pane may have a new occupant by the next call.
     const target = agent.name ?? agent.pane_id;
     const { prompt } = bot.settings.loop;
     const { state, doing = DOING[state], onlyPrompt } = await examine(server, agent, target, prompt);
@@ -36,16 +36,16 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
       loopSession(bot)?.turn?.state === "background" &&
       (await examine(server, { ...agent, agent_status: "idle" }, target, prompt)).state === "idle";
     const who = `agent "${agent.name ?? bot.settings.runtime.agent}"${agent.name ? "" : ", which has lost its name,"}`;
-    const sighting = {
+    const view = {
       state,
       detail: `${who} ${doing} in pane ${oneLine(agent.pane_id, 40)}`,
       ...(onlyBackground && { onlyBackground }),
       ...(onlyPrompt && { onlyPrompt }),
     };
     const ready = state === "idle" || onlyBackground ? { socket: server.socket, target } : undefined;
-    return { sighting, agent, ready };
+    return { view, agent, ready };
   } catch (error) {
-    return { sighting: unreached(error) };
+    return { view: viewOfError(error) };
   }
 }
 

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
+import { installedVariables } from "../../infra/variables.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf } from "../../system/fault.ts";
 import { watch } from "../../system/poll.ts";
 import { SECOND } from "../../system/time.ts";
-import { installedVariables } from "../environment.ts";
 import { rememberPane } from "../last-pane.ts";
 import type { Deadlines } from "../runtime.ts";
 import type { ServerCommand } from "../server-unit.ts";
@@ -21,7 +21,7 @@ export function herdrStarter(bot: Bot, deadlines: Deadlines): Starter {
   const name = bot.settings.runtime.agent;
   const server = () => ({ socket: socketPath(bot), deadline: AbortSignal.timeout(deadlines.turn) });
   return {
-    look: async () => (await look(bot, deadlines.look)).sighting,
+    look: async () => (await look(bot, deadlines.look)).view,
     server: () => serverCommand(bot),
     // By the socket's age, because another bot may be the one that started the server.
     restoring: () => Math.min(RESTORE, statSync(socketPath(bot)).mtimeMs + RESTORE - Date.now()),

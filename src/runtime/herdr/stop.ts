@@ -1,7 +1,7 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import type { Deadlines, Stopped } from "../runtime.ts";
-import { notStopped } from "../stop.ts";
+import { notStopped } from "../views.ts";
 import { closePane } from "./api.ts";
 import { placeOf } from "./identify.ts";
 import { look } from "./look.ts";
@@ -9,9 +9,9 @@ import { socketPath } from "./socket-path.ts";
 
 /** Closes the agent's pane, since herdr would resume an agent that it still lists. */
 export async function stop(bot: Bot, deadlines: Deadlines): Promise<Stopped> {
-  const { sighting, agent } = await look(bot, deadlines.look);
-  if (!agent) return notStopped(sighting);
-  const { detail } = sighting;
+  const { view, agent } = await look(bot, deadlines.look);
+  if (!agent) return notStopped(view);
+  const { detail } = view;
   if (placeOf(agent, bot.root) === "elsewhere") {
     return { outcome: "left", detail: `${detail}, but works in another folder` };
   }

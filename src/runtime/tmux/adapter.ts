@@ -10,9 +10,9 @@ import { serverOf } from "./server.ts";
 import { stop } from "./stop.ts";
 
 export function tmuxRuntime(bot: Bot, deadlines: Deadlines): Runtime {
-  const sight = async () => look(bot, deadlines.look).sighting;
+  const currentView = async () => look(bot, deadlines.look).view;
   const starter: Starter = {
-    look: sight,
+    look: currentView,
     server() {
       const { command } = serverOf(bot, deadlines.look);
       // A reboot may have taken TMUX_TMPDIR with it.
@@ -27,7 +27,7 @@ export function tmuxRuntime(bot: Bot, deadlines: Deadlines): Runtime {
     },
   };
   return {
-    look: sight,
+    look: currentView,
     prompt: (text) => prompt(bot, text, deadlines),
     start: (launch) => start(bot, launch, starter, deadlines),
     stop: () => stop(bot, deadlines),

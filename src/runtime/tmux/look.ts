@@ -5,17 +5,17 @@ import { listProcesses, worksIn } from "../../system/process/list.ts";
 import { MINUTE } from "../../system/time.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
 import type { AgentView } from "../runtime.ts";
-import { DOING, HOLDING_PROMPT, unreached } from "../sighting.ts";
+import { DOING, HOLDING_PROMPT, viewOfError } from "../views.ts";
 import { captureScreen, listPanes } from "./api.ts";
+import { occupantOf } from "./occupant.ts";
 import { type Server, serverOf } from "./server.ts";
-import { tenantOf } from "./tenant.ts";
 
 export interface Look {
-  sighting: AgentView;
+  view: AgentView;
   /** The agent's process, where there is exactly one. */
   pid?: number;
   /** Present only when keys would reach the agent. */
-  view?: { pane: string; pid: number; capture: string };
+  reachable?: { pane: string; pid: number; capture: string };
 }
 
 /** For how long a client that has drawn nothing we know is taken to be starting. */
@@ -27,19 +27,19 @@ export function look(bot: Bot, limit: number): Look {
   let seen: Look;
   try {
     server = serverOf(bot, limit);
-    seen = survey(bot, server, bot.settings.runtime.agent);
+    seen = lookInSession(bot, server, bot.settings.runtime.agent);
   } catch (error) {
-    seen = { sighting: unreached(error) };
+    seen = { view: viewOfError(error) };
   }
-  const absent = seen.sighting.state === "gone" || seen.sighting.state === "down";
-  return (absent && server && survivor(bot, server, seen.sighting)) || seen;
+  const absent = seen.view.state === "gone" || seen.view.state === "down";
+  return (absent && server && hiddenAgent(bot, server, seen.view)) || seen;
 }
 
-function survey(bot: Bot, server: Server, name: string): Look {
+function lookInSession(bot: Bot, server: Server, name: string): Look {
   const listed = listPanes(server, name);
-  if (listed.length === 0) return { sighting: { state: "gone", detail: `tmux has no session "${name}"` } };
+  if (listed.length === 0) return { view: { state: "gone", detail: `tmux has no session "${name}"` } };
   const processes = listProcesses();
-  const panes = listed.map((pane) => ({ id: pane.id, ...tenantOf(pane, processes) }));
+  const panes = listed.map((pane) => ({ id: pane.id, ...occupantOf(pane, processes) }));
 
   const agents = panes.filter((pane) => pane.kind === "agent");
   const [agent] = agents;
@@ -51,7 +51,7 @@ function survey(bot: Bot, server: Server, name: string): Look {
   if (!agent) {
     const other = panes.find((pane) => pane.kind === "other");
     if (other) return unknown(`agent "${name}" is not to be seen, but pane ${other.id} ${other.obstacle}`);
-    return { sighting: { state: "gone", detail: `agent "${name}" has left its tmux session` } };
+    return { view: { state: "gone", detail: `agent "${name}" has left its tmux session` } };
   }
 
   const { id: pane, pid, obstacle } = agent;
@@ -64,29 +64,29 @@ function survey(bot: Bot, server: Server, name: string): Look {
   const onlyPrompt = holdsOnly(capture, bot.settings.loop.prompt);
   const doing = onlyPrompt ? HOLDING_PROMPT : DOING[state];
   return {
-    sighting: { state, detail: `agent "${name}" ${doing} in pane ${pane}`, ...(onlyPrompt && { onlyPrompt }) },
+    view: { state, detail: `agent "${name}" ${doing} in pane ${pane}`, ...(onlyPrompt && { onlyPrompt }) },
     pid,
-    view: { pane, pid, capture },
+    reachable: { pane, pid, capture },
   };
 }
 
 /** A changed `runtime.agent`, a renamed session, a moved pane or a deleted socket hides an agent that still runs. */
-function survivor(bot: Bot, server: Server, { detail }: AgentView): Look | undefined {
+function hiddenAgent(bot: Bot, server: Server, { detail }: AgentView): Look | undefined {
   try {
     const last = lastPane(bot, server.command.socket);
     if (!last || processState(last.terminal) !== "alive") return undefined;
     if (last.agent !== bot.settings.runtime.agent) {
       // A copy of a checkout, made into another bot, has the record of the original's agent.
       if (!worksIn(pidOf(last.terminal), bot.root)) return undefined;
-      const former = survey(bot, server, last.agent);
+      const former = lookInSession(bot, server, last.agent);
       if (former.pid !== undefined) return former;
     }
     return unknown(`${detail}, but the agent last seen in pane ${last.pane} is still running`);
   } catch (error) {
-    return { sighting: unreached(error) };
+    return { view: viewOfError(error) };
   }
 }
 
 function unknown(detail: string): Look {
-  return { sighting: { state: "unknown", detail } };
+  return { view: { state: "unknown", detail } };
 }

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { installedVariables } from "../../infra/variables.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { runProgram } from "../../system/process/program.ts";
-import { installedVariables } from "../environment.ts";
 import type { ServerCommand } from "../server-unit.ts";
 
 /** A server, and the deadline shared by every call made through this value. */

@@ -4,15 +4,15 @@ import { watch } from "../../system/poll.ts";
 import { identify } from "../../system/process/identity.ts";
 import { listProcesses, treeOf, worksIn } from "../../system/process/list.ts";
 import type { Deadlines, Stopped } from "../runtime.ts";
-import { notStopped } from "../stop.ts";
+import { notStopped } from "../views.ts";
 import { look } from "./look.ts";
 
 /** Ends the client's process and no other. Its pane closes by itself, unless a person's shell is there. */
 export async function stop(bot: Bot, deadlines: Deadlines): Promise<Stopped> {
-  const { sighting, pid } = look(bot, deadlines.look);
-  if (pid === undefined) return notStopped(sighting);
-  if (!worksIn(pid, bot.root)) return { outcome: "left", detail: `${sighting.detail}, but works in another folder` };
-  const stopped = { outcome: "stopped", detail: `${sighting.detail}, as process ${pid}` } as const;
+  const { view, pid } = look(bot, deadlines.look);
+  if (pid === undefined) return notStopped(view);
+  if (!worksIn(pid, bot.root)) return { outcome: "left", detail: `${view.detail}, but works in another folder` };
+  const stopped = { outcome: "stopped", detail: `${view.detail}, as process ${pid}` } as const;
   if (bot.readOnly) return stopped;
 
   const identity = identify(pid);
@@ -26,6 +26,6 @@ export async function stop(bot: Bot, deadlines: Deadlines): Promise<Stopped> {
     for (const each of tree) if (identify(each.pid)) process.kill(each.pid, "SIGKILL");
     return stopped;
   } catch (error) {
-    return hasEnded() ? stopped : { outcome: "left", detail: `${sighting.detail}: ${messageOf(error)}` };
+    return hasEnded() ? stopped : { outcome: "left", detail: `${view.detail}: ${messageOf(error)}` };
   }
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { lastEnding } from "../../../src/clients/endings.ts";
+import { lastEnding } from "../../../src/clients/transcript.ts";
 
 const ending = (name, since = 0) =>
   lastEnding(name.split("-")[0], join(import.meta.dirname, `../../support/fixtures/sessions/${name}.jsonl`), since);

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { codexRules } from "../../../../src/agent/hook-files/codex-rules.ts";
 import { installHooks, uninstallHooks } from "../../../../src/agent/hook-files/install.ts";
 import { hookStatus } from "../../../../src/agent/hook-files/status.ts";
 import { coversCommand } from "../../../../src/clients/claude/config.ts";
+import { allowAnswer } from "../../../../src/clients/claude/doctor.ts";
+import { allowRules } from "../../../../src/clients/codex/allow-rules.ts";
 import { clientOptions } from "../../../../src/clients/launch.ts";
-import { allowAnswer } from "../../../../src/operator/doctor/claude.ts";
 import { parseSettings } from "../../../../src/settings/parse.ts";
 import { openBot } from "../../../../src/state/bot/open.ts";
 import { findRepo } from "../../../../src/system/git/repo.ts";
@@ -35,7 +35,9 @@ test("the rules allow the loop's commands as hints spell them, and none that ste
 });
 
 test("Codex asks before each command that installs, removes or accepts, and before none of a cycle's", () => {
-  const patterns = codexRules("/").map((rule) => JSON.parse(/pattern=(.*), decision/.exec(rule)[1]));
+  const patterns = allowRules
+    .wanted({ root: "/", programs: ["opsbot-core"] })
+    .map((rule) => JSON.parse(/pattern=(.*), decision/.exec(rule)[1]));
   const asks = (name) => {
     const words = `opsbot-core -C / ${name}`.split(" ");
     return patterns.some((pattern) => pattern.every((choices, at) => [choices].flat().includes(words[at])));

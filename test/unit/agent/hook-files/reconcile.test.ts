@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { LOOP_SLOTS, wantedIn } from "../../../../src/agent/hook-files/entries.ts";
 import { isOurs } from "../../../../src/agent/hook-files/ownership.ts";
 import { reconcile } from "../../../../src/agent/hook-files/reconcile.ts";
-import { HOOK_SETUP } from "../../../../src/clients/hook-setup.ts";
+import { CLIENTS } from "../../../../src/clients/index.ts";
 
 const WANTED = wantedIn(
   { client: "claude", scope: "global" },
@@ -70,5 +70,7 @@ test.each([
 test("what we write is known as ours, whatever the path holds", () => {
   const unit = fc.constantFrom(..."a '\"\\$();&|\n=-<>".split(""));
   const known = (folder, setup) => isOurs(`${setup.execInProject(`${folder}/scripts/opsbot-core`)} gate check`);
-  fc.assert(fc.property(fc.string({ unit }), fc.constantFrom(...Object.values(HOOK_SETUP)), known));
+  fc.assert(
+    fc.property(fc.string({ unit }), fc.constantFrom(...Object.values(CLIENTS).map(({ hooks }) => hooks)), known),
+  );
 });

@@ -1,7 +1,7 @@
-import { messageOf } from "../../system/fault.ts";
-import type { Repo } from "../../system/git/repo.ts";
-import { commandLine } from "../../system/launcher/command-line.ts";
-import { shellQuote } from "../../system/text.ts";
+import { messageOf } from "./fault.ts";
+import type { Repo } from "./git/repo.ts";
+import { commandLine } from "./launcher/command-line.ts";
+import { shellQuote } from "./text.ts";
 
 export interface Check {
   name: string;

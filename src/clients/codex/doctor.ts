@@ -1,33 +1,33 @@
 import { homedir } from "node:os";
-import { resolve } from "node:path";
-import { setRules, wantedRules } from "../../agent/hook-files/allow-rules.ts";
-import { isOurs } from "../../agent/hook-files/ownership.ts";
-import { rulesFault } from "../../agent/hook-files/status.ts";
-import { askCodex, type CodexView } from "../../clients/codex/config.ts";
-import { opensSandbox, sandboxOptionsIn, writableFolders } from "../../clients/codex/sandbox.ts";
+import { join, resolve } from "node:path";
 import { commonGitDir } from "../../system/git/git.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { runProgram } from "../../system/process/program.ts";
 import { count } from "../../system/text.ts";
-import { type Answer, allowLoopFix, type Check, checking, no, unsure, yes } from "./check.ts";
-import type { Agent } from "./client.ts";
+import { type Answer, allowLoopFix, checking, no, unsure, yes } from "../../system/verdict.ts";
+import type { Doctor, ExaminedAgent } from "../client.ts";
+import { askCodex, type CodexView } from "./config.ts";
+import { opensSandbox, sandboxOptionsIn, writableFolders } from "./sandbox.ts";
 
-export async function codexChecks(agent: Agent): Promise<Check[]> {
-  const { bot, args, variables } = agent;
-  const env = { ...variables, HOME: homedir() };
-  const view = askCodex(bot.root, env, sandboxOptionsIn(args).overrides);
-  return [
-    ...(await checking("trust", async () => codexTrustAnswer(agent, await view))),
-    ...(await checking("allow", () => rulesAnswers(agent))),
-    ...(await checking("sandbox", async () => sandboxAnswer(agent, await view, env))),
-  ];
-}
+export const doctor: Doctor = {
+  userFile: ({ CODEX_HOME = join(homedir(), ".codex") }) => join(CODEX_HOME, "config.toml"),
+  async checks(agent) {
+    const { bot, args, variables } = agent;
+    const env = { ...variables, HOME: homedir() };
+    const view = askCodex(bot.root, env, sandboxOptionsIn(args).overrides);
+    return [
+      ...(await checking("trust", async () => trustAnswer(agent, await view))),
+      ...(await checking("allow", () => rulesAnswers(agent))),
+      ...(await checking("sandbox", async () => sandboxAnswer(agent, await view, env))),
+    ];
+  },
+};
 
-function codexTrustAnswer({ bot, args, folders, visit }: Agent, { config, hooks }: CodexView): Answer {
+function trustAnswer({ bot, args, folders, visit, isOurHook }: ExaminedAgent, { config, hooks }: CodexView): Answer {
   if (!folders.some((folder) => config.projects?.[folder]?.trust_level === "trusted")) {
     return no("Codex does not trust the folder yet, and will stop to ask you", visit);
   }
-  const ours = hooks.filter(({ command }) => command && isOurs(command));
+  const ours = hooks.filter(({ command }) => command && isOurHook(command));
   if (ours.length === 0) {
     // In a worktree, Codex takes the project's hooks from the main checkout.
     const scope = bot.gitDir === commonGitDir(bot) ? "project" : "global";
@@ -42,13 +42,12 @@ function codexTrustAnswer({ bot, args, folders, visit }: Agent, { config, hooks 
   return no(detail, visit);
 }
 
-function rulesAnswers({ bot }: Agent): Answer[] {
-  const target = { client: "codex", scope: "project", root: bot.root } as const;
-  const amiss = rulesFault(setRules(target, wantedRules(target, bot.settings), true));
+function rulesAnswers({ bot, rulesFault }: ExaminedAgent): Answer[] {
+  const amiss = rulesFault();
   return amiss ? [no(amiss, commandLine(bot, "hook install"))] : [];
 }
 
-function sandboxAnswer({ bot, args, running }: Agent, { config }: CodexView, env: NodeJS.ProcessEnv): Answer {
+function sandboxAnswer({ bot, args, running }: ExaminedAgent, { config }: CodexView, env: NodeJS.ProcessEnv): Answer {
   const given = sandboxOptionsIn(args);
   const mode = given.mode ?? config.sandbox_mode ?? "workspace-write";
   if (mode === "danger-full-access") return yes("Codex runs with no sandbox");

@@ -1,7 +1,7 @@
 import { accessSync, constants } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { compactionVariables } from "../clients/launch.ts";
 import { clientIn } from "../settings/client.ts";
+import { DEFAULT_CLIENT } from "../settings/names.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
 import { followVersions } from "../system/launcher/versioned-paths.ts";
@@ -15,14 +15,6 @@ export function installedVariables(bot: Bot, names: readonly string[]): Variable
   return Object.fromEntries(names.flatMap((name) => (source[name] ? [[name, source[name]]] : [])));
 }
 
-/** What an agent that we start has, on top of its server's environment. */
-export function agentVariables(bot: Bot): Variables {
-  return {
-    ...installedVariables(bot, ["PATH", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"]),
-    ...compactionVariables(bot.settings.loop.autocompact),
-  };
-}
-
 /** A program that is missing from a pane or a unit would fail there unseen, so it is looked for first. */
 export function requireProgram(program: string, { PATH = "" }: Variables): void {
   if (isOnPath(program, PATH)) return;
@@ -34,7 +26,7 @@ export function missingForRestart(bot: Bot): string[] {
   const { adapter, restart } = bot.settings.runtime;
   if (!restart) return [];
   const { PATH = "" } = installedVariables(bot, ["PATH"]);
-  return [clientIn(bot.settings) ?? "claude", adapter].filter((program) => !isOnPath(program, PATH));
+  return [clientIn(bot.settings) ?? DEFAULT_CLIENT, adapter].filter((program) => !isOnPath(program, PATH));
 }
 
 function isOnPath(program: string, PATH: string): boolean {

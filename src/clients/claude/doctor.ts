@@ -1,20 +1,23 @@
-import { setRules, wantedRules } from "../../agent/hook-files/allow-rules.ts";
-import { programInSkill } from "../../agent/hook-files/skill.ts";
-import { rulesFault } from "../../agent/hook-files/status.ts";
-import { claudePermissions, coversCommand, trustedByClaude } from "../../clients/claude/config.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
-import { type Answer, allowLoopFix, editLine, no, yes } from "./check.ts";
-import type { Agent } from "./client.ts";
+import { type Answer, allowLoopFix, checking, editLine, no, yes } from "../../system/verdict.ts";
+import type { Doctor, ExaminedAgent } from "../client.ts";
+import { claudePermissions, claudeStatePath, coversCommand, trustedByClaude } from "./config.ts";
 
-export function claudeTrustAnswer({ variables, folders, visit }: Agent): Answer {
+export const doctor: Doctor = {
+  userFile: (variables) => claudeStatePath(variables.CLAUDE_CONFIG_DIR),
+  checks: async (agent) => [
+    ...(await checking("trust", () => trustAnswer(agent))),
+    ...(await checking("allow", () => allowAnswer(agent))),
+  ],
+};
+
+function trustAnswer({ variables, folders, visit }: ExaminedAgent): Answer {
   return trustedByClaude(variables.CLAUDE_CONFIG_DIR).some((folder) => folders.includes(folder))
     ? yes("Claude Code trusts the folder")
     : no("Claude Code does not trust the folder yet, and will stop to ask you", visit);
 }
 
-export function allowAnswer({ bot, args, variables }: Agent): Answer {
-  const target = { client: "claude", scope: "project", root: bot.root } as const;
-  const program = programInSkill(target);
+function allowAnswer({ bot, args, variables, program, rulesFault }: ExaminedAgent): Answer {
   // What one item takes, as the skill and the digest spell it.
   const needed = [
     ...["cycle begin", "items done KEY", "escalate"].map((words) => `${program} ${words}`),
@@ -25,7 +28,7 @@ export function allowAnswer({ bot, args, variables }: Agent): Answer {
   if (blocker)
     return no(`the rule ${blocker.rule} in ${blocker.file} stops the loop's commands`, editLine(blocker.file));
 
-  const amiss = rulesFault(setRules(target, wantedRules(target, bot.settings), true));
+  const amiss = rulesFault();
   if (amiss) return no(amiss, commandLine(bot, "hook install"));
   const asked = needed.find((command) => !allow.some((rule) => coversCommand(rule, command)));
   if (!asked) return yes("the agent may run the loop's commands");

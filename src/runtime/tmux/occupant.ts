@@ -2,17 +2,17 @@ import { isClient } from "../../clients/launch.ts";
 import { argumentsOf, inputOf, type Process, treeOf } from "../../system/process/list.ts";
 import type { Pane } from "./api.ts";
 
-/** Who has a pane. An `obstacle` says why keys would not reach the agent, or why the pane is not plainly vacant. */
-export type Tenant =
+/** What runs in a pane. An `obstacle` says why keys would not reach the agent, or why the pane is not plainly vacant. */
+export type Occupant =
   { kind: "agent"; pid: number; obstacle?: string } | { kind: "nobody" } | { kind: "other"; obstacle: string };
 
 const SHELL = /(^-?|\/)(sh|ash|dash|bash|zsh|fish|ksh|mksh|csh|tcsh|nu|elvish)$/;
 const HELD = "is in copy mode, or has its input off";
 
 /** Judges by processes, because a screen outlives the agent that drew it. */
-export function tenantOf(pane: Pane, all: readonly Process[]): Tenant {
+export function occupantOf(pane: Pane, all: readonly Process[]): Occupant {
   if (pane.dead) return { kind: "nobody" };
-  // From another pid namespace, the pane's pid is nobody's or a stranger's.
+  // From another pid namespace, the pane's pid names no process, or an unrelated one.
   const root = all.find(({ pid, parent }) => pid === pane.pid && parent === pane.serverPid);
   if (!root) return { kind: "other", obstacle: "has processes that cannot be seen from here" };
 

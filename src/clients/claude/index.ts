@@ -1,0 +1,51 @@
+import { execIfPresent } from "../../system/launcher/exec.ts";
+import { shellQuote } from "../../system/text.ts";
+import type { Client } from "../client.ts";
+import { allowRules } from "./allow-rules.ts";
+import { screen } from "./screen.ts";
+import { transcript } from "./transcript.ts";
+
+const sizeOf = (text: string) => text.length;
+
+export const claude: Client = {
+  title: "Claude Code",
+  screen,
+  transcript,
+  hooks: {
+    folder: ".claude",
+    file: "settings.json",
+    lacks: [],
+    timeoutCaps: {},
+    extras: {},
+    readsBom: true,
+    hasStatusLine: true,
+    takesAllow: true,
+    trustsByPosition: false,
+    trustAdvice: [],
+    projectVariable: "CLAUDE_PROJECT_DIR",
+    hasNoTerminal: (env) => env.CLAUDE_CODE_SESSION_ATTENDED === "0",
+    execInProject: (path) => execIfPresent(`"$CLAUDE_PROJECT_DIR"/${shellQuote(path)}`),
+  },
+  allowRules,
+  launch: {
+    program: /(^|\/)(claude(\.exe)?|claude-code\/cli\.js|claude\/versions\/[\d.]+)$/,
+    resume: "--resume",
+    options: (_, own) => own,
+    variables({ loop }): Record<string, string> {
+      if (loop.autocompact === undefined) return {};
+      const tokens = String(loop.autocompact).replace(/k$/i, "000").replace(/m$/i, "000000");
+      return { CLAUDE_CODE_AUTO_COMPACT_WINDOW: tokens };
+    },
+    advice: () => [],
+  },
+  // It cuts a command's output at 30,000 characters, and a hook's context at 10,000.
+  limits: { command: { room: 27_000, sizeOf }, context: { room: 9800, sizeOf } },
+  readsFilesBy: "tool",
+  instructionFiles: ["CLAUDE.md", ".claude/CLAUDE.md"],
+  sessionVariables: {
+    identity: /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(SESSION_\w+|ENTRYPOINT))$/,
+    other: /^CLAUDE_(PLUGIN_\w+|CODE_(\w*SESSION\w*|SSE_PORT|EXECPATH|MESSAGING_\w+))$/,
+  },
+  headless: async () => (await import("./headless.ts")).headless,
+  doctor: async () => (await import("./doctor.ts")).doctor,
+};

@@ -1,0 +1,175 @@
+import type { Settings } from "../settings/schema.ts";
+import type { Bot } from "../state/bot/open.ts";
+import type { Check } from "../system/verdict.ts";
+import type { Ending } from "./endings.ts";
+import type { Row } from "./rows.ts";
+
+/** All that differs between agent clients. A client's name is also the name of its program. */
+export interface Client {
+  title: string;
+  screen: ScreenReader;
+  transcript: TranscriptFormat;
+  hooks: HookSetup;
+  allowRules: AllowRules;
+  launch: Launcher;
+  /** How much reaches the model of a command's output, and of a hook's context at a prompt. */
+  limits: Record<"command" | "context", OutputLimit>;
+  /** Whether its agent has a Read tool, or reads a file with a shell command. */
+  readsFilesBy: "tool" | "shell";
+  /** The files of a project that it takes instructions from. */
+  instructionFiles: readonly string[];
+  /** The variables that it gives its hooks and commands. Those of `identity` say which session they belong to. */
+  sessionVariables: Record<"identity" | "other", RegExp>;
+  // Every hook loads the table, so the parts that start programs are loaded when they are used.
+  headless(): Promise<Headless>;
+  doctor(): Promise<Doctor>;
+}
+
+/** Only `empty` may be typed into. */
+export type Screen = "empty" | "draft" | "dialog" | "working" | "unknown";
+
+export interface ScreenReader {
+  /** Undefined where the client's input box is not on the screen. */
+  read(rows: readonly Row[]): Exclude<Screen, "unknown"> | undefined;
+  /** The rows of the input box, on a screen that has one. */
+  input(rows: readonly Row[]): Row[];
+  promptSign: RegExp;
+  /** What the box shows in place of a long paste, without its blanks. */
+  collapsedPaste: RegExp;
+}
+
+/** What happened in a session, in the same terms for every client. */
+export type TranscriptEvent =
+  /** An `automatic` one is a wake-up or a notification, which nobody typed. */
+  | { type: "prompt"; text: string; automatic: boolean }
+  | { type: "answer"; text: string }
+  /** The `subject` is the command line or the file, and `detail` the rest of the input. */
+  | { type: "call"; id: string; kind: "command" | "edit" | "other"; tool: string; subject: string; detail: string }
+  | { type: "result"; id: string; text: string; failed: boolean }
+  /** What the client itself did, such as a compaction. */
+  | { type: "note"; text: string };
+
+/** The functions take any row, and pass over what they do not know. */
+export interface TranscriptFormat {
+  /** A row with none of these has no events, and is not decoded. */
+  signs: readonly string[];
+  eventsOf(row: unknown): TranscriptEvent[];
+  originOf(row: unknown): { session: string; cwd: string } | undefined;
+  endingOf(line: string): Ending | undefined;
+}
+
+export interface HookSetup {
+  /** The client's folder in a project, and by default in the home folder. It holds `file` and `skills/`. */
+  folder: string;
+  file: string;
+  /** The slots that the client never runs. */
+  lacks: readonly string[];
+  /** The longest timeout, by event, that it takes without a warning at every start. */
+  timeoutCaps: Record<string, number>;
+  /** Further keys of a hook, by event. */
+  extras: Record<string, object>;
+  readsBom: boolean;
+  hasStatusLine: boolean;
+  /** Whether a hook may answer that a tool call needs no permission. */
+  takesAllow: boolean;
+  /** The user trusts each hook by its content and its position in the file. */
+  trustsByPosition: boolean;
+  /** Lines on what the user must do before new or changed hooks run. */
+  trustAdvice: readonly string[];
+  /** The variable that names the project to a hook. */
+  projectVariable?: string;
+  /** Whether a hook's variables show a session with no terminal. */
+  hasNoTerminal?(env: NodeJS.ProcessEnv): boolean;
+  /** Shell code that becomes the project's program at `path`, or exits 0 without it. It starts no other process. */
+  execInProject(path: string): string;
+}
+
+/** The rules that `runtime.allow_loop` asks for, and where the client keeps them. */
+export type AllowRules = {
+  wanted(loop: LoopAccess): string[];
+} & /** Among the user's own, in `permissions.allow` of the hook file. */
+(
+  | { keptIn: "permissions"; isOurs(rule: string): boolean }
+  /** One a line in a file of ours, below the client's folder. */
+  | { keptIn: "file"; path: string }
+);
+
+/** What a bot's agent runs and reads. */
+export interface LoopAccess {
+  root: string;
+  /** Each name by which the skill or a printed hint calls our program. */
+  programs: string[];
+  packPath: string;
+}
+
+export interface Launcher {
+  /** Matches the path of its native program or its script. */
+  program: RegExp;
+  /** The word before the id of a session to resume. */
+  resume: string;
+  /** The options that a bot's agent needs, followed by the user's `own`. */
+  options(bot: Bot, own: string[]): string[];
+  variables?(settings: Settings): Record<string, string>;
+  /** The loop prompt that `init` writes, for a client that cannot run the template's. */
+  loopPrompt?: string;
+  /** For a client with a sandbox: the options under which our commands can write `folders`. */
+  sandboxOptions?(folders: readonly string[]): string[];
+  /** Lines on what only the user can do before the client runs the loop. */
+  advice(bot: Bot | undefined): string[];
+}
+
+export interface OutputLimit {
+  /** The client's limit, less room for its own lines. */
+  room: number;
+  sizeOf: (text: string) => number;
+}
+
+export interface HeadlessRun {
+  program: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeout: number;
+  instructions: string;
+  prompt: string;
+  model: string | undefined;
+  /** The reasoning effort, for a client that takes one. */
+  effort?: string;
+}
+
+export interface HeadlessAnswer {
+  text: string;
+  model: string;
+  usage: { input: number; output: number };
+}
+
+/** How one client is run with no terminal. */
+export interface Headless {
+  /** The prompt goes on stdin, where it has no size limit and no other user can see it. */
+  call(run: HeadlessRun): Promise<{ args: string[]; input: string }>;
+  /** Nothing, if the client did not get as far as an answer or an error. */
+  read(stdout: string, model: string | undefined): HeadlessAnswer | { error: string } | undefined;
+}
+
+/** Asks whether the client itself would stop the loop, at a question or in its sandbox. */
+export interface Doctor {
+  /** A file that exists once the user has run the client on this host. */
+  userFile(variables: Record<string, string>): string;
+  checks(agent: ExaminedAgent): Promise<Check[]>;
+}
+
+/** The bot's agent as it runs, or else as it would be started. */
+export interface ExaminedAgent {
+  bot: Bot;
+  args: string[];
+  running: boolean;
+  variables: Record<string, string>;
+  /** The folders that trust is recorded under: a worktree shares that of its main checkout. */
+  folders: string[];
+  /** The command that takes a person to the client's questions. */
+  visit: string;
+  /** How the skill spells our program. */
+  program: string;
+  isOurHook: (command: string) => boolean;
+  /** A clause on what is wrong with the installed allow rules, if anything is. */
+  rulesFault: () => string | undefined;
+}
