@@ -62,6 +62,8 @@ export interface Reply {
 /** One row of the command table. */
 export interface Command<F extends Flags = Flags> {
   name: string;
+  /** The name that it was released under, which keeps working. It has as many words. */
+  earlierName?: string;
   summary: string;
   /** Positional arguments as help shows them: `KIND` is required, `[TEXT]` optional, `KEY...` repeats, `a|b` lists choices. */
   args?: readonly string[];
@@ -70,7 +72,7 @@ export interface Command<F extends Flags = Flags> {
   example: string;
   /** The exit codes other than 2, as `0 done · 1 refused`. */
   exits?: string;
-  /** Left out of the list of commands: units and hooks call it, or it is an earlier name. */
+  /** Called by units and hooks, and left out of the list of commands. */
   internal?: boolean;
   run(call: Call<F>): Promise<Reply>;
 }
@@ -85,10 +87,8 @@ export function command<const F extends Flags = Record<never, Flag>>(row: Comman
   return row as unknown as Command;
 }
 
-/** A row, and an unlisted copy of it under the name that it was released with. */
-export function withEarlierName(name: string, row: Command): Command[] {
-  const summary = `The earlier name of "${row.name}"`;
-  return [row, { ...row, name, summary, example: row.example.replace(row.name, name), internal: true }];
+export function namesOf({ name, earlierName }: Command): string[] {
+  return earlierName ? [name, earlierName] : [name];
 }
 
 export const GLOBAL_FLAGS = {

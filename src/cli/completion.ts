@@ -1,9 +1,11 @@
-import { type Command, type Flag, GLOBAL_FLAGS } from "../command.ts";
+import { type Command, type Flag, GLOBAL_FLAGS, namesOf } from "../command.ts";
 import { shellQuote } from "../system/text.ts";
 
 /** The command table as a completion script, which starts no process when it completes. */
 export function completionScript(shell: "bash" | "zsh", commands: readonly Command[]): string {
-  const offer = offerFunction(commands.filter((row) => !row.internal));
+  const offer = offerFunction(
+    commands.flatMap((row) => (row.internal ? [] : namesOf(row).map((name) => ({ ...row, name })))),
+  );
   return shell === "bash" ? `${offer}\n${BASH}` : `#compdef opsbot-core\n${offer}\n${ZSH}`;
 }
 

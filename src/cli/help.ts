@@ -1,11 +1,11 @@
-import { type Command, type CommandGroup, type Flag, GLOBAL_FLAGS } from "../command.ts";
+import { type Command, type CommandGroup, type Flag, GLOBAL_FLAGS, namesOf } from "../command.ts";
 import { columns, paint } from "./style.ts";
 
 export function listHelp(groups: readonly CommandGroup[], prefix: string): string {
   const listed = groups
     .map(({ title, commands }) => ({
       title,
-      rows: commands.filter((row) => !row.internal && row.name.startsWith(prefix)),
+      rows: commands.filter((row) => !row.internal && namesOf(row).some((name) => name.startsWith(prefix))),
     }))
     .filter(({ rows }) => rows.length > 0);
   return [
@@ -26,7 +26,7 @@ export function commandHelp(command: Command): string {
   const { exits = "0 done" } = command;
   const spelling = (name: string, flag: Flag) => `${flag.short ? `-${flag.short}, ` : ""}${flagUsage(name, flag)}`;
   return [
-    `${command.summary}.`,
+    `${command.summary}.${command.earlierName ? ` Its earlier name, "${command.earlierName}", works too.` : ""}`,
     section("Usage", [`  opsbot-core ${synopsis(command)}`]),
     section(
       "Options",

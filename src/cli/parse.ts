@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { type Command, type Flag, GLOBAL_FLAGS } from "../command.ts";
+import { type Command, type Flag, GLOBAL_FLAGS, namesOf } from "../command.ts";
 import { Fault } from "../system/fault.ts";
 import { oneLine, suggestion } from "../system/text.ts";
 
@@ -24,7 +24,7 @@ export function parseCommandLine(argv: readonly string[], commands: readonly Com
   const command = findCommand(words, commands);
   if (command) return startsWithHelp ? { kind: "help", command } : parseCall(argv, command);
 
-  const names = commands.filter((row) => !row.internal).map((row) => row.name);
+  const names = commands.filter((row) => !row.internal).flatMap(namesOf);
   const family = names.filter((name) => name.startsWith(`${words[0]} `));
   if ((startsWithHelp || loose.values.help) && family.length > 0) return { kind: "list", prefix: `${words[0]} ` };
   if (words.length === 1 && family.length > 0) {
@@ -43,7 +43,9 @@ export function commandWords(argv: readonly string[]): string[] {
 }
 
 export function findCommand(words: readonly string[], commands: readonly Command[]): Command | undefined {
-  return [words.slice(0, 2).join(" "), words[0]].map((name) => commands.find((row) => row.name === name)).find(Boolean);
+  return [words.slice(0, 2).join(" "), words[0] ?? ""]
+    .map((name) => commands.find((row) => namesOf(row).includes(name)))
+    .find(Boolean);
 }
 
 function parseLoosely(argv: readonly string[]) {

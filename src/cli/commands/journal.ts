@@ -1,4 +1,4 @@
-import { command, withEarlierName } from "../../command.ts";
+import { command } from "../../command.ts";
 import type { Entry } from "../../operator/logs.ts";
 import { journalOf } from "../../operator/logs.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
@@ -6,10 +6,10 @@ import { stamp } from "../../system/time.ts";
 import { print } from "../output.ts";
 import { asCount } from "../values.ts";
 
-export const commands = withEarlierName(
-  "logs",
+export const commands = [
   command({
     name: "journal",
+    earlierName: "logs",
     summary: "Show the journal of this bot's units",
     flags: {
       follow: { short: "f", help: "go on showing new lines; with --json, one object a line" },
@@ -42,4 +42,4 @@ export const commands = withEarlierName(
       };
     },
   }),
-);
+];

@@ -1,14 +1,14 @@
-import { command, withEarlierName } from "../../command.ts";
+import { command } from "../../command.ts";
 import type { Point } from "../../scripts/find.ts";
 import { entriesAt, POINTS } from "../../scripts/find.ts";
 import { Fault } from "../../system/fault.ts";
 import { oneLine, suggestion } from "../../system/text.ts";
 import { columns } from "../style.ts";
 
-export const commands = withEarlierName(
-  "hooks list",
+export const commands = [
   command({
     name: "scripts list",
+    earlierName: "hooks list",
     summary: "List the opsbot.d scripts in the order they run, and what is skipped",
     flags: { point: { value: "POINT", help: "only heartbeat, monitor, cycle.begin, cycle.end, wake or escalate" } },
     example: "scripts list --point heartbeat",
@@ -33,4 +33,4 @@ export const commands = withEarlierName(
       return { text: lines.join("\n"), json: listed.flatMap(({ entries }) => entries) };
     },
   }),
-);
+];
