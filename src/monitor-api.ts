@@ -32,6 +32,7 @@ export { schemaFaults } from "./settings/faults.ts";
 export { described, optionsOf } from "./settings/options.ts";
 export { type Bot, openBot, openBotOrLastGood, settingsCopyPath } from "./state/bot/open.ts";
 export { stateFile } from "./state/store/state-file.ts";
+export { decode } from "./system/decode.ts";
 export { codeOf, Fault, messageOf } from "./system/fault.ts";
 export { withFileLock } from "./system/files/file-lock.ts";
 export { ifPresent, listFolder, readText, removeFile, replaceFile } from "./system/files/files.ts";
@@ -40,6 +41,7 @@ export { isDiskFault } from "./system/files/memory-fallback.ts";
 export { withMutex } from "./system/files/mutex.ts";
 export { git, gitArguments, gitEnvironment, withoutRepository } from "./system/git/git.ts";
 export { findRepo, isInGit, type Repo, readAtHead } from "./system/git/repo.ts";
+export { parseJson } from "./system/json.ts";
 export { commandLine } from "./system/launcher/command-line.ts";
 export { installForwarder, lastingLauncher } from "./system/launcher/lasting.ts";
 export { launcher, packageRoot } from "./system/package.ts";
@@ -47,16 +49,9 @@ export { type Ending, runChild } from "./system/process/child.ts";
 export { ancestorNamed, identify, ownIdentity, pidOf, processState } from "./system/process/identity.ts";
 export { readOfferedInput } from "./system/process/offered-input.ts";
 export { parseSecrets, readSecrets, redact, type Secrets, secretsPath } from "./system/secrets.ts";
-export {
-  count,
-  decode,
-  linesOf,
-  oneLine,
-  parseJson,
-  printable,
-  shellQuote,
-  shortHash,
-  suggestion,
-} from "./system/text.ts";
+export { shellQuote } from "./system/shell-quote.ts";
+export { shortHash } from "./system/short-hash.ts";
+export { suggestion } from "./system/suggestion.ts";
+export { count, linesOf, oneLine, printable } from "./system/text.ts";
 export type { Clock } from "./system/time.ts";
 export { DAY, duration, HOUR, MINUTE, SECOND, stamp } from "./system/time.ts";

@@ -4,7 +4,7 @@ import { measure } from "./measure.ts";
 import type { Options } from "./options.ts";
 
 /** The readings that the operator has been told are bad. */
-const told = stateFile("disk.json", z.array(z.string()), [], { spare: true });
+const told = stateFile("disk.json", z.array(z.string()), [], { memoryFallback: true });
 
 /** Measures each disk, and tells the operator what has changed in one message. */
 export async function probeDisks(bot: Bot, options: Options): Promise<string> {

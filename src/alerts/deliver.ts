@@ -60,7 +60,7 @@ export async function send(
   const { ok, error, ending } = await runScript(bot, script, {
     input: `${withoutSecrets(bot, text)}\n`,
     env,
-    sparesChildren: true,
+    leavesChildrenRunning: true,
   });
   return ok ? undefined : { error, permanent: ending.kind === "exit" && ending.code === PERMANENT_FAILURE };
 }

@@ -64,4 +64,4 @@ export type Alerts = z.output<typeof schema>;
 export const NO_ALERTS: Alerts = { serial: 0, suspects: {}, open: [], outbox: [], keys: [], refusals: [] };
 
 /** Incidents and the messages about them are one file, so that a crash cannot record one without the other. */
-export const alerts = stateFile("alerts.json", schema, NO_ALERTS, { spare: true });
+export const alerts = stateFile("alerts.json", schema, NO_ALERTS, { memoryFallback: true });

@@ -1,5 +1,5 @@
 import { type Command, type Flag, GLOBAL_FLAGS, namesOf } from "../command.ts";
-import { shellQuote } from "../system/text.ts";
+import { shellQuote } from "../system/shell-quote.ts";
 
 /** The command table as a completion script, which starts no process when it completes. */
 export function completionScript(shell: "bash" | "zsh", commands: readonly Command[]): string {

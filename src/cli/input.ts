@@ -1,7 +1,7 @@
 import { readSync } from "node:fs";
 import { isatty } from "node:tty";
+import { decode } from "../system/decode.ts";
 import { codeOf, Fault } from "../system/fault.ts";
-import { decode } from "../system/text.ts";
 
 /** All of stdin, refusing more than `limit` bytes. A terminal counts as empty, so that nothing hangs on it unasked. */
 export async function readInput(limit: number): Promise<string> {

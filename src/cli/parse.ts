@@ -1,7 +1,8 @@
 import { parseArgs } from "node:util";
 import { type Command, type Flag, GLOBAL_FLAGS, namesOf } from "../command.ts";
 import { Fault } from "../system/fault.ts";
-import { oneLine, suggestion } from "../system/text.ts";
+import { suggestion } from "../system/suggestion.ts";
+import { oneLine } from "../system/text.ts";
 
 export type Parsed =
   | { kind: "version" }

@@ -6,7 +6,8 @@ import { withState } from "../state/store/state-file.ts";
 import { storedTime } from "../state/stored-time.ts";
 import { appendLines, linesBackwards, readText } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { linesOf, parseJson } from "../system/text.ts";
+import { parseJson } from "../system/json.ts";
+import { linesOf } from "../system/text.ts";
 import { stamp, wholeSeconds } from "../system/time.ts";
 import { CYCLE_LOG } from "./cycle-log/archive.ts";
 

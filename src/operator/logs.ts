@@ -4,10 +4,11 @@ import * as z from "zod/mini";
 import { installedBots } from "../infra/installed/files.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { Fault } from "../system/fault.ts";
+import { parseJson } from "../system/json.ts";
 import { runProgram } from "../system/process/program.ts";
 import { journalIdentifier } from "../system/systemd/journal.ts";
 import { managerEnvironment } from "../system/systemd/systemctl.ts";
-import { linesOf, oneLine, parseJson, printable } from "../system/text.ts";
+import { linesOf, oneLine, printable } from "../system/text.ts";
 
 export interface Wanted {
   lines: number;

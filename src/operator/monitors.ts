@@ -8,7 +8,8 @@ import type { Bot } from "../state/bot/open.ts";
 import { Fault } from "../system/fault.ts";
 import { readText, removeFile, replaceFile } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { oneLine, suggestion } from "../system/text.ts";
+import { suggestion } from "../system/suggestion.ts";
+import { oneLine } from "../system/text.ts";
 import { parseSpan } from "../system/time.ts";
 
 /** What a folder of `monitors/` exports. It is loaded by every command, so all else comes through `import()`. */

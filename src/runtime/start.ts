@@ -3,7 +3,7 @@ import { requireProgram, type Variables } from "../infra/variables.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { watch } from "../system/poll.ts";
-import { shellQuote } from "../system/text.ts";
+import { shellQuote } from "../system/shell-quote.ts";
 import type { AgentView, Deadlines, Launch, Started } from "./runtime.ts";
 import { type ServerCommand, startServerUnit } from "./server-unit.ts";
 

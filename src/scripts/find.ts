@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { listFolder } from "../system/files/files.ts";
-import { shortHash } from "../system/text.ts";
+import { shortHash } from "../system/short-hash.ts";
 
 /** Each point of the lifecycle, by its `$OPSBOT_HOOK` name, and its folder under `opsbot.d/`. */
 export const POINTS = {

@@ -17,7 +17,7 @@ export interface RunOptions {
   env?: Record<string, string>;
   input?: string;
   timeout?: number;
-  sparesChildren?: boolean;
+  leavesChildrenRunning?: boolean;
 }
 
 export async function runScript(bot: Bot, script: Script, options: RunOptions = {}): Promise<ScriptResult> {
@@ -31,7 +31,7 @@ export async function runScript(bot: Bot, script: Script, options: RunOptions = 
       ...options.env,
     },
     input: options.input,
-    sparesChildren: options.sparesChildren,
+    leavesChildrenRunning: options.leavesChildrenRunning,
     timeout: options.timeout ?? bot.settings.scripts.timeout_seconds * SECOND,
   });
   const stderr = redact(result.stderr, secrets);

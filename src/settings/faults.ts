@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
-import { oneLine, suggestion } from "../system/text.ts";
+import { suggestion } from "../system/suggestion.ts";
+import { oneLine } from "../system/text.ts";
 import { settingsSchema } from "./schema.ts";
 
 /** `within` is where `schema` stands in the settings. */

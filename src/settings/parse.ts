@@ -1,5 +1,6 @@
-import { isTooDeep, MAX_DEPTH, stringsIn } from "../system/json-text.ts";
-import { oneLine, parseJson, UNDECODED } from "../system/text.ts";
+import { UNDECODED } from "../system/decode.ts";
+import { isTooDeep, MAX_DEPTH, parseJson, stringsIn } from "../system/json.ts";
+import { oneLine } from "../system/text.ts";
 import { LATER_KEYS, LATER_VERSION } from "./later-version.ts";
 import { optionSchemas } from "./monitor-options.ts";
 import { CADENCE_DEFAULTS, monitorSchema, type Pace, type Settings, settingsSchema } from "./schema.ts";

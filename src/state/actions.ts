@@ -3,7 +3,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { appendLines, ifPresent, linesBackwards } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { parseJson } from "../system/text.ts";
+import { parseJson } from "../system/json.ts";
 import { pauseSchema } from "./pause.ts";
 
 /** A full file becomes `<name>.1` and displaces the one before, so a log keeps between once and twice this much. */

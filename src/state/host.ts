@@ -26,7 +26,7 @@ export type HostReading = z.output<typeof readingSchema>;
 export type Break = z.output<typeof breakSchema>;
 
 const file = stateFile("host.json", z.nullable(z.extend(readingSchema, { last: z.optional(breakSchema) })), null, {
-  spare: true,
+  memoryFallback: true,
 });
 
 /** The host's latest boot, resume or clock step since the first call, dated when it was first noticed. */

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { configHome } from "../system/files/folders.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { parseJson } from "../system/json.ts";
 import { isSameFolder, readUnitFiles } from "../system/systemd/unit-files.ts";
-import { parseJson } from "../system/text.ts";
 import { keepDamaged, stateFile } from "./store/state-file.ts";
 
 const schema = z.nullable(

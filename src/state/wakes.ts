@@ -34,7 +34,7 @@ export interface WakeRequest {
 export const NO_WAKES: Wakes = { asked: 0, checked: 0, delivered: 0, reasons: [], source: "", spent: [] };
 
 const MAX_REASONS = 10;
-const file = stateFile("wakes.json", schema, NO_WAKES, { spare: true });
+const file = stateFile("wakes.json", schema, NO_WAKES, { memoryFallback: true });
 
 export { file as wakesFile };
 

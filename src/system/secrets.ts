@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { UNDECODED } from "./decode.ts";
 import { messageOf } from "./fault.ts";
 import { ifPresent, readText } from "./files/files.ts";
 import { configHome } from "./files/folders.ts";
-import { linesOf, UNDECODED } from "./text.ts";
+import { linesOf } from "./text.ts";
 
 export interface Secrets {
   values: Record<string, string>;

@@ -1,7 +1,7 @@
 import { messageOf } from "./fault.ts";
 import type { Repo } from "./git/repo.ts";
 import { commandLine } from "./launcher/command-line.ts";
-import { shellQuote } from "./text.ts";
+import { shellQuote } from "./shell-quote.ts";
 
 export interface Check {
   name: string;

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { shellQuote } from "../../src/system/text.ts";
+import { shellQuote } from "../../src/system/shell-quote.ts";
 import { launcher, makeBot, run } from "../support/bot.ts";
 import { until } from "../support/until.ts";
 import { seedHome } from "./support/home.js";

@@ -7,7 +7,7 @@ const failure = z.object({ loop: z.optional(z.string()), pr: z.optional(z.number
 type Failure = z.output<typeof failure>;
 
 /** The failures that the operator has heard of. */
-const told = stateFile("fix.json", z.array(failure), [], { spare: true });
+const told = stateFile("fix.json", z.array(failure), [], { memoryFallback: true });
 
 /** Tells the operator, in one message, of the failures that began and of those that ended. */
 export async function tellFailures(bot: Bot, results: Polled[], crash: string | undefined): Promise<void> {

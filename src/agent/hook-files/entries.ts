@@ -1,7 +1,7 @@
 import { CLIENTS } from "../../clients/index.ts";
 import { execIfPresent } from "../../system/launcher/exec.ts";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 import { LOOP } from "../hooks/input.ts";
 import { launcherInProject, type Target } from "./target.ts";
 

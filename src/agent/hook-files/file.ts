@@ -5,7 +5,7 @@ import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import * as z from "zod/mini";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { ifPresent, replaceFile } from "../../system/files/files.ts";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 
 const groupSchema = z.object({
   matcher: z.optional(z.unknown()),

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { packageRoot } from "../../system/package.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 import { removeSealed, type SealedFile, type SealState, sealState, writeSealed } from "./sealed.ts";
 import { clientFolder, launcherInProject, type Place, type Target } from "./target.ts";
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { CLIENTS } from "../../clients/index.ts";
 import { readText } from "../../system/files/files.ts";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import { execLauncher } from "./entries.ts";
 import { readHookFile, rewrite } from "./file.ts";
 import { removeValue, setValue } from "./json-edit.ts";

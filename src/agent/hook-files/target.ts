@@ -7,7 +7,7 @@ import { CLIENT_VARIABLES } from "../../settings/names.ts";
 import { Fault } from "../../system/fault.ts";
 import { ifPresent } from "../../system/files/files.ts";
 import { launcher } from "../../system/package.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 
 /** One project, or every project of this user. */
 export type Place = { scope: "project"; root: string } | { scope: "global" };

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { codeOf } from "../../system/fault.ts";
 import { ifPresent, listFolder, removeFile } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { shortHash } from "../../system/text.ts";
+import { shortHash } from "../../system/short-hash.ts";
 import { SECOND } from "../../system/time.ts";
 
 export type Scope = "project" | "global";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { ClientName } from "../../settings/names.ts";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 
 export type Client = ClientName;
 

@@ -5,7 +5,7 @@ import { CLIENTS } from "../../clients/index.ts";
 import type { ClientName } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { ifPresent, readText, replaceFile } from "../../system/files/files.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 import type { Answer, Handler } from "../hooks/dispatch.ts";
 import type { Hook } from "../hooks/input.ts";
 import { forgetSession, openGate, type Pack, pendingPack } from "./pending-packs.ts";

@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { ifPresent, listFolder, readText, removeFile, replaceFile } from "../../system/files/files.ts";
 import { cacheHome } from "../../system/files/folders.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import { DAY } from "../../system/time.ts";
 
 // The launcher reads the names in this folder. It starts Node for a tool call only when the folder holds

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import { SECOND } from "../../system/time.ts";
 import type { Answer } from "./service.ts";
 

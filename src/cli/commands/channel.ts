@@ -8,7 +8,8 @@ import { command, DRY_RUN } from "../../command.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
-import { oneLine, suggestion } from "../../system/text.ts";
+import { suggestion } from "../../system/suggestion.ts";
+import { oneLine } from "../../system/text.ts";
 import { readInput } from "../input.ts";
 import { columns } from "../style.ts";
 

@@ -8,7 +8,8 @@ import { command, DRY_RUN, HOOK_PLACE } from "../../command.ts";
 import { hookTarget } from "../../operator/hook-target.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { commandLine, programName } from "../../system/launcher/command-line.ts";
-import { count, shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
+import { count } from "../../system/text.ts";
 import { columns, paint } from "../style.ts";
 
 const WHERE = {

@@ -1,7 +1,7 @@
 import { command } from "../../command.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { tailOfLog } from "../../ledger/cycle-log/records.ts";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import { asCount } from "../values.ts";
 
 export const commands = [

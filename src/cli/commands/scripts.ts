@@ -2,7 +2,8 @@ import { command } from "../../command.ts";
 import type { Point } from "../../scripts/find.ts";
 import { entriesAt, POINTS } from "../../scripts/find.ts";
 import { Fault } from "../../system/fault.ts";
-import { oneLine, suggestion } from "../../system/text.ts";
+import { suggestion } from "../../system/suggestion.ts";
+import { oneLine } from "../../system/text.ts";
 import { columns } from "../style.ts";
 
 export const commands = [

@@ -1,5 +1,5 @@
 import { findRepo } from "../../system/git/repo.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 import type { AllowRules } from "../client.ts";
 
 /** What the agent may run without asking, by first words. Nothing that steers its supervision belongs here. */

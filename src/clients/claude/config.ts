@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { readText } from "../../system/files/files.ts";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 
 const stateSchema = z.object({
   projects: z._default(z.record(z.string(), z.object({ hasTrustDialogAccepted: z.optional(z.boolean()) })), {}),

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import type { Headless } from "../client.ts";
 
 /** Not `--bare`, which would also leave out a subscription's login. */

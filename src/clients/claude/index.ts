@@ -1,5 +1,5 @@
 import { execIfPresent } from "../../system/launcher/exec.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 import type { Client } from "../client.ts";
 import { allowRules } from "./allow-rules.ts";
 import { screen } from "./screen.ts";

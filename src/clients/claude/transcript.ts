@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import type { TranscriptEvent, TranscriptFormat } from "../client.ts";
 import { type Ending, failureKind, timestamp } from "../endings.ts";
 

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import * as z from "zod/mini";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import { SECOND } from "../../system/time.ts";
 
 const configSchema = z.object({

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
+import { parseJson } from "../../system/json.ts";
 import { runChild } from "../../system/process/child.ts";
-import { linesOf, parseJson } from "../../system/text.ts";
+import { linesOf } from "../../system/text.ts";
 import type { Headless, HeadlessRun } from "../client.ts";
 
 // Codex has no one switch for its tools. These go through `-c`, since `--disable` refuses a name that it does not know.

@@ -1,4 +1,4 @@
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 import type { Client } from "../client.ts";
 import { allowRules } from "./allow-rules.ts";
 import { opensSandbox, sandboxAdvice, sandboxOptions, writableFolders } from "./sandbox.ts";

@@ -5,7 +5,7 @@ import type { Bot } from "../../state/bot/open.ts";
 import { cacheHome } from "../../system/files/folders.ts";
 import { commonGitDir } from "../../system/git/git.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 
 // Without it the sandbox also refuses the socket pairs by which Node talks to any child, git included.
 const NETWORK = "sandbox_workspace_write.network_access";

@@ -5,7 +5,9 @@ import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import { withoutRepository } from "../../system/git/git.ts";
 import { readSecrets } from "../../system/secrets.ts";
-import { oneLine, shellQuote, suggestion } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
+import { suggestion } from "../../system/suggestion.ts";
+import { oneLine } from "../../system/text.ts";
 
 /** Shell code by which the launcher becomes a monitor, so that no Node stays resident. It holds the secrets. */
 export function monitorShellCode(bot: Bot, file: string): { code: string; warnings: string[] } {

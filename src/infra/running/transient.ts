@@ -6,8 +6,8 @@ import { messageOf } from "../../system/fault.ts";
 import { ifPresent, listFolder, readText } from "../../system/files/files.ts";
 import { runtimeFolder } from "../../system/files/folders.ts";
 import { launcher } from "../../system/package.ts";
+import { shortHash } from "../../system/short-hash.ts";
 import { systemctl, systemdRun } from "../../system/systemd/systemctl.ts";
-import { shortHash } from "../../system/text.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { timeSpan, transientArgument } from "../plan/escape.ts";
 

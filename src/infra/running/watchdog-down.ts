@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ifPresent, readText, removeFile } from "../../system/files/files.ts";
 import { runtimeFolder } from "../../system/files/folders.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { shortHash } from "../../system/text.ts";
+import { shortHash } from "../../system/short-hash.ts";
 import { SECOND } from "../../system/time.ts";
 
 /**

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { linesBackwards } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { count, oneLine, parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
+import { count, oneLine } from "../../system/text.ts";
 import { parseTime, TIME_EXAMPLE } from "../../system/time.ts";
 import { OUTAGE_LOG } from "../outages.ts";
 import { CYCLE_LOG } from "./archive.ts";

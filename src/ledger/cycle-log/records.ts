@@ -6,7 +6,7 @@ import { withoutSecrets } from "../../state/bot/redaction.ts";
 import { storedTime } from "../../state/stored-time.ts";
 import { appendLines, ifPresent } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import { SECOND } from "../../system/time.ts";
 import { CYCLE_LOG, logBackwards } from "./archive.ts";
 

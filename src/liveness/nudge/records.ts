@@ -21,7 +21,7 @@ const restartsSchema = z.object({
 
 export type Restarts = z.output<typeof restartsSchema>;
 
-export const restarts = stateFile("restarts.json", restartsSchema, { times: [] }, { spare: true });
+export const restarts = stateFile("restarts.json", restartsSchema, { times: [] }, { memoryFallback: true });
 
 const promptSchema = z.object({
   at: z.number(),
@@ -36,4 +36,4 @@ const promptSchema = z.object({
 export type Prompt = z.output<typeof promptSchema>;
 
 /** The prompts sent since the last cycle beganAt, oldest first. */
-export const nudges = stateFile("nudges.json", z.array(promptSchema), [], { spare: true });
+export const nudges = stateFile("nudges.json", z.array(promptSchema), [], { memoryFallback: true });

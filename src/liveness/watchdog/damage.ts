@@ -12,7 +12,7 @@ import { wakesFile } from "../../state/wakes.ts";
 import { listFolder } from "../../system/files/files.ts";
 import { isDiskFault } from "../../system/files/memory-fallback.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 import { nudges, restarts } from "../nudge/records.ts";
 
 export interface Damage {

@@ -1,7 +1,8 @@
 import type { Finding } from "../../alerts/finding.ts";
 import { CHANNEL_LOST, lostChannelAdvice } from "../../alerts/kept-channels.ts";
 import { COMMIT } from "../../ledger/cycle-log/records.ts";
-import { count, oneLine, shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
+import { count, oneLine } from "../../system/text.ts";
 import { HOUR, MINUTE } from "../../system/time.ts";
 import type { Facts, Health, Streak } from "../facts.ts";
 

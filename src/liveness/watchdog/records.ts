@@ -26,7 +26,7 @@ function runPath(repo: Repo): string {
 }
 
 /** When the watchdog first saw a bot with neither a cycle nor units, which it then times from. */
-export const firstWatch = stateFile("first-watch.json", z.nullable(z.number()), null, { spare: true });
+export const firstWatch = stateFile("first-watch.json", z.nullable(z.number()), null, { memoryFallback: true });
 
 const trouble = z.object({
   key: z.string(),
@@ -44,5 +44,5 @@ export const lastSurvey = stateFile(
     at: 0,
     troubles: [],
   },
-  { spare: true },
+  { memoryFallback: true },
 );

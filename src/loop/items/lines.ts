@@ -1,5 +1,6 @@
-import { isTooDeep, MAX_DEPTH } from "../../system/json-text.ts";
-import { oneLine, parseJson, UNDECODED } from "../../system/text.ts";
+import { UNDECODED } from "../../system/decode.ts";
+import { isTooDeep, MAX_DEPTH, parseJson } from "../../system/json.ts";
+import { oneLine } from "../../system/text.ts";
 
 /** An item as a heartbeat reports it. */
 export interface Report {

@@ -8,7 +8,8 @@ import type { Bot } from "../../state/bot/open.ts";
 import { ifPresent, readText } from "../../system/files/files.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
-import { count, oneLine, shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
+import { count, oneLine } from "../../system/text.ts";
 import { type Answer, editLine, no, unsure, yes } from "../../system/verdict.ts";
 import { localTime } from "../../system/zone.ts";
 

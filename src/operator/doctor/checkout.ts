@@ -10,7 +10,8 @@ import { otherWriter, unfinishedOperation } from "../../system/git/checkout.ts";
 import { git } from "../../system/git/git.ts";
 import { type Repo, readAtHead } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
-import { count, linesOf, oneLine, shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
+import { count, linesOf, oneLine } from "../../system/text.ts";
 import { type Answer, editLine, no, unsure, yes } from "../../system/verdict.ts";
 import { commitLine, gitLine, uncommitted } from "../init/commit.ts";
 

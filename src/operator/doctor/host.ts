@@ -7,9 +7,10 @@ import { CLIENT_NAMES } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";
 import { lingerFix, managerUnitFolder } from "../../system/systemd/systemctl.ts";
-import { count, shellQuote } from "../../system/text.ts";
+import { count } from "../../system/text.ts";
 import { type Answer, editLine, no, yes } from "../../system/verdict.ts";
 
 export function managerAnswer(): Answer {

@@ -4,7 +4,8 @@ import { entriesAt, POINTS, type Point, type Script, scriptsAt } from "../../scr
 import { installation } from "../../state/installation.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
-import { count, oneLine, shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
+import { count, oneLine } from "../../system/text.ts";
 import { type Answer, editLine, no, yes } from "../../system/verdict.ts";
 import { onPath } from "../init/settings.ts";
 

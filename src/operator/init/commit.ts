@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { git } from "../../system/git/git.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { shellQuote } from "../../system/text.ts";
+import { shellQuote } from "../../system/shell-quote.ts";
 
 /** A git command on the checkout that works as printed, from any folder. */
 export function gitLine(repo: Repo, ...words: string[]): string {

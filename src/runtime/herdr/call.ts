@@ -1,7 +1,8 @@
 import { connect } from "node:net";
 import * as z from "zod/mini";
 import { codeOf } from "../../system/fault.ts";
-import { oneLine, parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
+import { oneLine } from "../../system/text.ts";
 
 /** A server, and the deadline shared by every call made through this value. */
 export interface Server {

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import * as z from "zod/mini";
 import { replaceFile } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
+import { parseJson } from "../../system/json.ts";
 import { secretsPath } from "../../system/secrets.ts";
-import { parseJson } from "../../system/text.ts";
 
 const named = z.object({ name: z.string() });
 

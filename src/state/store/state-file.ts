@@ -5,7 +5,7 @@ import { readText, removeFile, replaceFile } from "../../system/files/files.ts";
 import { existingMemoryCopy, withMemoryFallback } from "../../system/files/memory-fallback.ts";
 import { withMutex } from "../../system/files/mutex.ts";
 import type { Repo } from "../../system/git/repo.ts";
-import { parseJson } from "../../system/text.ts";
+import { parseJson } from "../../system/json.ts";
 import { salvage } from "./salvage.ts";
 
 /** The version of everything under `<git dir>/opsbot/`. Raise it only together with a step in `migrate.ts`. */
@@ -26,7 +26,7 @@ export interface StateFile<T> {
 
 interface StateOptions {
   /** Keep it in memory while the disk takes no writes. For what the alarm needs, where a repeat is the worst loss. */
-  spare?: boolean;
+  memoryFallback?: boolean;
 }
 
 /** Nothing else holds what these do, so the deletion of one is noticed. */
@@ -42,12 +42,12 @@ export function stateFile<T>(
   name: string,
   schema: z.ZodMiniType<T>,
   empty: NoInfer<T>,
-  { spare = false }: StateOptions = {},
+  { memoryFallback = false }: StateOptions = {},
 ): StateFile<T> {
-  const save = spare ? writeStateOrSpare : writeState;
+  const save = memoryFallback ? writeStateOrMemory : writeState;
   const inspect: StateFile<T>["inspect"] = (repo) => {
     const path = join(repo.stateDir, name);
-    const text = readText((spare && existingMemoryCopy(path)) || path);
+    const text = readText((memoryFallback && existingMemoryCopy(path)) || path);
     if (text === undefined) {
       // The mark is made after the file, so this order never takes a first write for a deletion.
       const deleted = existsSync(writtenMark(repo, name)) && !existsSync(path);
@@ -78,7 +78,7 @@ export function stateFile<T>(
 /** The copy stays until the operator removes it, and so keeps the incident open. */
 export function keepDamaged(repo: Store, name: string, text: string): void {
   const isKept = text === "" && existsSync(join(repo.stateDir, name + DAMAGED));
-  if (!isKept) writeStateOrSpare(repo, name + DAMAGED, text);
+  if (!isKept) writeStateOrMemory(repo, name + DAMAGED, text);
 }
 
 /** Runs a read-modify-write section over any of a bot's stored files. */
@@ -105,7 +105,7 @@ function writtenMark({ stateDir }: Store, name: string): string {
   return join(`${stateDir}-written`, name);
 }
 
-function writeStateOrSpare(repo: Store, name: string, text: string): void {
+function writeStateOrMemory(repo: Store, name: string, text: string): void {
   if (repo.readOnly) return;
   const path = join(repo.stateDir, name);
   withMemoryFallback(path, (target) => {

@@ -1,7 +1,8 @@
 import * as fs from "node:fs";
 import { dirname } from "node:path";
+import { decode } from "../decode.ts";
 import { codeOf, withPath } from "../fault.ts";
-import { decode, linesOf } from "../text.ts";
+import { linesOf } from "../text.ts";
 import { removeDeadTemporaryFiles, temporaryFileIn } from "./temporary.ts";
 
 /** The result of `read`, or undefined when the path is not there. Any other error is thrown. */

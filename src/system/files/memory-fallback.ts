@@ -38,7 +38,7 @@ export function whyUnwritable(folder: string): string | undefined {
 
 /** The stand-in for `path`, in memory, while its disk takes no writes. It lasts until the next boot. */
 export function existingMemoryCopy(path: string): string | undefined {
-  const root = spareRoot();
+  const root = memoryRoot();
   return existsSync(join(root, path)) && isOurs(root) ? join(root, path) : undefined;
 }
 
@@ -48,14 +48,14 @@ export function withMemoryFallback<T>(path: string, write: (path: string) => T):
     return write(path);
   } catch (error) {
     if (!isDiskFault(error)) throw error;
-    const root = spareRoot();
+    const root = memoryRoot();
     mkdirSync(root, { recursive: true, mode: 0o700 });
     if (!isOurs(root)) throw error;
     return write(join(root, path));
   }
 }
 
-function spareRoot(): string {
+function memoryRoot(): string {
   const runtime = runtimeFolder();
   return existsSync(runtime) ? join(runtime, "opsbot-spare") : `/dev/shm/opsbot-spare-${process.getuid?.()}`;
 }

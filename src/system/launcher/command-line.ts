@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { launcher } from "../package.ts";
-import { shellQuote } from "../text.ts";
+import { shellQuote } from "../shell-quote.ts";
 import { calledLauncher } from "./lasting.ts";
 
 /** The commands that a hint may give the agent. Its allow rules name the launcher by its path. */

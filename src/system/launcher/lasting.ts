@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { ifPresent, readText, replaceFile } from "../files/files.ts";
 import { launcher, packageRoot } from "../package.ts";
-import { shellQuote } from "../text.ts";
+import { shellQuote } from "../shell-quote.ts";
 import { isVersioned, isVersionFolder } from "./versioned-paths.ts";
 
 /** A script of the user's that finds the package. It ignores XDG_DATA_HOME, which a unit or a hook may not have. */

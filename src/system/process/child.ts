@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { decode } from "../decode.ts";
 import { codeOf } from "../fault.ts";
-import { decode } from "../text.ts";
 import { SECOND } from "../time.ts";
 import { groupsUnder, hasOnlyZombies } from "./identity.ts";
 
@@ -15,7 +15,7 @@ export interface ChildOptions {
   /** Ends the child. With this, descendants that have left its group are ended too, also at the time limit. */
   signal?: AbortSignal;
   /** Lets a background child go on writing after the program has exited, where a closed pipe would end it. */
-  sparesChildren?: boolean;
+  leavesChildrenRunning?: boolean;
   /** Gets stdout as it comes. */
   onOutput?: (chunk: Buffer) => void;
 }
@@ -81,7 +81,10 @@ export async function runChild(program: string, args: readonly string[], options
   if (ending.kind !== "exit" && ending.kind !== "signal")
     await Promise.all((stop ? groupsUnder(pid) : [pid]).map(endGroup));
   child.stdin?.destroy();
-  const [out, err] = await Promise.all([stdout.drain(options.sparesChildren), stderr.drain(options.sparesChildren)]);
+  const [out, err] = await Promise.all([
+    stdout.drain(options.leavesChildrenRunning),
+    stderr.drain(options.leavesChildrenRunning),
+  ]);
   const final: Ending = stdout.overflowed() ? { kind: "flood", limit: maxOutput } : ending;
   return { ok: final.kind === "exit" && final.code === 0, ending: final, stdout: out, stderr: err };
 }

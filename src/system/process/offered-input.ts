@@ -1,4 +1,4 @@
-import { decode } from "../text.ts";
+import { decode } from "../decode.ts";
 
 /**
  * Stdin, for a command that may be given none: a pipe that stays open is read until it has been silent for `patience`.

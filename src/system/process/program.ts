@@ -1,6 +1,7 @@
 import { type SpawnSyncOptions, spawnSync } from "node:child_process";
+import { decode } from "../decode.ts";
 import { codeOf } from "../fault.ts";
-import { decode, linesOf, oneLine } from "../text.ts";
+import { linesOf, oneLine } from "../text.ts";
 import { duration, SECOND } from "../time.ts";
 
 export interface ProgramResult {

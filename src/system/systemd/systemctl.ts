@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { Fault } from "../fault.ts";
 import { runtimeFolder } from "../files/folders.ts";
 import { type ProgramResult, runProgram } from "../process/program.ts";
-import { shellQuote } from "../text.ts";
+import { shellQuote } from "../shell-quote.ts";
 import { MINUTE } from "../time.ts";
 
 /** Runs `systemctl --user`. Without a `timeout` it is for questions; jobs go through `changeUnits`. */

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { listFolder, readText } from "../files/files.ts";
-import { parseJson } from "../text.ts";
+import { parseJson } from "../json.ts";
 
 const schema = z.object({
   bot: z.string(),

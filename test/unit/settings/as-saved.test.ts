@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { MAX_SETTINGS, parseSettings } from "../../../src/settings/parse.ts";
-import { decode } from "../../../src/system/text.ts";
+import { decode } from "../../../src/system/decode.ts";
 import { BASE_SETTINGS } from "../../support/bot.ts";
 import { clockedBot } from "../../support/clocked-bot.ts";
 import { SAVED } from "../../support/saved.ts";
