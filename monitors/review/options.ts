@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { described } from "../../src/monitor-api.ts";
+import { CLIENT_NAMES, described } from "../../src/monitor-api.ts";
 
 const whole = (fallback: number, least: number, most: number) =>
   z._default(z.int().check(z.gte(least), z.lte(most)), fallback);
@@ -38,11 +38,11 @@ export const schema = z.strictObject({
     "The operator is told once this many reviews in a row have failed.",
   ),
   adapter: described(
-    z.optional(z.enum(["claude", "codex"])),
+    z.optional(z.enum(CLIENT_NAMES)),
     "The client whose sessions are reviewed. By default the hook or the transcript tells.",
   ),
   backend: described(
-    z.optional(z.enum(["api", "claude_exec", "codex_exec"])),
+    z.optional(z.enum(["api", ...CLIENT_NAMES.map((client) => `${client}_exec` as const)])),
     "How the reviewer is reached. By default it follows the client and the credentials at hand.",
   ),
   review_model: described(z.optional(word()), "The model that reviews. The default depends on the backend."),

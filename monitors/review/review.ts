@@ -1,8 +1,8 @@
-import type { Client } from "../../src/monitor-api.ts";
+import type { ClientName } from "../../src/monitor-api.ts";
 
 /** The session under review. */
 export interface Source {
-  client: Client;
+  client: ClientName;
   session: string;
   transcript: string;
 }
@@ -34,7 +34,7 @@ export interface Usage {
 
 /** A way to reach the second model. Each call throws a Fault that names the cause when it fails. */
 export interface Backend {
-  name: "api" | "claude_exec" | "codex_exec";
+  name: "api" | `${ClientName}_exec`;
   summarise(request: { summary: string; turns: string }): Promise<{ summary: string; usage: Usage }>;
   review(request: {
     /** Already redacted. */

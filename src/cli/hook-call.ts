@@ -1,17 +1,19 @@
 // What the commands that a client runs as hooks have in common: `cold-start`, `gate check` and `hook event`.
 
+import { hookOutput } from "../agent/hooks/dispatch.ts";
 import type { Hook, HookInput } from "../agent/hooks/input.ts";
 import { parseHookInput } from "../agent/hooks/input.ts";
-import { hookOutput } from "../agent/hooks/output.ts";
 import type { HookEntry } from "../agent/hooks/run.ts";
 import { hookOf, runHandlers } from "../agent/hooks/run.ts";
+import { callerHasNoTerminal } from "../clients/session.ts";
 import type { Reply } from "../command.ts";
+import { CLIENT_NAMES } from "../settings/names.ts";
 import { readOfferedInput } from "../system/process/offered-input.ts";
 import { SECOND } from "../system/time.ts";
 import { monitorHandlers, monitorSections } from "./monitor-parts.ts";
 
 export const HOOK_FLAGS = {
-  client: { value: "CLIENT", choices: ["claude", "codex"], help: "the client that runs this as a hook" },
+  client: { value: "CLIENT", choices: CLIENT_NAMES, help: "the client that runs this as a hook" },
   global: { help: "this hook is in the user's settings, not the project's" },
   with: { value: "NAMES", help: "whom this hook serves: loop (the default) and monitors, joined by commas" },
 } as const;
@@ -27,8 +29,8 @@ export async function readHookInput({ flags }: HookCall): Promise<HookInput | un
 /** Answers the event on stdin. `event` is its name, should the input give none. */
 export async function answerInput(call: HookCall, event?: string): Promise<Reply> {
   const input = await readHookInput(call);
-  // With no terminal there is no idle session to wake, and Claude Code would wait for this hook before it exits.
-  if (call.flags.idle && process.env.CLAUDE_CODE_SESSION_ATTENDED === "0") return { text: "", json: {} };
+  // With no terminal there is no idle session to wake, and the client would wait for this hook before it exits.
+  if (call.flags.idle && callerHasNoTerminal()) return { text: "", json: {} };
   if (input) return hookReply(call, hookOf(call.flags, input, event));
   const warning = "opsbot-core: Nothing was judged. A hook takes one JSON object of up to 16 MiB on stdin.";
   return { text: "", json: {}, warnings: call.flags.global ? [] : [warning] };

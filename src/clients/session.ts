@@ -40,7 +40,3 @@ export function callerHasNoTerminal(): boolean {
 export function outputLimit(): OutputLimit {
   return CLIENTS[callingClient()].limits.command;
 }
-
-export function contextLimit(client: ClientName): OutputLimit {
-  return CLIENTS[client].limits.context;
-}

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { catchUp } from "../agent/hooks/catch-up.ts";
+import { catchUp } from "../agent/hooks/session.ts";
 import { endsOutage, findCycle, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot/open.ts";

@@ -1,4 +1,4 @@
-import { catchUp } from "../agent/hooks/catch-up.ts";
+import { catchUp } from "../agent/hooks/session.ts";
 import { type Failure, findCycle } from "../ledger/cycle-log/records.ts";
 import { recordStop } from "../ledger/outages.ts";
 import { type Pushed, type PushHold, pushHourly } from "../ledger/push.ts";

@@ -1,12 +1,12 @@
-import type { Client } from "../agent/hooks/input.ts";
 import { start } from "../liveness/nudge/start.ts";
 import { runtimeFor } from "../runtime/index.ts";
+import type { ClientName } from "../settings/names.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { Fault } from "../system/fault.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 
 /** Starts the agent if it is gone, and prompts it. It throws unless the agent then runs. */
-export async function startAgent(bot: Bot, client?: Client) {
+export async function startAgent(bot: Bot, client?: ClientName) {
   const { started, nudged } = await start(bot, client);
   if (started.outcome === "failed") throw new Fault("refused", `Cannot start the agent: ${started.detail}`);
   const { state, detail } = started.agent;

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import type { Target } from "../agent/hook-files/target.ts";
 import { targetFor } from "../agent/hook-files/target.ts";
-import type { Client } from "../agent/hooks/input.ts";
 import type { Call } from "../command.ts";
 import { clientIn } from "../settings/client.ts";
+import type { ClientName } from "../settings/names.ts";
+import { DEFAULT_CLIENT } from "../settings/names.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { openBot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
@@ -13,7 +14,7 @@ import { existingSettings } from "./init/settings.ts";
 
 /** The hook file that the flags mean, and the bot that it serves. `fault` says why there is no bot at HEAD. */
 export async function hookTarget(
-  flags: Parameters<typeof targetFor>[1] & { client?: Client },
+  flags: Parameters<typeof targetFor>[1] & { client?: ClientName },
   { folder, repo }: Pick<Call, "folder" | "repo">,
 ): Promise<{ target: Target; bot?: Bot; fault?: string }> {
   const open = async (how: (found: Repo) => Promise<Bot | undefined>) =>
@@ -22,7 +23,7 @@ export async function hookTarget(
     (committed) => ({ bot: committed, fault: undefined }),
     async (error) => ({ bot: await open(uncommittedBot).catch(() => undefined), fault: messageOf(error) }),
   );
-  const client = flags.client ?? (bot && clientIn(bot.settings)) ?? "claude";
+  const client = flags.client ?? (bot && clientIn(bot.settings)) ?? DEFAULT_CLIENT;
   return { target: await targetFor(client, flags, async () => (await repo()).root), bot, fault };
 }
 

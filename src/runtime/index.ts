@@ -13,6 +13,6 @@ export const USUAL_RUNTIME: RuntimeName = "tmux";
 
 /** The runtime that `runtime.adapter` names. It connects to nothing until it is used. */
 export function runtimeFor(bot: Bot, lookLimit = 5 * SECOND): Promise<Runtime> {
-  const deadlines = { look: Math.max(1, Math.round(lookLimit)), turn: 15 * SECOND, launch: 60 * SECOND };
-  return RUNTIMES[bot.settings.runtime.adapter].load(bot, deadlines);
+  const limits = { look: Math.max(1, Math.round(lookLimit)), turn: 15 * SECOND, launch: 60 * SECOND };
+  return RUNTIMES[bot.settings.runtime.adapter].load(bot, limits);
 }

@@ -59,6 +59,14 @@ export interface Stopped {
   detail: string;
 }
 
+/** The runtime's own command that shows the agent in the caller's terminal. */
+export interface Attachment {
+  program: string;
+  args: string[];
+  /** Over the caller's. Undefined removes one. */
+  variables: NodeJS.ProcessEnv;
+}
+
 /** A row of the table of runtimes. A runtime's name is also the name of its program. */
 export interface Adapter {
   versionFlag: string;
@@ -67,7 +75,7 @@ export interface Adapter {
   /** How a person leaves the agent running and gets their terminal back. */
   leaveKeys: string;
   /** An idle bot never looks at its agent, so the code that does is loaded here. */
-  load(bot: Bot, deadlines: Deadlines): Promise<Runtime>;
+  load(bot: Bot, limits: TimeLimits): Promise<Runtime>;
 }
 
 /** The terminal multiplexer that hosts the agent. No call throws, and each has a deadline. */
@@ -79,9 +87,10 @@ export interface Runtime {
   start(launch: Launch): Promise<Started>;
   /** Looks once more, and ends the agent if it works in the bot's checkout. A read-only bot only gets the answer. */
   stop(): Promise<Stopped>;
+  attachment(): Attachment;
 }
 
-export interface Deadlines {
+export interface TimeLimits {
   /** For all the calls of one look. */
   look: number;
   /** For a prompt to be typed and its turn to begin. */

@@ -4,7 +4,7 @@ import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { watch } from "../system/poll.ts";
 import { shellQuote } from "../system/shell-quote.ts";
-import type { AgentView, Deadlines, Launch, Started } from "./runtime.ts";
+import type { AgentView, Launch, Started, TimeLimits } from "./runtime.ts";
 import { type ServerCommand, startServerUnit } from "./server-unit.ts";
 
 /** The parts of a start that differ between runtimes. They may throw. */
@@ -17,12 +17,12 @@ export interface Starter {
   open(kind: Launch["kind"], args: readonly string[], variables: Variables): Promise<void> | void;
 }
 
-export async function start(bot: Bot, launch: Launch, starter: Starter, deadlines: Deadlines): Promise<Started> {
+export async function start(bot: Bot, launch: Launch, starter: Starter, limits: TimeLimits): Promise<Started> {
   const { kind, args, session } = launch;
   const look = () => starter.look();
   try {
     let agent = await look();
-    if (agent.state === "down") agent = await startServer(starter, deadlines);
+    if (agent.state === "down") agent = await startServer(starter, limits);
     if (agent.state === "gone") agent = await watch(look, ({ state }) => state !== "gone", starter.restoring?.() ?? 0);
     if (agent.state !== "gone") return { outcome: "present", agent };
 
@@ -30,7 +30,7 @@ export async function start(bot: Bot, launch: Launch, starter: Starter, deadline
     requireProgram(kind, variables);
     const words = launchArguments(kind, args, session);
     await starter.open(kind, words, variables);
-    agent = await watch(look, hasSettled, deadlines.launch);
+    agent = await watch(look, hasSettled, limits.launch);
     if (agent.state !== "gone") return { outcome: "started", agent };
     const command = [kind, ...words].map(shellQuote).join(" ");
     const detail = `${kind} ended as it started (to see why, run in ${bot.root}: ${command})`;
@@ -40,10 +40,10 @@ export async function start(bot: Bot, launch: Launch, starter: Starter, deadline
   }
 }
 
-async function startServer(starter: Starter, deadlines: Deadlines): Promise<AgentView> {
+async function startServer(starter: Starter, limits: TimeLimits): Promise<AgentView> {
   const unit = startServerUnit(starter.server());
   const answers = ({ state }: AgentView) => state !== "down" && state !== "unreachable";
-  const agent = await watch(() => starter.look(), answers, deadlines.launch / 3);
+  const agent = await watch(() => starter.look(), answers, limits.launch / 3);
   if (answers(agent)) return agent;
   throw new Error(`a server was started, but ${agent.detail} (see: journalctl --user-unit ${unit})`);
 }

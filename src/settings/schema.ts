@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { isTimeZone } from "../system/zone.ts";
+import { CLIENT_NAMES, DEFAULT_RUNTIME, RUNTIME_NAMES } from "./names.ts";
 
 export const SETTINGS_FILE = "opsbot.json";
 
@@ -13,7 +14,7 @@ const text = z.string().check(z.regex(/\S/, "must not be empty"));
 const positive = (max: number) => z.number().check(z.gt(0), z.lte(max));
 const minutes = (fallback: number, max = 525_600) => z._default(positive(max), fallback);
 const seconds = z.int().check(z.gte(1), z.lte(3600));
-const client = z.optional(z.enum(["claude", "codex"]));
+const client = z.optional(z.enum(CLIENT_NAMES));
 const timeLimit = positive(86_400);
 const clock = (fallback: string) =>
   z._default(matching(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, "a time such as 09:30"), fallback);
@@ -67,7 +68,7 @@ export const settingsSchema = z.strictObject({
     max_wakes_per_hour: z._default(z.int().check(z.gte(0), z.lte(3600)), 30),
   }),
   runtime: section({
-    adapter: z._default(z.enum(["herdr", "tmux"]), "herdr"),
+    adapter: z._default(z.enum(RUNTIME_NAMES), DEFAULT_RUNTIME),
     agent: matching(/^[a-z][a-z0-9_-]{0,31}$/, "up to 32 lower-case letters, digits, - and _, starting with a letter"),
     session: z.optional(matching(/^(?!\.\.?$)[\w.-]{1,64}$/, "up to 64 letters, digits, dots, - and _")),
     client,

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { CLIENT_VARIABLES } from "../settings/names.ts";
 import type { Settings } from "../settings/schema.ts";
 import { ifPresent, readText, removeFile, replaceFile } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
@@ -43,10 +44,11 @@ const lockSchema = z.object({
 
 /** Who is running this command. The pid is the agent's, because the CLI exits between begin and end. */
 export function caller(env = process.env): Holder {
-  return {
-    pid: /^[1-9]\d*$/.test(env.CLAUDE_PID ?? "") ? (env.CLAUDE_PID ?? "") : "",
-    session: env.CLAUDE_CODE_SESSION_ID || env.CODEX_SESSION_ID || "",
-  };
+  const first = (part: "pid" | "session") =>
+    Object.values(CLIENT_VARIABLES)
+      .map((names) => env[names[part] ?? ""])
+      .find(Boolean) ?? "";
+  return { pid: /^[1-9]\d*$/.test(first("pid")) ? first("pid") : "", session: first("session") };
 }
 
 export function readLock(repo: Repo): Lock | undefined {

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { CLIENT_NAMES } from "../settings/names.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { processState } from "../system/process/identity.ts";
 import { stateFile } from "./store/state-file.ts";
@@ -33,7 +34,7 @@ const sessionSchema = z.object({
   id: z.string(),
   /** The identity of the client's process. */
   process: z.optional(z.string()),
-  transcript: z.optional(z.object({ client: z.enum(["claude", "codex"]), path: z.string() })),
+  transcript: z.optional(z.object({ client: z.enum(CLIENT_NAMES), path: z.string() })),
   /** Missing until a hook has reported a turn, so that nothing is concluded where no hooks run. */
   turn: z.optional(z.object({ state: z.enum(["running", "background", "ended"]), at: z.number() })),
   /** The last cycle that it began, by serial number. */

@@ -18,17 +18,9 @@ const UNATTENDED = [
   ["--settings", '{"disableAllHooks":true}'],
 ].flat();
 
-const resultSchema = z.object({ is_error: z.optional(z.boolean()), result: z.string() });
 const loginSchema = z.object({ claudeAiOauth: z.looseObject({}) });
 
-const client: Client = {
-  program: "claude",
-  npmPackage: "@anthropic-ai/claude-code",
-  read(stdout) {
-    const { data } = resultSchema.safeParse([parseJson(stdout)].flat().at(-1));
-    return data && (data.is_error ? { error: data.result } : { text: data.result });
-  },
-};
+const client: Client = { program: "claude", npmPackage: "@anthropic-ai/claude-code" };
 
 /** Claude Code. */
 export class Claude extends Agent {

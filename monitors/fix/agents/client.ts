@@ -1,11 +1,9 @@
-import { linesOf, oneLine, readText } from "../../../src/monitor-api.ts";
+import { CLIENTS, type ClientName, linesOf, oneLine, readText } from "../../../src/monitor-api.ts";
 import type { AgentContext, ExecOptions, ExecResult, Sandbox } from "../contracts.ts";
 
 export interface Client {
-  program: string;
+  program: ClientName;
   npmPackage: string;
-  /** The client's last words, or its own account of a failure. Nothing, if it got as far as neither. */
-  read(stdout: string): { text: string } | { error: string } | undefined;
 }
 
 /** Locally the host's client is used. A remote sandbox that lacks it gets it from npm. */
@@ -39,7 +37,7 @@ export async function runClient(
 ): Promise<void> {
   const { program } = client;
   const result = await sandbox.exec([program, ...args], options);
-  const answer = client.read(result.stdout);
+  const answer = (await CLIENTS[program].headless()).read(result.stdout, undefined);
   if (result.exitCode === 0 && answer && "text" in answer) return log(`${program}: ${oneLine(answer.text)}`);
   const cause = answer && "error" in answer ? oneLine(answer.error) : lastWords(result);
   throw new Error(

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { linesOf, parseJson } from "../../../src/monitor-api.ts";
+import { parseJson } from "../../../src/monitor-api.ts";
 import type { AgentContext } from "../contracts.ts";
 import { Agent, type AgentOptions } from "./agent.ts";
 import { type Client, ensureInstalled, loginFile, putInHome, runClient } from "./client.ts";
@@ -12,26 +12,9 @@ const UNATTENDED = [
   ["-c", "features.hooks=false", "-c", "features.unbounded_connection_retries=false"],
 ].flat();
 
-const eventSchema = z.union([
-  z.object({
-    type: z.literal("item.completed"),
-    item: z.object({ type: z.literal("agent_message"), text: z.string() }),
-  }),
-  z.object({ type: z.literal("turn.completed") }),
-  z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
-]);
 const loginSchema = z.looseObject({ tokens: z.nullish(z.looseObject({})) });
 
-const client: Client = {
-  program: "codex",
-  npmPackage: "@openai/codex",
-  read(stdout) {
-    const events = linesOf(stdout).flatMap((line) => eventSchema.safeParse(parseJson(line)).data ?? []);
-    const end = events.findLast((event) => event.type !== "item.completed");
-    if (end?.type === "turn.failed") return { error: end.error.message };
-    return end && { text: events.findLast((event) => event.type === "item.completed")?.item.text ?? "" };
-  },
-};
+const client: Client = { program: "codex", npmPackage: "@openai/codex" };
 
 /** OpenAI's Codex. */
 export class Codex extends Agent {

@@ -1,7 +1,7 @@
-import { type Command, command, DRY_RUN, HOOK_PLACE } from "../../../src/monitor-api.ts";
+import { CLIENT_NAMES, type Command, command, DRY_RUN, HOOK_PLACE } from "../../../src/monitor-api.ts";
 
 export const PLACE = {
-  client: { value: "NAME", choices: ["claude", "codex"], help: "claude (the default) or codex" },
+  client: { value: "NAME", choices: CLIENT_NAMES, help: "claude (the default) or codex" },
   ...HOOK_PLACE,
   ...DRY_RUN,
 } as const;

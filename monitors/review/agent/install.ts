@@ -1,7 +1,9 @@
 import { mkdirSync } from "node:fs";
 import {
   type Call,
+  CLIENTS,
   type Clock,
+  DEFAULT_CLIENT,
   findRepo,
   isInGit,
   joinBot,
@@ -10,11 +12,10 @@ import {
   type Reply,
   type Repo,
   type Slot,
-  sandboxOptions,
   shellQuote,
   targetFor,
 } from "../../../src/monitor-api.ts";
-import { openPlace, type Place } from "../store/place.ts";
+import { openPlace } from "../store/place.ts";
 import type { PLACE } from "./commands.ts";
 
 const MEMBER = "review";
@@ -23,14 +24,15 @@ const SLOTS: readonly Slot[] = ["UserPromptSubmit", "Stop"];
 
 /** `review install`, or with `wanted` false, `review uninstall`. */
 export async function installReply({ flags, folder, now }: Call<typeof PLACE>, wanted: boolean): Promise<Reply> {
-  const { client = "claude", "dry-run": dryRun = false } = flags;
+  const { client = DEFAULT_CLIENT, "dry-run": dryRun = false } = flags;
   const target = await targetFor(client, flags, () => projectRoot(folder, now));
-  const sandboxed = wanted && client === "codex";
+  const { title, launch } = CLIENTS[client];
+  const sandboxed = wanted && launch.sandboxOptions;
   const place = sandboxed ? await openPlace(target.scope === "project" ? target.root : "/", now) : undefined;
   const joined = joinHooks(target, MEMBER, wanted ? SLOTS : [], dryRun);
   // From inside the sandbox, the folder could not be made.
   if (place && !dryRun) mkdirSync(place.stateDir, { recursive: true, mode: 0o700 });
-  const lines = [...joined.lines, ...(place ? sandboxAdvice(place) : [])];
+  const lines = [...joined.lines, ...(place ? sandboxAdvice(title, launch.sandboxOptions?.([place.stateDir])) : [])];
   return {
     text: [...lines, ...(dryRun ? ["Dry run: nothing was changed."] : [])].join("\n"),
     json: { client, scope: target.scope, dryRun, lines, problems: joined.problems },
@@ -51,10 +53,10 @@ function projectRoot(folder: string, now: Clock): string {
   return isInGit(folder) ? findRepo(folder, { now, readOnly: true }).root : folder;
 }
 
-function sandboxAdvice({ stateDir }: Place): string[] {
+function sandboxAdvice(title: string, options: readonly string[] = []): string[] {
   return [
-    `For "review answer" and "review ack", Codex's sandbox must let them write the reviews' folder, and use sockets.`,
-    "A bot with runtime.allow_loop has that. Otherwise, start Codex with:",
-    `  ${sandboxOptions([stateDir]).map(shellQuote).join(" ")}`,
+    `For "review answer" and "review ack", ${title}'s sandbox must let them write the reviews' folder, and use sockets.`,
+    `A bot with runtime.allow_loop has that. Otherwise, start ${title} with:`,
+    `  ${options.map(shellQuote).join(" ")}`,
   ];
 }

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import {
   type Answer,
-  type Client,
+  CLIENTS,
+  type ClientName,
   claimEvent,
   commandLine,
-  contextLimit,
   type HookEvent,
   listFolder,
   shellQuote,
@@ -48,8 +48,8 @@ function hasMonitor({ root }: Place): boolean {
 }
 
 /** Each review whole, newest first, or where the client would cut it, the command that prints it whole. */
-function fitted(place: Place, reviews: readonly StoredReview[], client: Client): string {
-  const { room, sizeOf } = contextLimit(client);
+function fitted(place: Place, reviews: readonly StoredReview[], client: ClientName): string {
+  const { room, sizeOf } = CLIENTS[client].limits.context;
   const newestFirst = reviews.toReversed();
   const parts = newestFirst.map((review) => pointer(place, review));
   const text = (all: string[]) => all.map((part) => `[review] ${part}`).join("\n\n");

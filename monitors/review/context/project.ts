@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { count, git, readText } from "../../../src/monitor-api.ts";
+import { CLIENT_NAMES, CLIENTS, count, git, readText } from "../../../src/monitor-api.ts";
 import { isSecretFile, type Redact } from "../redact.ts";
 import { clip, fairShare } from "./fit.ts";
 
@@ -10,9 +10,10 @@ const SHOWN_COMMITS = 3;
 // A repository's own settings may name programs to run for a diff. With renames, a secret file's lines could show.
 const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--no-renames", "--relative", "--submodule=short"];
 
-/** The instruction files of both clients, once each when one is a link to the other or a copy of it. */
+/** The instruction files of every client, once each when one is a link to the other or a copy of it. */
 export function instructionsOf(root: string): string {
-  const texts = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"].map((name) => projectFile(root, name));
+  const names = CLIENT_NAMES.toReversed().flatMap((client) => CLIENTS[client].instructionFiles);
+  const texts = names.map((name) => projectFile(root, name));
   return [...new Set(texts)].filter(Boolean).join("\n\n");
 }
 

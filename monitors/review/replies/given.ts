@@ -1,4 +1,4 @@
-import { Fault } from "../../../src/monitor-api.ts";
+import { callingSessions, Fault } from "../../../src/monitor-api.ts";
 import { isVisitor } from "../agent/visitors.ts";
 import type { Place } from "../store/place.ts";
 import { sessionsOf } from "../store/state.ts";
@@ -10,10 +10,7 @@ export function required(value: string | undefined, flag: string): string {
 
 /** The project's sessions whose shell this is. A client that runs inside the other has the variables of both. */
 export function callers(place: Place): string[] {
-  const { CODEX_SESSION_ID, CLAUDE_CODE_SESSION_ID } = process.env;
-  return [CODEX_SESSION_ID, CLAUDE_CODE_SESSION_ID].flatMap((id) =>
-    id && sessionsOf(place, id).length > 0 ? [id] : [],
-  );
+  return callingSessions().flatMap(({ session }) => (sessionsOf(place, session).length > 0 ? [session] : []));
 }
 
 /** The sessions that this shell may answer for. A bot's loop inherits the reviews of the sessions that it was before. */

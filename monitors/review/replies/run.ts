@@ -1,6 +1,13 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Call, Fault, identifyTranscript, messageOf, type Reply } from "../../../src/monitor-api.ts";
+import {
+  type Call,
+  DEFAULT_CLIENT,
+  Fault,
+  identifyTranscript,
+  messageOf,
+  type Reply,
+} from "../../../src/monitor-api.ts";
 import { reportToBot } from "../bot.ts";
 import { runReview } from "../run.ts";
 import { openPlace } from "../store/place.ts";
@@ -16,7 +23,7 @@ export async function runReply(
   if (!statSync(transcript, { throwIfNoEntry: false })?.isFile())
     throw new Fault("refused", `There is no file ${transcript}. Give the path of the session's transcript.`);
   const place = await openPlace(call.folder, call.now);
-  const client = place.settings.adapter ?? identifyTranscript(transcript)?.client ?? "claude";
+  const client = place.settings.adapter ?? identifyTranscript(transcript)?.client ?? DEFAULT_CLIENT;
   const force = flags.force ?? false;
   const run = await runReview(place, { client, session, transcript }, { force });
   const warnings: string[] = [];

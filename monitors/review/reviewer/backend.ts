@@ -1,23 +1,24 @@
-import { type Client, Fault } from "../../../src/monitor-api.ts";
+import { CLIENT_NAMES, type ClientName, Fault } from "../../../src/monitor-api.ts";
 import type { Backend } from "../review.ts";
 import type { Settings } from "../settings.ts";
 import { askApi } from "./api.ts";
-import { askClient } from "./exec.ts";
+import { askClient, EXEC_BACKENDS } from "./exec.ts";
 import { REVIEWER, repairPrompt, reviewPrompt, SUMMARISER, summaryPrompt } from "./instructions.ts";
 import { type Ask, addUsage } from "./model.ts";
 import { readOpinion } from "./opinion.ts";
 
-export async function backendFor(settings: Settings, client: Client): Promise<Backend> {
+export async function backendFor(settings: Settings, client: ClientName): Promise<Backend> {
   const name = backendName(settings, client);
-  const ask = name === "api" ? await askApi(settings) : askClient(name === "codex_exec" ? "codex" : "claude", settings);
+  const through = CLIENT_NAMES.find((each) => name === `${each}_exec`);
+  const ask = through ? askClient(through, settings) : await askApi(settings);
   return { name, summarise: (request) => summarise(ask, request), review: (request) => review(ask, request) };
 }
 
 /** Unless the user chose, a session goes only to the maker of its own client, who has seen it already. */
-function backendName({ backend, adapter, anthropic }: Settings, client: Client): Backend["name"] {
+function backendName({ backend, adapter, anthropic }: Settings, client: ClientName): Backend["name"] {
   if (backend) return backend;
-  if ((adapter ?? client) === "codex") return "codex_exec";
-  return anthropic.apiKey || anthropic.authToken ? "api" : "claude_exec";
+  const own = adapter ?? client;
+  return EXEC_BACKENDS[own].isAnthropics && (anthropic.apiKey || anthropic.authToken) ? "api" : `${own}_exec`;
 }
 
 async function summarise(ask: Ask, { summary, turns }: Parameters<Backend["summarise"]>[0]) {

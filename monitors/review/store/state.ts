@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { unescape as idOf } from "node:querystring";
 import * as z from "zod/mini";
-import { listFolder } from "../../../src/monitor-api.ts";
+import { CLIENT_NAMES, listFolder } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import { EMPTY_TALLY, reviewed, type Tally, tallySchema } from "../trigger/tally.ts";
 import { readRecord, writeRecord } from "./files.ts";
@@ -11,7 +11,7 @@ import type { Place } from "./place.ts";
 const schema = z.object({
   session: z.string(),
   root: z.string(),
-  client: z.enum(["claude", "codex"]),
+  client: z.enum(CLIENT_NAMES),
   transcript: z.string(),
   tally: tallySchema,
   /** The number of the last review that the tally has been relieved of. */

@@ -1,9 +1,9 @@
-import { type Command, command, DRY_RUN, HOOK_PLACE } from "../../../src/monitor-api.ts";
+import { CLIENT_NAMES, type Command, command, DRY_RUN, HOOK_PLACE } from "../../../src/monitor-api.ts";
 
 export const PLACE = {
   client: {
     value: "NAME",
-    choices: ["claude", "codex", "opencode", "pi"],
+    choices: [...CLIENT_NAMES, "opencode", "pi"],
     help: "claude (the default), codex, opencode or pi",
   },
   ...HOOK_PLACE,

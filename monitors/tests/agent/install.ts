@@ -1,5 +1,8 @@
 import {
   type Call,
+  CLIENT_NAMES,
+  type ClientName,
+  DEFAULT_CLIENT,
   joinBot,
   joinHooks,
   leaveBot,
@@ -30,13 +33,13 @@ const STATUS = '-C "${CLAUDE_PROJECT_DIR:-.}" tests status';
 
 /** `tests install`, or with `wanted` false, `tests uninstall`. */
 export async function installReply({ flags, folder, now }: Call<typeof PLACE>, wanted: boolean): Promise<Reply> {
-  const { client = "claude", "dry-run": dryRun = false } = flags;
+  const { client = DEFAULT_CLIENT, "dry-run": dryRun = false } = flags;
   const top = async () => (await openProject(folder, now)).root;
-  const target = await targetFor(client === "codex" ? client : "claude", flags, top);
-  const { lines, problems } =
-    client === "opencode" || client === "pi"
-      ? { lines: (wanted ? installAdapter : uninstallAdapter)(client, target, dryRun), problems: [] }
-      : setHooks(target, wanted, dryRun);
+  const isPlugin = client === "opencode" || client === "pi";
+  const target = await targetFor(isPlugin ? DEFAULT_CLIENT : client, flags, top);
+  const { lines, problems } = isPlugin
+    ? { lines: (wanted ? installAdapter : uninstallAdapter)(client, target, dryRun), problems: [] }
+    : setHooks(target, wanted, dryRun);
   return {
     text: [...lines, ...(dryRun ? ["Dry run: nothing was changed."] : [])].join("\n"),
     json: { client, scope: target.scope, dryRun, lines, problems },
@@ -46,16 +49,18 @@ export async function installReply({ flags, folder, now }: Call<typeof PLACE>, w
 
 export function addToBot({ root }: Repo): string[] {
   const { clients, lines } = joinBot(root, MEMBER, IN_BOT);
-  const target = { client: "claude", scope: "project", root } as const;
-  return clients.includes("claude") ? [...lines, ...setStatusLine(target, STATUS, true)] : lines;
+  return [...lines, ...setStatusLines(clients, root, true)];
 }
 
 export function removeFromBot({ root }: Repo): string[] {
-  return [...leaveBot(root, MEMBER), ...setStatusLine({ client: "claude", scope: "project", root }, STATUS, false)];
+  return [...leaveBot(root, MEMBER), ...setStatusLines(CLIENT_NAMES, root, false)];
 }
 
 function setHooks(target: Target, wanted: boolean, dryRun: boolean) {
   const { lines, problems } = joinHooks(target, MEMBER, wanted ? ALONE : [], dryRun);
-  const status = target.client === "claude" ? setStatusLine(target, STATUS, wanted, dryRun) : [];
-  return { lines: [...lines, ...status], problems };
+  return { lines: [...lines, ...setStatusLine(target, STATUS, wanted, dryRun)], problems };
+}
+
+function setStatusLines(clients: readonly ClientName[], root: string, wanted: boolean): string[] {
+  return clients.flatMap((client) => setStatusLine({ client, scope: "project", root }, STATUS, wanted));
 }

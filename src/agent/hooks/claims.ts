@@ -8,8 +8,8 @@ import { SECOND } from "../../system/time.ts";
 
 export type Scope = "project" | "global";
 
-/** A client starts an event's hooks together, so a twin that has not come by now is not coming. */
-const TWIN_WITHIN = 30 * SECOND;
+/** A client starts an event's hooks together, so the other scope's has run by now if it ever will. */
+const CLAIM_LIFETIME = 30 * SECOND;
 
 /**
  * Whether this hook is to handle an event: false when the hook of the other scope already has it.
@@ -21,8 +21,8 @@ export function claimEvent(repo: Pick<Repo, "stateDir" | "now">, event: unknown,
   // A link that leads nowhere would fail programs that walk the checkout, such as `node --test`.
   writeFileSync(join(folder, scope), "", { flag: "a", mode: 0o600 });
   for (const name of listFolder(folder).filter((each) => each !== "project" && each !== "global")) {
-    const made = ifPresent(() => lstatSync(join(folder, name)).mtimeMs) ?? Infinity;
-    if (made < repo.now() - TWIN_WITHIN) removeFile(join(folder, name));
+    const madeAt = ifPresent(() => lstatSync(join(folder, name)).mtimeMs) ?? Infinity;
+    if (madeAt < repo.now() - CLAIM_LIFETIME) removeFile(join(folder, name));
   }
 
   const claim = join(folder, nameOf(JSON.stringify(event)));

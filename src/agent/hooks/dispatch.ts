@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { CLIENTS } from "../../clients/index.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { type Bot, openBotOrLastGood, settingsCopyPath } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import { checkoutAt, findRepo, type Repo } from "../../system/git/repo.ts";
 import type { Clock } from "../../system/time.ts";
-import type { Scope } from "./claims.ts";
+import { claimEvent, type Scope } from "./claims.ts";
 import type { Hook } from "./input.ts";
 import { type Role, recordHook, roleOf } from "./session.ts";
 
@@ -77,9 +78,9 @@ export async function dispatch(
     return merge(answers);
   };
   const name = hook.input.hook_event_name;
-  // Judging a tool call twice does no harm, and a denial should not hang on a claim.
+  // Judging a tool call twice does no harm, and a denial should not depend on a claim.
   if (bot && forLoop && name !== "PreToolUse") {
-    const claimed = await attempt(async () => (await import("./claims.ts")).claimEvent(bot, hook, scope));
+    const claimed = await attempt(() => claimEvent(bot, hook, scope));
     if (claimed === false) return { answer: await answerBy(handlers.monitors), faults };
     if (name !== "Stop") await attempt(() => recordHook(bot, hook));
   }
@@ -117,4 +118,16 @@ function merge(answers: readonly Answer[]): Answer {
   const deny = all("deny");
   const allow = !deny && answers.some((answer) => answer.allow);
   return { context: all("context"), allow, deny, block: all("block"), wake: all("wake"), notice: all("notice") };
+}
+
+/** The JSON that a client reads from a hook's stdout, or nothing. A denial is not in it: that goes by exit code. */
+export function hookOutput({ client, input }: Hook, { context, allow, block, notice }: Answer): object | undefined {
+  const permits = allow && CLIENTS[client].hooks.takesAllow;
+  const specific = { additionalContext: context, permissionDecision: permits ? "allow" : undefined };
+  const output = {
+    ...(notice && { systemMessage: notice }),
+    ...(block && { decision: "block", reason: block }),
+    ...((context || permits) && { hookSpecificOutput: { hookEventName: input.hook_event_name, ...specific } }),
+  };
+  return Object.keys(output).length > 0 ? output : undefined;
 }

@@ -17,7 +17,7 @@ export function eventOf(bot: Bot, { input }: Hook, session: Session): TurnEvent 
     case "Stop": {
       const wakes = input.session_crons?.map(({ next_fire_at, prompt }) => ({
         at: next_fire_at,
-        prompt: gist(prompt ?? ""),
+        prompt: barePrompt(prompt ?? ""),
       }));
       return { type: "stop", background: (input.background_tasks?.length ?? 0) > 0, wakes };
     }
@@ -44,12 +44,12 @@ export function failureEvent(bot: Bot, kind: TurnFailure["kind"], message: strin
 /** No field tells a person's prompt from a nudge, a wake-up or a task notification, so the text must. */
 export function isFromPerson(prompt: string, loopPrompt: string, session?: Session): boolean {
   if (/^\s*(<task-notification|<<autonomous-loop)/.test(prompt)) return false;
-  const ours = [gist(loopPrompt), ...(session?.armed?.wakes.map((wake) => wake.prompt) ?? [])];
-  return !ours.includes(gist(prompt));
+  const ours = [barePrompt(loopPrompt), ...(session?.armed?.wakes.map((wake) => wake.prompt) ?? [])];
+  return !ours.includes(barePrompt(prompt));
 }
 
 /** A prompt without what a client adds or drops on the way. */
-function gist(prompt: string): string {
+function barePrompt(prompt: string): string {
   const bare = prompt.replace(
     /<\/?(pasted_content|command-args)[^>]*>|<command-(name|message)>.*?<\/command-\2>/g,
     " ",

@@ -2,8 +2,6 @@ import * as z from "zod/mini";
 import type { ClientName } from "../../settings/names.ts";
 import { parseJson } from "../../system/json.ts";
 
-export type Client = ClientName;
-
 /** The member of a hook entry that stands for the bot itself. Any other is a monitor's name. */
 export const LOOP = "loop";
 

@@ -1,4 +1,6 @@
 import { resolve } from "node:path";
+import { callingClient, callingProject, givesPid } from "../../clients/session.ts";
+import type { ClientName } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { caller } from "../../state/lock.ts";
 import type { Section } from "../reground/budget.ts";
@@ -6,13 +8,13 @@ import { startSession } from "../reground/cold-start.ts";
 import { gateHandler } from "../reground/gate.ts";
 import type { Handler } from "./dispatch.ts";
 import { dispatch } from "./dispatch.ts";
-import type { Client, Hook, HookInput } from "./input.ts";
+import type { Hook, HookInput } from "./input.ts";
 import { LOOP } from "./input.ts";
 import { recordsStop } from "./stop-recorder.ts";
 
 /** The flags of the entry in a client's hook file that ran us. */
 export interface HookEntry {
-  client?: Client;
+  client?: ClientName;
   global?: boolean;
   with?: string;
   idle?: boolean;
@@ -26,7 +28,7 @@ interface MonitorParts {
 
 export function hookOf(entry: HookEntry, input: HookInput, event: string | undefined): Hook {
   const { session, pid } = caller();
-  const client = entry.client ?? (process.env.CODEX_SESSION_ID ? "codex" : "claude");
+  const client = entry.client ?? callingClient();
   return {
     client,
     input: {
@@ -34,8 +36,8 @@ export function hookOf(entry: HookEntry, input: HookInput, event: string | undef
       hook_event_name: entry.idle ? "Idle" : (input.hook_event_name ?? event),
       session_id: input.session_id || session,
     },
-    // A Codex that Claude Code started has inherited its pid.
-    pid: client === "claude" ? pid : "",
+    // A client that gives no pid may have inherited that of the client which started it.
+    pid: givesPid(client) ? pid : "",
   };
 }
 
@@ -43,7 +45,7 @@ export function hookOf(entry: HookEntry, input: HookInput, event: string | undef
 export async function runHandlers(hook: Hook, entry: HookEntry, monitors: MonitorParts) {
   const { directory, client, global } = entry;
   const { hook_event_name: name, cwd } = hook.input;
-  const folder = resolve(directory || process.env.OPSBOT_ROOT || process.env.CLAUDE_PROJECT_DIR || cwd || ".");
+  const folder = resolve(directory || process.env.OPSBOT_ROOT || callingProject() || cwd || ".");
   const startHandler: Handler = async (event) =>
     name === "SessionStart" ? startSession(event, !client, monitors.sections) : undefined;
   const members = entry.with?.split(",") ?? [LOOP];

@@ -59,8 +59,14 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
   return role;
 }
 
+/** Brings the loop's session up to date before anything is decided from it. It never throws. */
+export async function catchUp(bot: Bot): Promise<void> {
+  // With an unreadable transcript, the fixed time limits still apply.
+  await readEnding(bot, HOOK_DELAY).catch(() => {});
+}
+
 /** Records the end of the loop's running turn, where no hook has and the transcript shows one. */
-export async function readEnding(bot: Bot, hookDelay = HOOK_DELAY): Promise<void> {
+async function readEnding(bot: Bot, hookDelay: number): Promise<void> {
   const { turn, transcript } = loopSession(bot) ?? {};
   if (turn?.state !== "running" || !transcript) return;
   const ending = lastEnding(transcript.client, transcript.path, turn.at);

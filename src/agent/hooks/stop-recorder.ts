@@ -3,8 +3,8 @@ import { hookFilePath, type Target } from "../hook-files/target.ts";
 import { LOOP } from "./input.ts";
 
 /**
- * Whether the Stop entry with these members is to record the end of the loop's turn. Only an entry with monitors
- * knows whether one of them holds the turn open, so where the loop is alone in the `other` scope's, this one records.
+ * Whether the Stop entry with these members is to record the end of the loop's turn. A monitor may keep the turn
+ * going, and only its own entry knows. So an entry with monitors records in place of the `other` scope's without any.
  */
 export async function recordsStop(members: readonly string[], other: Target): Promise<boolean> {
   const theirs = await stopMembers(other).catch((): string[] => []);

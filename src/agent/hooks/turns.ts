@@ -20,11 +20,11 @@ export interface Outcome {
 /** Applies an event. `open` is the serial number of the cycle that holds the lock, if one does. */
 export function afterEvent(session: Session, event: TurnEvent, open: number | undefined, at: number): Outcome {
   const { cycle } = session;
-  const holding = cycle !== undefined && cycle.serial === open && cycle.work.state !== "over";
+  const holdsLock = cycle !== undefined && cycle.serial === open && cycle.work.state !== "over";
   // Background work outlives a later turn that fails or is interrupted, but not its process.
-  const outlives =
+  const backgroundGoesOn =
     cycle?.work.state === "live" && cycle.work.background && (event.type === "failure" || event.type === "interrupt");
-  const withWork = (work: Work) => (holding && !outlives ? { serial: cycle.serial, work } : cycle);
+  const withWork = (work: Work) => (holdsLock && !backgroundGoesOn ? { serial: cycle.serial, work } : cycle);
   const over = (why: string, kind: "failed-turn" | "session-ended" = "failed-turn") => ({
     turn: session.turn && { state: "ended" as const, at },
     cycle: withWork({ state: "over", at, kind, why }),
@@ -65,7 +65,7 @@ export function afterEvent(session: Session, event: TurnEvent, open: number | un
         armed: wakes && { fresh: true, wakes },
         unarmed: sleeps ? undefined : session.unarmed,
       };
-      if (holding && !background && !sleeps)
+      if (holdsLock && !background && !sleeps)
         return fail(stopped, { kind: "failed-turn", said: "the turn ended with its cycle still open" });
       // Even a cycle that had failed has been taken up again if work is now running.
       const running = background && open !== undefined && cycle?.serial === open;
@@ -79,7 +79,7 @@ export function afterEvent(session: Session, event: TurnEvent, open: number | un
     case "interrupt":
       return {
         session: { ...session, ...over("a person interrupted it"), attended: at },
-        park: holding && !outlives ? cycle.serial : undefined,
+        park: holdsLock && !backgroundGoesOn ? cycle.serial : undefined,
       };
     case "exit":
       return {
@@ -100,7 +100,7 @@ function repeated(
   { kind, said, resets }: Pick<TurnFailure, "kind" | "said" | "resets">,
   at: number,
 ): TurnFailure {
-  // The same words after their time has come were wrong. Read afresh, "10am" would mean tomorrow.
+  // A message that repeats after its reset time had that time wrong. Read afresh, "10am" would mean tomorrow.
   const disproved = before?.said === said && (before.resets ?? 0) <= at;
   return {
     kind,

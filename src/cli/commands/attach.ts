@@ -3,13 +3,10 @@ import type { Reply } from "../../command.ts";
 import { command } from "../../command.ts";
 import { visit } from "../../liveness/nudge/visit.ts";
 import { runningAgent } from "../../operator/agent.ts";
-import { attachmentOf } from "../../runtime/attach.ts";
-import { runtimeFor } from "../../runtime/index.ts";
+import { RUNTIMES, runtimeFor } from "../../runtime/index.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
-
-const LEAVE = { tmux: "Ctrl-b, then d", herdr: "Ctrl-b, then q" };
 
 export const commands = [
   command({
@@ -20,7 +17,7 @@ export const commands = [
     async run(call) {
       const bot = await call.botOrLastGood();
       const agent = await runningAgent(bot);
-      const { program, args, variables } = attachmentOf(bot);
+      const { program, args, variables } = (await runtimeFor(bot)).attachment();
       if (call.json) return { text: "", json: { agent, command: [program, ...args], variables } };
       if (!onTerminal()) throw new Fault("unusable", "attach needs a terminal. Over ssh, use ssh -t.");
       return { text: howToLeave(bot), json: {}, afterwards: () => visit(bot, agent) };
@@ -45,5 +42,5 @@ function onTerminal(): boolean {
 }
 
 function howToLeave(bot: Bot): string {
-  return `To leave the agent running and come back here: ${LEAVE[bot.settings.runtime.adapter]}`;
+  return `To leave the agent running and come back here: ${RUNTIMES[bot.settings.runtime.adapter].leaveKeys}`;
 }

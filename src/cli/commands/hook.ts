@@ -2,10 +2,10 @@ import type { HookOutcome } from "../../agent/hook-files/install.ts";
 import { installHooks, uninstallHooks } from "../../agent/hook-files/install.ts";
 import { hookStatus, rulesFault } from "../../agent/hook-files/status.ts";
 import type { Target } from "../../agent/hook-files/target.ts";
-import { opensSandbox, sandboxOptions, writableFolders } from "../../clients/codex/sandbox.ts";
-import { CODEX_TRUST } from "../../clients/hook-setup.ts";
+import { CLIENTS } from "../../clients/index.ts";
 import { command, DRY_RUN, HOOK_PLACE } from "../../command.ts";
 import { hookTarget } from "../../operator/hook-target.ts";
+import { CLIENT_NAMES, DEFAULT_CLIENT } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { commandLine, programName } from "../../system/launcher/command-line.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
@@ -13,7 +13,7 @@ import { count } from "../../system/text.ts";
 import { columns, paint } from "../style.ts";
 
 const WHERE = {
-  client: { value: "CLIENT", choices: ["claude", "codex"], help: "default: runtime.client, else claude" },
+  client: { value: "CLIENT", choices: CLIENT_NAMES, help: `default: runtime.client, else ${DEFAULT_CLIENT}` },
   ...HOOK_PLACE,
 } as const;
 
@@ -33,7 +33,7 @@ export const commands = [
       const dryRun = call.flags["dry-run"] === true;
       const outcome = installHooks(target, { dryRun, settings: bot?.settings });
       const closing = outcome.changes.length > 0 ? "Hooks installed in" : "The hooks are already current in";
-      const advice = target.client === "codex" ? codexAdvice(bot) : [];
+      const advice = CLIENTS[target.client].launch.advice(bot);
       const idle = fault && target.scope === "project" ? [`The hooks do nothing until this is a bot. ${fault}`] : [];
       const lines = outcomeLines(outcome, SKILL_INSTALL[outcome.skill.state], dryRun, `${closing} ${outcome.file}.`);
       return {
@@ -94,18 +94,6 @@ export const commands = [
 function installCommand(target: Target): string {
   const where = target.scope === "global" ? "--scope global" : `--dir ${shellQuote(target.root)}`;
   return `${programName()} hook install --client ${target.client} ${where}`;
-}
-
-/** What only the user can do before Codex runs the loop. */
-export function codexAdvice(bot: Bot | undefined): string[] {
-  const needs = "Codex's sandbox must let the loop write the git folder and the bot's cache folder, and use sockets.";
-  if (!bot) {
-    const again = commandLine({ root: "BOT" }, "hook install --client codex --dry-run");
-    return ["", ...CODEX_TRUST, "", needs, `To see how, run: ${again}`];
-  }
-  const start = opensSandbox(bot.settings) ? "start" : "With runtime.allow_loop set to true, start";
-  const own = ["codex", ...sandboxOptions(writableFolders(bot))].map(shellQuote).join(" ");
-  return ["", ...CODEX_TRUST, "", needs, `${start} sees to that. To start Codex yourself:`, `  ${own} --no-daemon`];
 }
 
 function outcomeLines(

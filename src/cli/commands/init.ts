@@ -1,6 +1,7 @@
 import { isatty } from "node:tty";
 import type { Channel } from "../../alerts/channels/services.ts";
 import { CHANNELS } from "../../alerts/channels/services.ts";
+import { CLIENTS } from "../../clients/index.ts";
 import type { Reply } from "../../command.ts";
 import { command } from "../../command.ts";
 import { init } from "../../operator/init/init.ts";
@@ -9,6 +10,7 @@ import type { Choices } from "../../operator/init/settings.ts";
 import { defaultChoices, existingSettings, nameFault, unattendedLacks } from "../../operator/init/settings.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { clientIn } from "../../settings/client.ts";
+import { CLIENT_NAMES, RUNTIME_NAMES } from "../../settings/names.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
@@ -17,7 +19,6 @@ import { oneLine } from "../../system/text.ts";
 import type { Ask } from "../ask.ts";
 import { converse } from "../ask.ts";
 import { columns, paint } from "../style.ts";
-import { codexAdvice } from "./hook.ts";
 
 type Given = Partial<Choices> & { channel?: Channel | "none"; yes?: boolean };
 
@@ -33,10 +34,10 @@ export const commands = [
         choices: [...CHANNELS, "none"],
         help: `where to tell you of trouble: ${CHANNELS.join(", ")} or none`,
       },
-      adapter: { value: "NAME", choices: ["herdr", "tmux"], help: "herdr (the default if it is on PATH) or tmux" },
+      adapter: { value: "NAME", choices: RUNTIME_NAMES, help: "herdr (the default if it is on PATH) or tmux" },
       client: {
         value: "CLIENT",
-        choices: ["claude", "codex"],
+        choices: CLIENT_NAMES,
         help: "claude or codex (the default if only it is on PATH)",
       },
       unattended: { help: "turn on all that a bot needs with nobody there (the default answer on a terminal)" },
@@ -68,7 +69,7 @@ async function initReply(repo: Repo, flags: Given): Promise<Reply> {
   const next = nextSteps(done, choices.client);
   const lines = [
     ...columns(files.map(({ state, path }) => [state, oneLine(path)])),
-    ...(choices.client === "codex" ? codexAdvice(bot) : []),
+    ...CLIENTS[choices.client].launch.advice(bot),
     "",
     "Next:",
     ...next.flatMap(({ why, command }) => [paint("dim", why.replace(/^/gm, "  # ")), `  ${command}`]),
@@ -99,8 +100,8 @@ async function choose(repo: Repo, given: Given, ask: Ask): Promise<Choices & Pic
     )) as T;
   const usual = defaultChoices(repo);
   const name = given.name ?? (await ask("The bot's name", usual.name, (answer) => nameFault("name", answer)));
-  const client = given.client ?? (await pick("Its agent's client", ["claude", "codex"], usual.client));
-  const adapter = given.adapter ?? (await pick("Where the agent runs", ["tmux", "herdr"], usual.adapter));
+  const client = given.client ?? (await pick("Its agent's client", CLIENT_NAMES, usual.client));
+  const adapter = given.adapter ?? (await pick("Where the agent runs", RUNTIME_NAMES.toReversed(), usual.adapter));
   const agent = given.agent ?? (await ask(`Its name in ${adapter}`, name, (answer) => nameFault("agent", answer)));
   const reachable = scriptsAt(repo.root, "escalate").length > 0;
   const kinds = [...CHANNELS, "none" as const];

@@ -1,5 +1,6 @@
 import { command } from "../../command.ts";
 import { startAgent } from "../../operator/agent.ts";
+import { CLIENT_NAMES, DEFAULT_CLIENT } from "../../settings/names.ts";
 import { thenAttached } from "./attach.ts";
 import { nudgeOutcome } from "./nudge.ts";
 
@@ -10,8 +11,8 @@ export const commands = [
     flags: {
       client: {
         value: "CLIENT",
-        choices: ["claude", "codex"],
-        help: "default: runtime.client, else the loop's last, else claude",
+        choices: CLIENT_NAMES,
+        help: `default: runtime.client, else the loop's last, else ${DEFAULT_CLIENT}`,
       },
       "no-attach": { help: "on a terminal, do not go on to the agent" },
     },

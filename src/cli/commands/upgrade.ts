@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { CODEX_TRUST } from "../../clients/hook-setup.ts";
+import { CLIENTS } from "../../clients/index.ts";
 import { command, DRY_RUN } from "../../command.ts";
 import type { Outcome } from "../../infra/install/install.ts";
 import { commitLine, uncommitted } from "../../operator/init/commit.ts";
@@ -23,7 +23,8 @@ export const commands = [
       const bot = await call.bot();
       const { units, hooks } = await upgrade(bot);
       const rows = changeRows(units, hooks, "update");
-      const needsTrust = hooks.some(({ client, changed }) => client === "codex" && changed.includes("hooks"));
+      const rehooked = new Set(hooks.filter(({ changed }) => changed.includes("hooks")).map(({ client }) => client));
+      const trustAdvice = [...rehooked].flatMap((client) => CLIENTS[client].hooks.trustAdvice);
       const faults = [...(units?.failures ?? []).map(failureLine), ...hooks.flatMap(({ problems }) => problems)];
       const closing = faults.length > 0 ? "The bot is not fully up to date." : "The bot is up to date.";
       const lines = [
@@ -31,7 +32,7 @@ export const commands = [
         ...hooks.flatMap(({ editedSkill }) => (editedSkill ? `Kept ${editedSkill}, which you edited.` : [])),
         ...(units ? [] : [`It has no units. To install them: ${commandLine(bot, "infra install")}`]),
         ...(bot.readOnly ? [NOTHING_CHANGED] : [closing, ...commitAdvice(bot, hooks, "Upgrade the bot's hooks")]),
-        ...(needsTrust ? ["", ...CODEX_TRUST] : []),
+        ...(trustAdvice.length > 0 ? ["", ...trustAdvice] : []),
       ];
       return {
         text: lines.join("\n"),

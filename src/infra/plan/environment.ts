@@ -1,14 +1,12 @@
 import { dirname, isAbsolute } from "node:path";
+import { CLIENT_VARIABLES, RUNTIME_VARIABLES } from "../../settings/names.ts";
 
 const CARRIED = [
   "XDG_CONFIG_HOME",
   "XDG_CACHE_HOME",
   "XDG_STATE_HOME",
-  "HERDR_SOCKET_PATH",
-  "HERDR_SESSION",
-  "TMUX_TMPDIR",
-  "CLAUDE_CONFIG_DIR",
-  "CODEX_HOME",
+  ...Object.values(RUNTIME_VARIABLES).flatMap(({ server }) => server),
+  ...Object.values(CLIENT_VARIABLES).map(({ home }) => home),
 ];
 
 const ADDED_BY_NPM = /\/(node_modules\/\.bin|node-gyp-bin)\/?$/;

@@ -1,9 +1,10 @@
-import type { Client } from "../../agent/hooks/input.ts";
 import { clientOptions } from "../../clients/launch.ts";
 import { recordStop } from "../../ledger/outages.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Started } from "../../runtime/runtime.ts";
 import { clientIn } from "../../settings/client.ts";
+import type { ClientName } from "../../settings/names.ts";
+import { DEFAULT_CLIENT } from "../../settings/names.ts";
 import { nudgeLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { describeLock, readLock, releaseLock } from "../../state/lock.ts";
@@ -16,10 +17,10 @@ export async function restartAgent(
   bot: Bot,
   facts: Facts,
   why: "unasked" | "by hand",
-  client?: Client,
+  client?: ClientName,
 ): Promise<Started> {
   const at = bot.now();
-  const kind = client ?? clientIn(bot.settings) ?? facts.session?.transcript?.client ?? "claude";
+  const kind = client ?? clientIn(bot.settings) ?? facts.session?.transcript?.client ?? DEFAULT_CLIENT;
   const args = clientOptions(bot, kind);
   // One client cannot resume the other's session.
   const known = (facts.session?.transcript?.client ?? kind) === kind ? facts.session?.id : undefined;

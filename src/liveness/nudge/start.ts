@@ -1,5 +1,5 @@
-import type { Client } from "../../agent/hooks/input.ts";
 import type { Started } from "../../runtime/runtime.ts";
+import type { ClientName } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { Fault } from "../../system/fault.ts";
@@ -9,7 +9,7 @@ import { type NudgeResult, nudge, withAgentLock } from "./act.ts";
 import { restartAgent } from "./restart.ts";
 
 /** A restart by hand. It is not counted, and lifts the limit on restarts. */
-export async function start(bot: Bot, client?: Client): Promise<{ started: Started; nudged?: NudgeResult }> {
+export async function start(bot: Bot, client?: ClientName): Promise<{ started: Started; nudged?: NudgeResult }> {
   const launch = async (): Promise<Started> => {
     const facts = storedFacts(bot);
     if (!facts.agentAlive) return restartAgent(bot, facts, "by hand", client);

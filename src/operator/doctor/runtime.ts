@@ -11,16 +11,16 @@ import { onPath } from "../init/settings.ts";
 
 export interface Asked {
   runtime: Answer;
-  sighting: AgentView;
+  view: AgentView;
 }
 
 /** Looks for the agent as the units do. A server that is not running is no fault, as long as it can be started. */
 export async function askRuntime(bot: Bot): Promise<Asked> {
-  const sighting = await (await runtimeFor(bot)).look();
-  return { sighting, runtime: judgeRuntime(bot, sighting) };
+  const view = await (await runtimeFor(bot)).look();
+  return { view, runtime: judgeRuntime(bot, view) };
 }
 
-export function agentAnswer(bot: Bot, { runtime, sighting: { state, detail } }: Asked): Answer {
+export function agentAnswer(bot: Bot, { runtime, view: { state, detail } }: Asked): Answer {
   if (runtime.verdict !== "yes") return unsure("it needs the runtime");
   switch (state) {
     case "idle":

@@ -1,6 +1,7 @@
 import { CHANNELS } from "../../alerts/channels/services.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { clientIn } from "../../settings/client.ts";
+import { DEFAULT_CLIENT } from "../../settings/names.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { editLine } from "../../system/verdict.ts";
 import { commitLine, uncommitted } from "./commit.ts";
@@ -31,7 +32,10 @@ export function nextSteps(
     { why: "Send yourself a test alarm", command: commandLine(bot, "drill") },
     {
       why: "Start the agent. Its client asks you to trust the folder",
-      command: commandLine(bot, client === (clientIn(bot.settings) ?? "claude") ? "start" : `start --client ${client}`),
+      command: commandLine(
+        bot,
+        client === (clientIn(bot.settings) ?? DEFAULT_CLIENT) ? "start" : `start --client ${client}`,
+      ),
     },
     bot.settings.runtime.allow_loop === true && {
       why: "See an item go through the agent",

@@ -1,34 +1,41 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
-import type { AgentView, Deadlines, Prompted, Runtime } from "../runtime.ts";
+import { lastPane } from "../last-pane.ts";
+import type { AgentView, Prompted, Runtime, TimeLimits } from "../runtime.ts";
 import { start } from "../start.ts";
 import { controlCharacterFault, viewOfError } from "../views.ts";
 import { promptAgent } from "./api.ts";
 import { look } from "./look.ts";
+import { socketPath } from "./socket-path.ts";
 import { herdrStarter } from "./starter.ts";
 import { stop } from "./stop.ts";
 
-export function herdrRuntime(bot: Bot, deadlines: Deadlines): Runtime {
+export function herdrRuntime(bot: Bot, limits: TimeLimits): Runtime {
   return {
-    look: async () => (await look(bot, deadlines.look)).view,
-    prompt: (text) => prompt(bot, text, deadlines),
-    start: (launch) => start(bot, launch, herdrStarter(bot, deadlines), deadlines),
-    stop: () => stop(bot, deadlines),
+    look: async () => (await look(bot, limits.look)).view,
+    prompt: (text) => prompt(bot, text, limits),
+    start: (launch) => start(bot, launch, herdrStarter(bot, limits), limits),
+    stop: () => stop(bot, limits),
+    attachment() {
+      const socket = socketPath(bot);
+      const args = ["agent", "attach", lastPane(bot, socket)?.pane ?? bot.settings.runtime.agent];
+      return { program: "herdr", args, variables: { HERDR_SOCKET_PATH: socket } };
+    },
   };
 }
 
-async function prompt(bot: Bot, text: string, deadlines: Deadlines): Promise<Prompted> {
+async function prompt(bot: Bot, text: string, limits: TimeLimits): Promise<Prompted> {
   const fault = controlCharacterFault(text);
   if (fault) return { outcome: "refused", agent: fault };
-  const { view, ready } = await look(bot, deadlines.look);
+  const { view, ready } = await look(bot, limits.look);
   if (!ready) return { outcome: "refused", agent: view };
 
   const name = bot.settings.runtime.agent;
   let cause: string;
   try {
-    const server = { socket: ready.socket, deadline: AbortSignal.timeout(deadlines.turn) };
+    const server = { socket: ready.socket, deadline: AbortSignal.timeout(limits.turn) };
     // herdr's own limit is the shorter, so that its answer, which says more, arrives before ours runs out.
-    const after = await promptAgent(server, ready.target, text, Math.round(deadlines.turn * 0.8));
+    const after = await promptAgent(server, ready.target, text, Math.round(limits.turn * 0.8));
     if (after.agent_status === "working" || after.agent_status === "blocked") return { outcome: "started" };
     cause = "herdr answered before the agent stirred";
   } catch (error) {
@@ -37,8 +44,8 @@ async function prompt(bot: Bot, text: string, deadlines: Deadlines): Promise<Pro
     cause = messageOf(error);
   }
 
-  // A lost reply is not a lost prompt. Look, and never send again.
-  const { view: now } = await look(bot, deadlines.look);
+  // The prompt may have been typed though the reply was lost, so it is not sent again.
+  const { view: now } = await look(bot, limits.look);
   if (now.state === "working") return { outcome: "started" };
   return { outcome: "unconfirmed", detail: `no turn was seen to begin (${cause}), and now ${now.detail}` };
 }

@@ -5,5 +5,5 @@ export const herdr: Adapter = {
   versionFlag: "--version",
   oldest: OLDEST,
   leaveKeys: "Ctrl-b, then q",
-  load: async (bot, deadlines) => (await import("./adapter.ts")).herdrRuntime(bot, deadlines),
+  load: async (bot, limits) => (await import("./adapter.ts")).herdrRuntime(bot, limits),
 };

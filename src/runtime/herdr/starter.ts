@@ -5,7 +5,7 @@ import { codeOf } from "../../system/fault.ts";
 import { watch } from "../../system/poll.ts";
 import { SECOND } from "../../system/time.ts";
 import { rememberPane } from "../last-pane.ts";
-import type { Deadlines } from "../runtime.ts";
+import type { TimeLimits } from "../runtime.ts";
 import type { ServerCommand } from "../server-unit.ts";
 import type { Starter } from "../start.ts";
 import { createWorkspace, startAgent } from "./api.ts";
@@ -17,11 +17,11 @@ const RESTORE = 3 * SECOND;
 /** After this herdr gives up on a launch, and drops the agent's name. */
 const LAUNCH = 45 * SECOND;
 
-export function herdrStarter(bot: Bot, deadlines: Deadlines): Starter {
+export function herdrStarter(bot: Bot, limits: TimeLimits): Starter {
   const name = bot.settings.runtime.agent;
-  const server = () => ({ socket: socketPath(bot), deadline: AbortSignal.timeout(deadlines.turn) });
+  const server = () => ({ socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) });
   return {
-    look: async () => (await look(bot, deadlines.look)).view,
+    look: async () => (await look(bot, limits.look)).view,
     server: () => serverCommand(bot),
     // By the socket's age, because another bot may be the one that started the server.
     restoring: () => Math.min(RESTORE, statSync(socketPath(bot)).mtimeMs + RESTORE - Date.now()),
@@ -32,7 +32,7 @@ export function herdrStarter(bot: Bot, deadlines: Deadlines): Starter {
       const attempt = () =>
         startAgent(server(), { name, kind, pane_id, args, timeout_ms: LAUNCH }).catch((error: unknown) => error);
       // A new shell is busy while it reads its rc files.
-      const error = await watch(attempt, (result) => codeOf(result) !== "agent_pane_busy", deadlines.turn);
+      const error = await watch(attempt, (result) => codeOf(result) !== "agent_pane_busy", limits.turn);
       if (error) throw error;
     },
   };

@@ -1,6 +1,6 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
-import type { Deadlines, Stopped } from "../runtime.ts";
+import type { Stopped, TimeLimits } from "../runtime.ts";
 import { notStopped } from "../views.ts";
 import { closePane } from "./api.ts";
 import { placeOf } from "./identify.ts";
@@ -8,8 +8,8 @@ import { look } from "./look.ts";
 import { socketPath } from "./socket-path.ts";
 
 /** Closes the agent's pane, since herdr would resume an agent that it still lists. */
-export async function stop(bot: Bot, deadlines: Deadlines): Promise<Stopped> {
-  const { view, agent } = await look(bot, deadlines.look);
+export async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
+  const { view, agent } = await look(bot, limits.look);
   if (!agent) return notStopped(view);
   const { detail } = view;
   if (placeOf(agent, bot.root) === "elsewhere") {
@@ -17,7 +17,7 @@ export async function stop(bot: Bot, deadlines: Deadlines): Promise<Stopped> {
   }
   if (!agent.name) return { outcome: "left", detail: `${detail}, and may be someone else's` };
   try {
-    const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(deadlines.turn) };
+    const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) };
     if (!bot.readOnly) await closePane(server, agent.pane_id);
     return { outcome: "stopped", detail };
   } catch (error) {

@@ -4,5 +4,5 @@ export const tmux: Adapter = {
   versionFlag: "-V",
   oldest: "3.2",
   leaveKeys: "Ctrl-b, then d",
-  load: async (bot, deadlines) => (await import("./adapter.ts")).tmuxRuntime(bot, deadlines),
+  load: async (bot, limits) => (await import("./adapter.ts")).tmuxRuntime(bot, limits),
 };

@@ -10,7 +10,7 @@ import type { ServerCommand } from "../server-unit.ts";
 export interface Server {
   command: ServerCommand;
   root: string;
-  deadline: number;
+  expiresAt: number;
 }
 
 export function serverOf(bot: Bot, limit: number): Server {
@@ -22,11 +22,11 @@ export function serverOf(bot: Bot, limit: number): Server {
   const socket = join(folder, `tmux-${process.getuid?.()}`, name);
   const variables = { ...rest, TMUX_TMPDIR: folder };
   const command = { program: "tmux" as const, args: ["-u", "-L", name, "-D"], socket, variables };
-  return { command, root: bot.root, deadline: performance.now() + limit };
+  return { command, root: bot.root, expiresAt: performance.now() + limit };
 }
 
 /** Runs tmux commands in one call, and gives their output. The error has the code `down` if no server listens. */
-export function tmux({ command, root, deadline }: Server, commands: readonly string[][], input?: string): string {
+export function tmux({ command, root, expiresAt }: Server, commands: readonly string[][], input?: string): string {
   // A word that ends in a semicolon would end the command.
   const words = commands.flatMap((each) => [";", ...each.map((word) => word.replace(/;$/, "\\;"))]).slice(1);
   // -N: a server begun by this call would die with our unit. The bare environment keeps $TMUX and secrets out.
@@ -34,7 +34,7 @@ export function tmux({ command, root, deadline }: Server, commands: readonly str
     cwd: root,
     env: { ...command.variables, HOME: homedir(), LC_ALL: "C.UTF-8" },
     input,
-    timeout: Math.max(1, Math.round(deadline - performance.now())),
+    timeout: Math.max(1, Math.round(expiresAt - performance.now())),
   });
   if (result.ok) return result.stdout;
   if (/^no server running|^error connecting .*\(No such file or directory\)/.test(result.stderr)) {

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { dispatch } from "../../../../src/agent/hooks/dispatch.ts";
-import { hookOutput } from "../../../../src/agent/hooks/output.ts";
+import { dispatch, hookOutput } from "../../../../src/agent/hooks/dispatch.ts";
 import { scratchFolder } from "../../../support/bot.ts";
 
 const hookFor = (hook_event_name) => ({ client: "claude" as const, pid: "", input: { hook_event_name } });
