@@ -3,6 +3,7 @@ import type { Script } from "../scripts/find.ts";
 import { runScript } from "../scripts/run.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { withoutSecrets } from "../state/bot/redaction.ts";
+import { requestRun } from "../state/flags.ts";
 import { latestPause, pauseEnd } from "../state/pause.ts";
 import { withFileLock } from "../system/files/file-lock.ts";
 import { SECOND } from "../system/time.ts";
@@ -63,4 +64,13 @@ export async function send(
     leavesChildrenRunning: true,
   });
   return ok ? undefined : { error, permanent: ending.kind === "exit" && ending.code === PERMANENT_FAILURE };
+}
+
+/** Offers one escalation script the messages that are due, as its sender unit does. */
+export async function sendDue(bot: Bot, name: string): Promise<Attempt[]> {
+  const script = channelsOf(bot).find((each) => each.name === name);
+  const attempts = script && (await deliverThrough(bot, script, "due"));
+  // The watchdog arms the retry, and sends what was queued while this ran.
+  if (attempts) requestRun(bot, "watchdog");
+  return attempts ?? [];
 }

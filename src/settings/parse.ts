@@ -1,9 +1,11 @@
 import { UNDECODED } from "../system/decode.ts";
 import { isTooDeep, MAX_DEPTH, parseJson, stringsIn } from "../system/json.ts";
 import { oneLine } from "../system/text.ts";
+import { schemaFaults } from "./faults.ts";
 import { LATER_KEYS, LATER_VERSION } from "./later-version.ts";
 import { optionSchemas } from "./monitor-options.ts";
 import { CADENCE_DEFAULTS, monitorSchema, type Pace, type Settings, settingsSchema } from "./schema.ts";
+import { syntaxFaults } from "./syntax-faults.ts";
 
 export type Parsed = { settings: Settings; faults?: undefined } | { settings?: undefined; faults: string[] };
 
@@ -15,7 +17,7 @@ export async function parseSettings(text: string): Promise<Parsed> {
   if (Buffer.byteLength(text) > MAX_SETTINGS) return { faults: [TOO_LARGE] };
   if (isTooDeep(text)) return { faults: [`the file nests deeper than the limit of ${MAX_DEPTH} levels`] };
   const json = parseJson(text);
-  if (json === undefined) return { faults: (await import("./syntax-faults.ts")).syntaxFaults(text) };
+  if (json === undefined) return { faults: syntaxFaults(text) };
 
   const input = withoutComments(json);
   const later = laterVersionFaults(input);
@@ -23,7 +25,7 @@ export async function parseSettings(text: string): Promise<Parsed> {
   const result = settingsSchema.safeParse(input, { reportInput: true });
   const faults = [
     ...ambiguities(text),
-    ...(result.success ? [] : (await import("./faults.ts")).schemaFaults(result.error.issues)),
+    ...(result.success ? [] : schemaFaults(result.error.issues)),
     ...pacesOverCap(input),
     ...(await monitorFaults(input)),
   ];
@@ -75,7 +77,7 @@ async function monitorFaults(input: unknown): Promise<string[]> {
   for (const [name, options] of Object.entries(input.monitors)) {
     const schema = monitorSchema(Object.hasOwn(loaders, name) ? await loaders[name]?.() : undefined);
     const { error } = schema.safeParse(options, { reportInput: true });
-    if (error) faults.push(...(await import("./faults.ts")).schemaFaults(error.issues, schema, ["monitors", name]));
+    if (error) faults.push(...schemaFaults(error.issues, schema, ["monitors", name]));
   }
   return faults;
 }

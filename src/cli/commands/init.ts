@@ -7,7 +7,7 @@ import { command } from "../../command.ts";
 import { init } from "../../operator/init/init.ts";
 import { nextSteps } from "../../operator/init/next-steps.ts";
 import type { Choices } from "../../operator/init/settings.ts";
-import { defaultChoices, existingSettings, nameFault, unattendedLacks } from "../../operator/init/settings.ts";
+import { defaultChoices, existingSettings, missingUnattended, nameFault } from "../../operator/init/settings.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { clientIn } from "../../settings/client.ts";
 import { CLIENT_NAMES, RUNTIME_NAMES } from "../../settings/names.ts";
@@ -77,7 +77,7 @@ async function initReply(repo: Repo, flags: Given): Promise<Reply> {
   const overruled = (["name", "agent", "adapter", "client"] as const)
     .filter((key) => flags[key] && settled[key] && flags[key] !== settled[key])
     .map((key) => `${SETTINGS_FILE} was kept, and its ${key} is "${settled[key]}". Edit it to change that.`);
-  const lacks = flags.unattended ? unattendedLacks(repo, choices.client) : [];
+  const lacks = flags.unattended ? missingUnattended(repo, choices.client) : [];
   const attended = `${SETTINGS_FILE} was kept. To run unattended, add these, commit, and run init again:`;
   const silent =
     scriptsAt(repo.root, "escalate").length === 0 ? ["With no channel, nobody can be told of trouble."] : [];

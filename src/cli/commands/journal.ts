@@ -1,6 +1,6 @@
 import { command } from "../../command.ts";
-import type { Entry } from "../../operator/logs.ts";
-import { journalOf } from "../../operator/logs.ts";
+import type { JournalEntry } from "../../operator/journal.ts";
+import { journalOf } from "../../operator/journal.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { stamp } from "../../system/time.ts";
 import { print } from "../output.ts";
@@ -17,7 +17,7 @@ export const commands = [
     },
     example: "journal -f",
     async run({ flags, json, ...call }) {
-      const wanted = { lines: asCount("--lines", flags.lines ?? "100"), follow: flags.follow === true };
+      const query = { lines: asCount("--lines", flags.lines ?? "100"), follow: flags.follow === true };
       const bot = await call.botOrLastGood();
       // Swedish dates are ISO dates.
       const clock = new Intl.DateTimeFormat("sv", {
@@ -25,20 +25,20 @@ export const commands = [
         dateStyle: "short",
         timeStyle: "medium",
       });
-      const asLine = ({ at, source, message }: Entry) =>
+      const asLine = ({ at, source, message }: JournalEntry) =>
         `${clock.format(at)} ${source}: ${message.replaceAll("\n", "\n    ")}`;
-      const asJson = (entry: Entry) => ({ ...entry, at: stamp(entry.at) });
+      const asJson = (entry: JournalEntry) => ({ ...entry, at: stamp(entry.at) });
 
-      const entries: Entry[] = [];
-      for await (const entry of journalOf(bot, wanted)) {
-        if (wanted.follow) print(json ? JSON.stringify(asJson(entry)) : asLine(entry));
+      const entries: JournalEntry[] = [];
+      for await (const entry of journalOf(bot, query)) {
+        if (query.follow) print(json ? JSON.stringify(asJson(entry)) : asLine(entry));
         else entries.push(entry);
       }
       const nothing = `The journal has nothing from this bot that you may read. See: ${commandLine(bot, "infra status")}`;
       return {
         text: entries.map(asLine).join("\n"),
         json: entries.map(asJson),
-        warnings: entries.length === 0 && wanted.lines > 0 && !wanted.follow ? [nothing] : [],
+        warnings: entries.length === 0 && query.lines > 0 && !query.follow ? [nothing] : [],
       };
     },
   }),

@@ -12,13 +12,13 @@ import {
   causeName,
   caveats,
   dayName,
+  daysSinceStart,
   figures,
-  livedDays,
   moment,
-  oddLength,
   ongoing,
   percent,
   periodOf,
+  unusualLength,
 } from "../../operator/report/words.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
@@ -31,7 +31,7 @@ const CELLS = 48;
 const LISTED = 10;
 
 /** A cell shows the first of these that it touches, so that the shortest outage is seen. */
-const LOOKS = [
+const CELL_STYLES = [
   { state: "down", glyph: "█", colour: "red", label: "outage" },
   { state: "paused", glyph: "·", colour: "yellow", label: "paused" },
   { state: "up", glyph: "─", colour: "green", label: "running" },
@@ -111,13 +111,14 @@ function reportText(built: Report): string {
 function timeline(built: Report): string[] {
   const margin = " ".repeat(12);
   const hours = ["00", "06", "12", "18"].map((hour) => hour.padEnd(CELLS / 4)).join("");
-  const rows = livedDays(built).map((day) => {
-    const notes = [day.nudge > 0 && count(day.nudge, "nudge"), oddLength(day) && `${oddLength(day)} day`].filter(
-      Boolean,
-    );
+  const rows = daysSinceStart(built).map((day) => {
+    const notes = [
+      day.nudge > 0 && count(day.nudge, "nudge"),
+      unusualLength(day) && `${unusualLength(day)} day`,
+    ].filter(Boolean);
     return `${dayName(day.from, built.timezone)}  ${strip(day)} ${percent(day.availability).padStart(7)}  ${notes.join(", ")}`.trimEnd();
   });
-  const legend = LOOKS.map(({ glyph, colour, label }) => `${paint(colour, glyph)} ${label}`).join("  ");
+  const legend = CELL_STYLES.map(({ glyph, colour, label }) => `${paint(colour, glyph)} ${label}`).join("  ");
   return [margin + paint("dim", hours.trimEnd()), ...rows, margin + legend];
 }
 
@@ -125,7 +126,7 @@ function strip(day: Day): string {
   const width = (day.to - day.from) / CELLS;
   return Array.from({ length: CELLS }, (_, index) => {
     const touched = clip(day.stretches, { from: day.from + index * width, to: day.from + (index + 1) * width });
-    const look = LOOKS.find(({ state }) => touched.some((stretch) => stretch.state === state));
+    const look = CELL_STYLES.find(({ state }) => touched.some((stretch) => stretch.state === state));
     return look ? paint(look.colour, look.glyph) : " ";
   }).join("");
 }

@@ -1,5 +1,5 @@
+import { sendDue } from "../../alerts/deliver.ts";
 import type { Attempt } from "../../alerts/outbox.ts";
-import { sendDue } from "../../alerts/send-due.ts";
 import { command } from "../../command.ts";
 import { oneLine } from "../../system/text.ts";
 

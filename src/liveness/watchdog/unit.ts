@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { deliverAll } from "../../alerts/deliver.ts";
 import { recoveryText } from "../../alerts/messages.ts";
 import { enqueue } from "../../alerts/outbox.ts";
 import { alerts } from "../../alerts/store.ts";
@@ -29,7 +30,7 @@ export async function watchAsUnit(bot: Bot): Promise<WatchdogRun> {
   );
   // The senders get a head start, because this unit ends a script's background children when it ends.
   if (untried && unstarted.length === 0) await sleep(3 * SECOND);
-  if (unstarted.length > 0 || untried) await (await import("../../alerts/deliver.ts")).deliverAll(bot);
+  if (unstarted.length > 0 || untried) await deliverAll(bot);
   await announceOwnRecovery(bot, watched);
   // The path unit does not see a save while this service runs.
   if (settingsSavedAt(bot) !== saved) requestRun(bot, "watchdog");

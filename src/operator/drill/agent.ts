@@ -12,14 +12,14 @@ import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine } from "../../system/text.ts";
 import { duration, SECOND, stamp, wholeSeconds } from "../../system/time.ts";
 import { type Answer, no, yes } from "../../system/verdict.ts";
-import { whereStopped } from "./stopped.ts";
+import { itemProgress } from "./progress.ts";
 
 const TEXT = "This is a drill, and there is nothing to do for it. Count it as dealt with, and end the cycle as usual.";
 const REASON = "drill";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** How long the agent must be stuck in one place before the drill stops waiting for it. */
-const PATIENCE = 10 * SECOND;
+const STUCK_LIMIT = 10 * SECOND;
 
 /** Has the units wake the agent for one harmless item. Whatever comes of it, the item and its wake are gone after. */
 export async function drillAgent(bot: Bot, limit: number): Promise<Answer> {
@@ -55,45 +55,46 @@ async function send(bot: Bot): Promise<void> {
 }
 
 async function follow(bot: Bot, limit: number, interrupted: AbortSignal): Promise<Answer> {
-  const began = bot.now();
+  const startedAt = bot.now();
   const deadline = performance.now() + limit;
-  const ended = () => recordsSince(bot, began).filter(({ outcome }) => outcome === "finished").length;
+  const ended = () => recordsSince(bot, startedAt).filter(({ outcome }) => outcome === "finished").length;
   // A cycle that ends while the item is still open did not close it.
   let endedBefore = ended();
   let shown = false;
-  let stuck = { detail: "", since: 0 };
+  let stuck = { detail: "", foundAt: 0 };
   for (;;) {
     const endedNow = ended();
     const item = readItems(bot).find(({ input }) => input === DRILL_INPUT);
     if (item) endedBefore = endedNow;
-    else if (!readLock(bot)) return ended() > endedBefore ? closed(bot, began) : unclosed(bot);
+    else if (!readLock(bot)) return ended() > endedBefore ? closed(bot, startedAt) : unclosed(bot);
     shown ||= item?.shown ?? true;
 
     const facts = await observe(bot, () => true);
-    const { detail, fix, waiting } = whereStopped(facts, shown, bot.now());
+    const { detail, fix, waiting } = itemProgress(facts, shown, bot.now());
     const now = performance.now();
-    if (waiting || detail !== stuck.detail) stuck = { detail, since: now };
-    if (now - stuck.since >= PATIENCE) return no([detail, ...failures(bot, began)].join("; "), fix);
+    if (waiting || detail !== stuck.detail) stuck = { detail, foundAt: now };
+    if (now - stuck.foundAt >= STUCK_LIMIT) return no([detail, ...failures(bot, startedAt)].join("; "), fix);
     if (interrupted.aborted) return no(`the drill was interrupted, and ${detail}`);
-    if (now >= deadline) return no([`after ${duration(limit)}, ${detail}`, ...failures(bot, began)].join("; "), fix);
+    if (now >= deadline)
+      return no([`after ${duration(limit)}, ${detail}`, ...failures(bot, startedAt)].join("; "), fix);
     await sleep(SECOND / 2);
   }
 }
 
-function closed(bot: Bot, began: number): Answer {
+function closed(bot: Bot, startedAt: number): Answer {
   const { pid, session } = latestHolder(bot);
   if (!pid && !session) return no("the cycle that closed the item ran in a plain shell, and not in the agent");
-  const failed = failures(bot, began);
+  const failed = failures(bot, startedAt);
   if (failed.length > 0) return no(["a cycle closed the item", ...failed].join("; "), commandLine(bot, "doctor"));
-  return yes(`the agent closed the item in a cycle, after ${duration(bot.now() - began)}`);
+  return yes(`the agent closed the item in a cycle, after ${duration(bot.now() - startedAt)}`);
 }
 
 function unclosed(bot: Bot): Answer {
   return no("the item was taken away, but no cycle ended", commandLine(bot, "attach"));
 }
 
-function failures(bot: Bot, began: number): string[] {
-  const failed = recordsSince(bot, began).flatMap((record) => record.failed);
+function failures(bot: Bot, startedAt: number): string[] {
+  const failed = recordsSince(bot, startedAt).flatMap((record) => record.failed);
   return [...new Set(failed.map(({ input, error }) => `${oneLine(input)} failed: ${oneLine(error)}`))];
 }
 

@@ -12,14 +12,14 @@ import { commandLine } from "../../system/launcher/command-line.ts";
 import { launcher } from "../../system/package.ts";
 import { managerUnitFolder } from "../../system/systemd/systemctl.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
-import { surroundingsOf } from "./surroundings.ts";
+import { unitEnvironment } from "./unit-environment.ts";
 
 /** Runs the installed CLI in a transient unit that is set up like the watchdog's, and gives what it printed. */
 export async function runLikeWatchdog(bot: Bot, args: readonly string[]): Promise<{ stdout: string; stderr: string }> {
   // For its error, which says why the manager cannot be reached.
   managerUnitFolder();
   const record = installation.read(bot);
-  const surroundings = record && surroundingsOf(`opsbot-${bot.settings.name}-watchdog.service`);
+  const surroundings = record && unitEnvironment(`opsbot-${bot.settings.name}-watchdog.service`);
   if (!record || !surroundings) {
     throw new Fault("refused", `The bot's units are not installed. Run: ${commandLine(bot, "infra install")}`);
   }

@@ -12,14 +12,14 @@ import { drillAgent } from "./agent.ts";
 import { runLikeWatchdog } from "./in-unit.ts";
 import { type Trial, trialSchema } from "./trial.ts";
 
-export interface Drilled {
+export interface DrillResult {
   /** Every script took the message, and the runtime could be asked. The agent counts only if it was drilled. */
   passed: boolean;
   checks: Check[];
 }
 
 /** With `agentLimit`, an item goes through the agent too, which has that long to close it. */
-export async function drill(bot: Bot, agentLimit?: number): Promise<Drilled> {
+export async function drill(bot: Bot, agentLimit?: number): Promise<DrillResult> {
   const { stdout, stderr } = await runLikeWatchdog(bot, ["drill-inside", "--json"]);
   const trial = trialSchema.safeParse(parseJson(stdout)).data;
   if (!trial) {
@@ -42,7 +42,7 @@ export async function drill(bot: Bot, agentLimit?: number): Promise<Drilled> {
   };
 }
 
-/** A script that took the test no longer refuses. */
+/** Stores the results, and clears the permanent failure of each script that delivered the test. */
 async function record(bot: Bot, sent: Trial["sent"]): Promise<void> {
   lastDrill.write(
     bot,

@@ -16,16 +16,16 @@ import { packageRoot } from "../../system/package.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
 import { type Choices, existingSettings, settingsText } from "./settings.ts";
 
-export interface Written {
+export interface InitFile {
   /** From the repository's root. */
   path: string;
   state: "created" | "updated" | "kept";
 }
 
-export interface Initialised {
+export interface InitResult {
   /** With the settings in the working tree. */
   bot: Bot;
-  files: Written[];
+  files: InitFile[];
   secrets: { path: string; unset: Secret[] };
   problems: string[];
 }
@@ -33,12 +33,12 @@ export interface Initialised {
 const SAMPLES: Point[] = ["heartbeat", "cycle.begin"];
 
 /** Adds whatever a repository lacks to be a bot. What is there already stays as it is. */
-export async function init(repo: Repo, choices: Choices, channel: Channel | undefined): Promise<Initialised> {
+export async function init(repo: Repo, choices: Choices, channel: Channel | undefined): Promise<InitResult> {
   await migrate(repo);
   const target = { client: choices.client, scope: "project", root: repo.root } as const;
   // A hook file that cannot be parsed is refused before anything is written.
   installHooks(target, { dryRun: true });
-  const put = (path: string, text: string, mode = 0o644): Written => ({
+  const put = (path: string, text: string, mode = 0o644): InitFile => ({
     path,
     state: create(join(repo.root, path), text, mode),
   });
@@ -54,7 +54,7 @@ export async function init(repo: Repo, choices: Choices, channel: Channel | unde
   for (const point of SAMPLES) {
     const own = entriesAt(repo.root, point).filter(({ name }) => !name.startsWith("."));
     const folder = relative(repo.root, pointFolder(repo.root, point));
-    files.push(...own.map(({ name }): Written => ({ path: join(folder, name), state: "kept" })));
+    files.push(...own.map(({ name }): InitFile => ({ path: join(folder, name), state: "kept" })));
     if (own.length > 0) continue;
     for (const { name, path } of entriesAt(templates, point)) {
       files.push(put(join(folder, name), readFileSync(path, "utf8"), 0o755));
@@ -88,7 +88,7 @@ export async function init(repo: Repo, choices: Choices, channel: Channel | unde
 
 const SKILL = { missing: "created", stale: "updated", edited: "kept", current: "kept" } as const;
 
-function create(path: string, text: string, mode: number): Written["state"] {
+function create(path: string, text: string, mode: number): InitFile["state"] {
   if (ifPresent(() => lstatSync(path))) return "kept";
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text, { flag: "wx", mode });

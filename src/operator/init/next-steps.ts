@@ -5,12 +5,12 @@ import { DEFAULT_CLIENT } from "../../settings/names.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { editLine } from "../../system/verdict.ts";
 import { commitLine, uncommitted } from "./commit.ts";
-import type { Initialised } from "./init.ts";
+import type { InitResult } from "./init.ts";
 import type { Choices } from "./settings.ts";
 
 /** What the operator has still to do after `init`, each step with its command. */
 export function nextSteps(
-  { bot, files, secrets }: Initialised,
+  { bot, files, secrets }: InitResult,
   client: Choices["client"],
 ): { why: string; command: string }[] {
   const changed = uncommitted(

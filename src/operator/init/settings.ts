@@ -14,7 +14,6 @@ import { readText } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { packageRoot } from "../../system/package.ts";
 import { isTimeZone } from "../../system/zone.ts";
-import { unattendedSettings } from "./unattended.ts";
 
 export interface Choices {
   name: string;
@@ -37,7 +36,7 @@ export function settingsText(choices: Choices): string {
 }
 
 /** The unattended settings that a bot's file does not set at all, as `key: value`. */
-export function unattendedLacks(repo: Repo, client: ClientName): string[] {
+export function missingUnattended(repo: Repo, client: ClientName): string[] {
   const tree = parseTree(readText(join(repo.root, SETTINGS_FILE)) ?? "");
   return Object.entries(unattendedSettings(client))
     .filter(([path]) => !(tree && findNodeAtLocation(tree, path.split("."))))
@@ -98,4 +97,13 @@ export function onPath(program: string, PATH = process.env.PATH ?? ""): boolean 
   } catch {
     return false;
   }
+}
+
+/** All that a bot needs with nobody there, by key path. `init --unattended` writes these over the template. */
+export function unattendedSettings(client: ClientName): Record<string, unknown> {
+  return {
+    "runtime.client": client,
+    "runtime.restart": { kind: client, args: [] },
+    "runtime.allow_loop": true,
+  };
 }

@@ -16,12 +16,12 @@ export function lastDays(count: number, now: number, zone: string): CalendarDay[
   return Array.from({ length: count }, (_, index) => {
     const midnight = today - (count - 1 - index) * DAY;
     const date = new Date(midnight).toISOString().slice(0, 10);
-    return { date, from: firstReading(midnight, zone), to: firstReading(midnight + DAY, zone) };
+    return { date, from: whenClockShows(midnight, zone), to: whenClockShows(midnight + DAY, zone) };
   });
 }
 
 /** When the clock first reads `wall` or later. It is searched for, since some zones skip or repeat midnight itself. */
-function firstReading(wall: number, zone: string): number {
+function whenClockShows(wall: number, zone: string): number {
   let [before, after] = [wall - 16 * HOUR, wall + 16 * HOUR];
   while (after - before > STEP) {
     const middle = (before + after) / 2;

@@ -12,7 +12,7 @@ import { byStart, type Span, without } from "./spans.ts";
 /** The kind of an outage that nobody recorded, and that shows only as a gap in the cycle log. */
 export const UNRECORDED = "unrecorded";
 
-/** An open one runs `to` now. */
+/** `to` is now for an outage that is still open. */
 export interface PastOutage extends Span {
   kind: string;
   note: string;
@@ -30,40 +30,43 @@ export interface History {
   outages: PastOutage[];
   nudges: LoggedNudge[];
   pauses: PastPause[];
-  /** From when in the period the bot existed: its start for an older bot, and its end for one that has never run. */
+  /** When the bot was created, kept within the period. For a bot that has never run, the period's end. */
   since: number;
 }
 
 /** Lines that are read past the period's start, so that a few dated by a wrong clock do not cut the history short. */
-const OVERRUN = 50;
+const EXTRA_LINES = 50;
 
 export function readHistory(bot: Bot, from: number, to: number): History {
   const now = bot.now();
-  const cycles = reachingBack(cyclesBackwards(bot, now), from);
+  const cycles = takeBackTo(cyclesBackwards(bot, now), from);
   const pauses = readPauses(bot, now);
   const recorded = recordedOutages(bot, cycles, now);
-  const signs = [cycles[0]?.at, recorded[0]?.from, installation.read(bot)?.at, firstWatch.read(bot)];
-  const born = Math.min(...signs.map((time) => time ?? now));
-  const outages = [...recorded, ...silences(bot, cycles, [...pauses, ...recorded], { from: born, to: now })];
+  const earliestTimes = [cycles[0]?.at, recorded[0]?.from, installation.read(bot)?.at, firstWatch.read(bot)];
+  const createdAt = Math.min(...earliestTimes.map((time) => time ?? now));
+  const outages = [
+    ...recorded,
+    ...unrecordedOutages(bot, cycles, [...pauses, ...recorded], { from: createdAt, to: now }),
+  ];
 
   const within = ({ at }: { at: number }) => at >= from && at <= to;
   const touches = (span: Span) => span.from <= to && (span.to > from || span.from >= from);
   return {
     cycles: cycles.filter(within),
     outages: outages.filter(touches).sort(byStart),
-    nudges: reachingBack(nudgeLog.backwards(bot), from).filter(within),
+    nudges: takeBackTo(nudgeLog.backwards(bot), from).filter(within),
     pauses: pauses.filter(touches),
-    since: Math.min(Math.max(from, born), to),
+    since: Math.min(Math.max(from, createdAt), to),
   };
 }
 
-function reachingBack<T extends { at: number }>(newestFirst: Iterable<T>, from: number): T[] {
+function takeBackTo<T extends { at: number }>(newestFirst: Iterable<T>, from: number): T[] {
   const entries: T[] = [];
   let older = 0;
   for (const entry of newestFirst) {
     entries.push(entry);
     older = entry.at < from ? older + 1 : 0;
-    if (older >= OVERRUN) break;
+    if (older >= EXTRA_LINES) break;
   }
   return entries.reverse().sort((a, b) => a.at - b.at);
 }
@@ -81,8 +84,8 @@ function readPauses(bot: Bot, now: number): PastPause[] {
 }
 
 function recordedOutages(bot: Bot, cycles: readonly LoggedCycle[], now: number): PastOutage[] {
-  // An old bot's records lie among its cycles, at most two to each.
-  return readOutages(bot, 3 * (cycles.length + OVERRUN))
+  // An old bot has its outages in the cycle log, at most two lines for each cycle.
+  return readOutages(bot, 3 * (cycles.length + EXTRA_LINES))
     .map(({ kind, note, started, ended }) => {
       const end = ended ?? cycles.find((cycle) => cycle.at > started && endsOutage(cycle))?.at;
       return { kind, note, from: started, to: Math.min(end ?? now, now), open: end === undefined };
@@ -90,13 +93,18 @@ function recordedOutages(bot: Bot, cycles: readonly LoggedCycle[], now: number):
     .filter(({ from, to }) => from <= to);
 }
 
-/** The gaps that the watchdog would have called outages, had it been there to see them. */
-function silences(bot: Bot, cycles: readonly LoggedCycle[], explained: readonly Span[], life: Span): PastOutage[] {
+/** Gaps in the cycle log that are longer than the watchdog's limit, and that no pause or outage explains. */
+function unrecordedOutages(
+  bot: Bot,
+  cycles: readonly LoggedCycle[],
+  explained: readonly Span[],
+  lifetime: Span,
+): PastOutage[] {
   const limit = bot.settings.liveness.watchdog_minutes * MINUTE;
-  const extended = (readLock(bot)?.progress?.extendedUntil ?? 0) > life.to;
+  const extended = (readLock(bot)?.progress?.extendedUntil ?? 0) > lifetime.to;
   return [undefined, ...cycles].flatMap((last, index) => {
     const next = cycles[index];
-    const gap = { from: last?.at ?? life.from, to: next?.at ?? life.to };
+    const gap = { from: last?.at ?? lifetime.from, to: next?.at ?? lifetime.to };
     const working = next ? next.outcome === "finished" : extended;
     if (working || gap.to - gap.from <= limit) return [];
     return without(gap, explained)
@@ -107,7 +115,7 @@ function silences(bot: Bot, cycles: readonly LoggedCycle[], explained: readonly 
         // The sleep that the loop announced was no outage.
         from: last?.due !== undefined && last.due < to ? Math.max(from, last.due) : from,
         to,
-        open: !next && to === life.to,
+        open: !next && to === lifetime.to,
       }));
   });
 }

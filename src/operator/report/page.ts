@@ -8,13 +8,13 @@ import {
   causeName,
   caveats,
   dayName,
+  daysSinceStart,
   figures,
-  livedDays,
   moment,
-  oddLength,
   ongoing,
   percent,
   periodOf,
+  unusualLength,
 } from "./words.ts";
 
 /** One page that loads nothing and runs nothing. */
@@ -61,7 +61,7 @@ function timeline(report: Report): Markup {
   ]}</ul></div>
 <table class="days">
 <thead><tr><th>Day</th><th><div class="hours">${hours}</div></th><th>Available</th><th class="wide">Down</th><th class="wide">Cycles</th></tr></thead>
-<tbody>${livedDays(report)
+<tbody>${daysSinceStart(report)
     .reverse()
     .map((day) => dayRow(day, report))}
 </tbody>
@@ -83,7 +83,7 @@ function dayRow(day: Day, report: Report): Markup {
       ({ at, kind }) =>
         html`<i class="${kind}" style="left:${place(at)}" title="${kind}, ${moment(at, timezone)}"></i>`,
     );
-  const odd = oddLength(day);
+  const odd = unusualLength(day);
   return html`
 <tr class="${day.down > 0 ? "troubled" : "calm"}"><th scope="row">${dayName(day.from, timezone)}${
     odd && html` <small title="The clocks changed">${odd}</small>`

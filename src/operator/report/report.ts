@@ -82,7 +82,7 @@ function tally(stretches: readonly Stretch[], { cycles, nudges }: Pick<History, 
   const sent = (kind: LoggedNudge["kind"]) => nudges.filter((nudge) => nudge.kind === kind).length;
   const [up, down] = [time("up"), time("down")];
   return {
-    // Time that passed with no cycle and no outage yet says nothing either way.
+    // With no cycle and no outage yet, the availability is unknown.
     availability: down > 0 || (up > 0 && cycles.length > 0) ? up / (up + down) : null,
     up,
     down,

@@ -34,7 +34,7 @@ export function moment(time: number, zone: string): string {
 }
 
 /** `23 h` for a day on which the clocks changed, and otherwise nothing. */
-export function oddLength({ from, to }: Day): string {
+export function unusualLength({ from, to }: Day): string {
   return to - from === DAY ? "" : `${(to - from) / HOUR} h`;
 }
 
@@ -93,6 +93,6 @@ export function figures({ total, outages, recovery }: Report): Figure[] {
 }
 
 /** The days from the bot's first. */
-export function livedDays({ days, since, to }: Report): Day[] {
+export function daysSinceStart({ days, since, to }: Report): Day[] {
   return days.filter((day) => since < Math.min(day.to, to));
 }

@@ -19,8 +19,8 @@ export interface Concern {
 const LEVELS = ["problem", "doubt", "warning"];
 
 /** Everything that is wrong or unknown, the gravest first. */
-export function concernsOf(seen: StatusFacts): Concern[] {
-  const all = [findings, loop, agent, supervision, channels].flatMap((judge) => [...judge(seen)]);
+export function concernsOf(observed: StatusFacts): Concern[] {
+  const all = [findings, loop, agent, supervision, channels].flatMap((judge) => [...judge(observed)]);
   return all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
 }
 
@@ -29,12 +29,12 @@ const concern =
   (cause: string, title: string, detail: string, advice: string): Concern => ({ level, cause, title, detail, advice });
 const [problem, doubt, warning] = [concern("problem"), concern("doubt"), concern("warning")];
 
-/** What the watchdog still has patience with is a warning, so that the verdict raises no alarm that it would not. */
+/** A finding that the watchdog would not report yet is only a warning, so that `status` agrees with it. */
 function* findings({ decision }: StatusFacts): Generator<Concern> {
   const { open } = decision.alerts;
   for (const { key, cause, title, detail, advice, tried } of decision.findings) {
-    const grave = key === LOOP || key === "settings" || open.some((incident) => incident.key === key);
-    yield (grave ? problem : warning)(cause, title, key === "settings" ? `${detail}; ${tried}` : detail, advice);
+    const isProblem = key === LOOP || key === "settings" || open.some((incident) => incident.key === key);
+    yield (isProblem ? problem : warning)(cause, title, key === "settings" ? `${detail}; ${tried}` : detail, advice);
   }
   for (const { key, cause, title, detail } of open) {
     if (decision.findings.some((finding) => finding.key === key)) continue;
@@ -42,9 +42,9 @@ function* findings({ decision }: StatusFacts): Generator<Concern> {
   }
 }
 
-function* loop(seen: StatusFacts): Generator<Concern> {
-  const { facts, timeline, now } = seen;
-  if (timeline.paused || timeline.lock.state === "held" || isStopKnown(seen)) return;
+function* loop(observed: StatusFacts): Generator<Concern> {
+  const { facts, timeline, now } = observed;
+  if (timeline.paused || timeline.lock.state === "held" || isStopKnown(observed)) return;
   if (!facts.last) {
     const absent = facts.agent?.state === "gone" || facts.agent?.state === "down";
     const advice = absent
@@ -62,10 +62,10 @@ function* loop(seen: StatusFacts): Generator<Concern> {
   }
 }
 
-/** The watchdog looks at the agent only once the loop is late. By then a missing one has cost a cycle. */
-function* agent(seen: StatusFacts): Generator<Concern> {
-  const { agent: sighting, agentAlive, command } = seen.facts;
-  if (!sighting || seen.timeline.paused || seen.decision.findings.some(({ key }) => key === LOOP)) return;
+/** The watchdog looks at the agent only once the loop is late, so a missing agent is reported here before that. */
+function* agent(observed: StatusFacts): Generator<Concern> {
+  const { agent: sighting, agentAlive, command } = observed.facts;
+  if (!sighting || observed.timeline.paused || observed.decision.findings.some(({ key }) => key === LOOP)) return;
   const { state, detail } = sighting;
   const look = "Open the agent's terminal and see what it shows.";
   if (state === "gone" || state === "down") {
@@ -78,7 +78,7 @@ function* agent(seen: StatusFacts): Generator<Concern> {
   if (state === "dialog" || state === "draft") yield warning(state, "the agent cannot be prompted", detail, look);
 }
 
-function* supervision({ units, facts, health, timeline, watchdogRan, now }: StatusFacts): Generator<Concern> {
+function* supervision({ units, facts, health, timeline, watchdogRanAt, now }: StatusFacts): Generator<Concern> {
   if (units.state === "absent") {
     const advice = `Run: ${facts.command} infra install`;
     yield problem("not-installed", "nothing watches the loop", "its systemd units are not installed", advice);
@@ -99,10 +99,10 @@ function* supervision({ units, facts, health, timeline, watchdogRan, now }: Stat
 
   // One whole run may be missed: an install or a boot starts the timer's count again.
   const limit = 2 * facts.settings.liveness.interval_minutes * MINUTE + timeline.grace;
-  if (watchdogRan === undefined) {
+  if (watchdogRanAt === undefined) {
     yield problem("watchdog-silent", "the watchdog has not run yet", "no run has been recorded", inspect);
-  } else if (Math.abs(now - watchdogRan) > limit) {
-    const when = watchdogRan > now ? "is dated in the future" : `was ${duration(now - watchdogRan)} ago`;
+  } else if (Math.abs(now - watchdogRanAt) > limit) {
+    const when = watchdogRanAt > now ? "is dated in the future" : `was ${duration(now - watchdogRanAt)} ago`;
     yield problem("watchdog-silent", "the watchdog is not running", `its last run ${when}`, inspect);
   }
 }

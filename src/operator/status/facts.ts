@@ -1,6 +1,7 @@
 import { hasReachedAnyone, sendable, settle } from "../../alerts/outbox.ts";
 import { alerts, type Message } from "../../alerts/store.ts";
 import type { InfraStatus } from "../../infra/installed/status.ts";
+import { infraStatus } from "../../infra/installed/status.ts";
 import { type Timeline, timelineOf } from "../../liveness/deadlines.ts";
 import type { Facts, Health } from "../../liveness/facts.ts";
 import { observe } from "../../liveness/observe.ts";
@@ -13,7 +14,7 @@ import { messageOf } from "../../system/fault.ts";
 
 export type Units = { state: "absent" } | { state: "unknown"; why: string } | ({ state: "known" } & InfraStatus);
 
-/** What the watchdog would see and decide now, and what it cannot see of itself. */
+/** What the watchdog would see and decide now, with the state of the units and the watchdog's own last run. */
 export interface StatusFacts {
   now: number;
   facts: Facts;
@@ -25,7 +26,7 @@ export interface StatusFacts {
   /** Those of them that have reached nobody, and should have. */
   stuck: Message[];
   units: Units;
-  watchdogRan?: number;
+  watchdogRanAt?: number;
 }
 
 export async function gatherStatusFacts(bot: Bot): Promise<StatusFacts> {
@@ -47,14 +48,14 @@ export async function gatherStatusFacts(bot: Bot): Promise<StatusFacts> {
     outbox: waiting.outbox,
     stuck: sendable(waiting, timeline.paused).filter((message) => !hasReachedAnyone(message) && isLate(message)),
     units,
-    watchdogRan: lastWatchdogRun(bot),
+    watchdogRanAt: lastWatchdogRun(bot),
   };
 }
 
 async function readUnits(bot: Bot): Promise<Units> {
   if (!installation.read(bot)) return { state: "absent" };
   try {
-    return { state: "known", ...(await import("../../infra/installed/status.ts")).infraStatus(bot) };
+    return { state: "known", ...infraStatus(bot) };
   } catch (error) {
     return { state: "unknown", why: messageOf(error) };
   }

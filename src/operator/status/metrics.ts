@@ -1,19 +1,19 @@
 import { SECOND } from "../../system/time.ts";
 import type { Details, Status } from "./status.ts";
-import { isWell } from "./well.ts";
+import { isWell } from "./status.ts";
 
 type Sample = [value: number, labels?: Record<string, string>];
 
 interface Gauge {
   name: string;
   help: string;
-  /** What is not known has no sample, since any number would be a claim. */
+  /** An unknown value has no sample, since 0 would read as a measurement. */
   samples: (status: Status) => Sample[];
 }
 
 /** The bots in Prometheus's text format, with no timestamps, which the textfile collector refuses. */
 export function renderMetrics(statuses: readonly Status[]): string {
-  // A repeated series would cost the whole scrape. Where a moved checkout left units behind, the readable one speaks.
+  // A repeated series fails the whole scrape. Of two bots with one name, as after a move, the readable one is kept.
   const readableLast = [...statuses].sort((a, b) => Number(a.details !== null) - Number(b.details !== null));
   const bots = [...new Map(readableLast.map((status) => [status.name, status])).values()];
   return GAUGES.flatMap(({ name, help, samples }) => {

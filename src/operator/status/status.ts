@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { hasReachedAnyone } from "../../alerts/outbox.ts";
+import { installedBots } from "../../infra/installed/files.ts";
 import type { State } from "../../infra/installed/status.ts";
 import { findCycle, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
 import type { AgentState } from "../../runtime/runtime.ts";
@@ -47,22 +48,21 @@ export interface Details {
 /** How a bot stands. It changes nothing. */
 export async function readStatus(given: Bot): Promise<Status> {
   const bot = { ...given, readOnly: true };
-  const seen = await gatherStatusFacts(bot);
-  const concerns = concernsOf(seen);
-  const verdict = seen.timeline.paused ? "paused" : verdictOf(concerns);
+  const observed = await gatherStatusFacts(bot);
+  const concerns = concernsOf(observed);
+  const verdict = observed.timeline.paused ? "paused" : verdictOf(concerns);
   return {
     name: bot.settings.name,
     root: bot.root,
-    at: stamp(seen.now),
+    at: stamp(observed.now),
     verdict,
     concerns,
-    details: detailsOf(bot, seen),
+    details: detailsOf(bot, observed),
   };
 }
 
 /** Every bot that has units for this user. One that cannot be read is listed as that. */
 export async function readAllStatuses(now: Clock): Promise<Status[]> {
-  const { installedBots } = await import("../../infra/installed/files.ts");
   const statuses: Status[] = [];
   // One at a time: a bot's calls to git and systemctl block, and would use up another's time limit for its runtime.
   for (const { name, root } of installedBots()) {
@@ -88,8 +88,8 @@ function verdictOf(concerns: readonly Concern[]): Verdict {
   return concerns.some(({ level }) => level === "doubt") ? "unknown" : "healthy";
 }
 
-function detailsOf(bot: Bot, seen: StatusFacts): Details {
-  const { facts, timeline, decision, units } = seen;
+function detailsOf(bot: Bot, observed: StatusFacts): Details {
+  const { facts, timeline, decision, units } = observed;
   const { pause, wakes, agent } = facts;
   const last = findCycle(bot);
   const stored = (time: number | null | undefined) => (typeof time === "number" ? stamp(time) : null);
@@ -104,8 +104,11 @@ function detailsOf(bot: Bot, seen: StatusFacts): Details {
     incidents: decision.alerts.open
       .filter((incident) => !decision.opened.includes(incident))
       .map(({ id, title, cause, since, told }) => ({ id, title, cause, since: stamp(since), told })),
-    messages: { undelivered: seen.outbox.filter((each) => !hasReachedAnyone(each)).length, stuck: seen.stuck.length },
-    channels: seen.health.channels,
+    messages: {
+      undelivered: observed.outbox.filter((each) => !hasReachedAnyone(each)).length,
+      stuck: observed.stuck.length,
+    },
+    channels: observed.health.channels,
     wakes: {
       waiting: isWaiting(wakes) ? wakes.asked - Math.max(wakes.checked, wakes.delivered) : 0,
       reasons: wakes.reasons.filter(({ number }) => number > wakes.delivered).map(({ text }) => text),
@@ -114,8 +117,8 @@ function detailsOf(bot: Bot, seen: StatusFacts): Details {
       units.state === "known"
         ? { state: "known", current: units.units.filter(isCurrent).length, total: units.units.length }
         : { state: units.state },
-    monitors: scriptsAt(bot.root, "monitor").map(({ name }) => ({ name, state: monitorState(name, seen) })),
-    watchdogRan: stored(seen.watchdogRan),
+    monitors: scriptsAt(bot.root, "monitor").map(({ name }) => ({ name, state: monitorState(name, observed) })),
+    watchdogRan: stored(observed.watchdogRanAt),
   };
 }
 
@@ -132,4 +135,9 @@ function monitorState(file: string, { units, facts }: StatusFacts): State | "unk
   const stem = `opsbot-${facts.settings.name}-${span === undefined ? "monitor" : "probe"}-${name}`;
   const own = units.units.filter((unit) => [`${stem}.service`, `${stem}.timer`].includes(unit.name));
   return (own.find((unit) => !isCurrent(unit)) ?? own[0])?.state ?? "missing";
+}
+
+/** Whether the operator can leave the bot alone. */
+export function isWell({ verdict }: Status): boolean {
+  return verdict === "healthy" || verdict === "paused";
 }

@@ -27,7 +27,7 @@ export function targetsOf({ root }: Repo, scope: Target["scope"]): Target[] {
 
 /** Rewrites what a hook file has of ours, the monitors' entries too. It adds nothing to a file that has none. */
 export function refreshHookFile(target: Target, settings: Settings, dryRun: boolean): HookFileChange {
-  return changing(target, (members) => {
+  return describeChange(target, (members) => {
     const loop = members.includes(LOOP) ? installHooks(target, { dryRun, settings }) : undefined;
     const { changes, problems } = loop ?? setSlots(target, LOOP, [], dryRun);
     const skill = loop?.skill.state === "stale" || loop?.skill.state === "missing";
@@ -37,7 +37,7 @@ export function refreshHookFile(target: Target, settings: Settings, dryRun: bool
 
 /** Takes all that is ours out of a hook file, the monitors' entries too. */
 export function clearHookFile(target: Target, settings: Settings | undefined, dryRun: boolean): HookFileChange {
-  return changing(target, (members) => {
+  return describeChange(target, (members) => {
     for (const member of new Set(members)) setSlots(target, member, [], dryRun);
     const loop = uninstallHooks(target, { dryRun, settings });
     const skill = loop.skill.state === "stale" || loop.skill.state === "current";
@@ -45,7 +45,7 @@ export function clearHookFile(target: Target, settings: Settings | undefined, dr
   });
 }
 
-interface Done {
+interface Edits {
   loop: HookOutcome | undefined;
   problems: string[];
   hooks: boolean;
@@ -53,8 +53,8 @@ interface Done {
   line: boolean;
 }
 
-/** A file that cannot be used is a problem of its own, and holds up no other. */
-function changing(target: Target, act: (members: string[]) => Done): HookFileChange {
+/** A file that cannot be used is listed as a problem, so that the other files are still changed. */
+function describeChange(target: Target, act: (members: string[]) => Edits): HookFileChange {
   const [{ client }, file] = [target, hookFilePath(target)];
   try {
     const { loop, problems, hooks, skill, line } = act(membersIn(readHookFile(file).text));

@@ -20,7 +20,7 @@ import { MINUTE } from "../../system/time.ts";
 import { clearHookFile, type HookFileChange, targetsOf } from "./hook-files.ts";
 import { hasUnits } from "./units.ts";
 
-export interface Uninstalled {
+export interface UninstallResult {
   agent: Stopped;
   /** Null where there were none. */
   units: Outcome | null;
@@ -29,10 +29,10 @@ export interface Uninstalled {
 }
 
 /** Ends all that runs for the bot, and takes its hooks out. It deletes none of its data. */
-export async function uninstall(repo: Repo): Promise<Uninstalled> {
+export async function uninstall(repo: Repo): Promise<UninstallResult> {
   const bot = await openBotOrLastGood(repo).catch(() => undefined);
   const installed = hasUnits(repo);
-  // This throws where systemd cannot be reached. Its units would start a stopped agent again.
+  // This throws if systemd cannot be reached, because the remaining units would restart the agent.
   if (installed && !repo.readOnly) managerUnitFolder();
 
   // The agent goes first, since the record of the units says where its server is. No nudge can restart it meanwhile.
@@ -48,7 +48,7 @@ async function stopAgent(bot: Bot | undefined): Promise<Stopped> {
   return (await runtimeFor(bot)).stop();
 }
 
-function dataOf(repo: Repo, bot: Bot | undefined, hooks: HookFileChange[]): Uninstalled["kept"] {
+function dataOf(repo: Repo, bot: Bot | undefined, hooks: HookFileChange[]): UninstallResult["kept"] {
   const shared = targetsOf(repo, "global").filter(hasOurHooks);
   return [
     { path: join(repo.root, SETTINGS_FILE), what: "its settings" },

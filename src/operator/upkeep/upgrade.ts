@@ -3,14 +3,14 @@ import type { Bot } from "../../state/bot/open.ts";
 import { type HookFileChange, refreshHookFile, targetsOf } from "./hook-files.ts";
 import { hasUnits } from "./units.ts";
 
-export interface Upgraded {
+export interface UpgradeResult {
   /** Null for a bot that has no units, and gets none. */
   units: Outcome | null;
   hooks: HookFileChange[];
 }
 
 /** Brings all that the bot has installed up to this copy of the package, and to its settings. The agent runs on. */
-export async function upgrade(bot: Bot): Promise<Upgraded> {
+export async function upgrade(bot: Bot): Promise<UpgradeResult> {
   // The units go first, because a refusal there leaves everything as it was.
   const units = hasUnits(bot) ? await install(bot) : null;
   const targets = [...targetsOf(bot, "project"), ...targetsOf(bot, "global")];

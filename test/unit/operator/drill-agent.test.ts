@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { storedFacts } from "../../../src/liveness/observe.ts";
 import { drillAgent } from "../../../src/operator/drill/agent.ts";
-import { whereStopped } from "../../../src/operator/drill/stopped.ts";
+import { itemProgress } from "../../../src/operator/drill/progress.ts";
 import { openBot } from "../../../src/state/bot/open.ts";
 import { DRILL_INPUT, openItems } from "../../../src/state/items.ts";
 import { findRepo } from "../../../src/system/git/repo.ts";
@@ -25,7 +25,7 @@ test("a drill says how far its item came, and waits only for what can pass by it
   ] as const;
   for (const [state, facts, shown, expected] of cases) {
     const all = { ...stored, ...facts, agent: { state, detail: state } };
-    const { detail, fix, waiting } = whereStopped(all, shown, START);
+    const { detail, fix, waiting } = itemProgress(all, shown, START);
     expect([detail, fix.split(" ").at(-1), waiting ? "waiting" : "stuck"].join(" · ")).toMatch(expected);
   }
 });

@@ -18,7 +18,7 @@ const COPIED = [
   "TasksMax",
 ];
 
-export interface Surroundings {
+export interface UnitEnvironment {
   /** The unit's `Environment=` as an environment file, since a drop-in may hold what must stay out of argv. */
   variables: string;
   /** `Name=value`, for `systemd-run --property`. */
@@ -26,7 +26,7 @@ export interface Surroundings {
 }
 
 /** What systemd gives a unit's process, with its drop-ins applied. Undefined if it has no such unit. */
-export function surroundingsOf(unit: string): Surroundings | undefined {
+export function unitEnvironment(unit: string): UnitEnvironment | undefined {
   const shown = systemctl(["show", `--property=LoadState,Environment,EnvironmentFiles,${COPIED.join(",")}`, unit]);
   if (!shown.ok) throw new Fault("unusable", `Cannot ask systemd about ${unit}: ${shown.error}`);
   const values = (key: string) =>

@@ -2,7 +2,7 @@ import { timelineOf } from "../../liveness/deadlines.ts";
 import type { Facts } from "../../liveness/facts.ts";
 import { decideNudge } from "../../liveness/nudge/decide.ts";
 
-export interface Place {
+export interface ItemProgress {
   /** How far the item has come, and what holds it there. */
   detail: string;
   fix: string;
@@ -11,7 +11,7 @@ export interface Place {
 }
 
 /** Where a drill's item stands. `shown` is whether a cycle has put it before the agent. */
-export function whereStopped(facts: Facts, shown: boolean, now: number): Place {
+export function itemProgress(facts: Facts, shown: boolean, now: number): ItemProgress {
   const { agent, command, session } = facts;
   const { failure, lock, prompts } = timelineOf(facts, now);
   const prompted = prompts.length > 0;
@@ -49,5 +49,5 @@ export function whereStopped(facts: Facts, shown: boolean, now: number): Place {
   if (session?.turn?.state === "background") return waiting("it has work running in the background");
   if (shown || prompted) return stuck("its turn is over");
   if (hold?.reason === "draft") return stuck(hold.detail);
-  return hold ? waiting(hold.detail, "status") : waiting("the nudge's unit has not acted", "logs");
+  return hold ? waiting(hold.detail, "status") : waiting("the nudge's unit has not acted", "journal");
 }

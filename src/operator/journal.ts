@@ -10,12 +10,12 @@ import { journalIdentifier } from "../system/systemd/journal.ts";
 import { managerEnvironment } from "../system/systemd/systemctl.ts";
 import { linesOf, oneLine, printable } from "../system/text.ts";
 
-export interface Wanted {
+export interface JournalQuery {
   lines: number;
   follow: boolean;
 }
 
-export interface Entry {
+export interface JournalEntry {
   at: number;
   /** The unit without the bot's prefix, such as `probe-disk`, or `systemd` for what the manager says of one. */
   source: string;
@@ -33,7 +33,7 @@ const recordSchema = z.object({
 });
 
 /** The journal of this bot's units, oldest first. */
-export async function* journalOf(bot: Bot, { lines, follow }: Wanted): AsyncGenerator<Entry> {
+export async function* journalOf(bot: Bot, { lines, follow }: JournalQuery): AsyncGenerator<JournalEntry> {
   const prefix = `opsbot-${bot.settings.name}-`;
   const options = ["--output=json", "--all", "--quiet", `--lines=${Math.min(lines, 2 ** 31 - 1)}`];
   const args = [...options, ...(follow ? ["--follow"] : []), ...matchesFor(identifiersOf(bot, prefix))];
