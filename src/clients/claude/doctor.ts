@@ -17,7 +17,7 @@ function trustAnswer({ variables, folders, visit }: ExaminedAgent): Answer {
     : no("Claude Code does not trust the folder yet, and will stop to ask you", visit);
 }
 
-function allowAnswer({ bot, args, variables, program, rulesFault }: ExaminedAgent): Answer {
+export function allowAnswer({ bot, args, variables, program, rulesFault }: ExaminedAgent): Answer {
   // What one item takes, as the skill and the digest spell it.
   const needed = [
     ...["cycle begin", "items done KEY", "escalate"].map((words) => `${program} ${words}`),

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { installHooks, uninstallHooks } from "../../../../src/agent/hook-files/install.ts";
+import { programInSkill } from "../../../../src/agent/hook-files/skill.ts";
 import { hookStatus } from "../../../../src/agent/hook-files/status.ts";
 import { coversCommand } from "../../../../src/clients/claude/config.ts";
 import { allowAnswer } from "../../../../src/clients/claude/doctor.ts";
@@ -95,7 +96,16 @@ test.each([
 ])("doctor, on a user's own permissions %j and arguments %j, says %s", async (permissions, args, verdict) => {
   const { bot, opened } = await setUp({});
   bot.write(".claude/settings.local.json", JSON.stringify({ permissions }));
-  expect(allowAnswer({ bot: opened, args, variables: { CLAUDE_CONFIG_DIR: bot.env.HOME } }).verdict).toBe(verdict);
+  const program = programInSkill({ scope: "project", root: opened.root });
+  expect(
+    allowAnswer({
+      bot: opened,
+      program,
+      rulesFault: () => undefined,
+      args,
+      variables: { CLAUDE_CONFIG_DIR: bot.env.HOME },
+    }).verdict,
+  ).toBe(verdict);
 });
 
 test.each([
