@@ -1,6 +1,7 @@
 // What a command is. It loads nothing, so a monitor can declare its commands without slowing any other.
+
 import type { Bot } from "./state/bot/open.ts";
-import type { Repo } from "./system/git/repo.ts";
+import type { MonitorSchemas, Repo } from "./system/git/repo.ts";
 import type { Clock } from "./system/time.ts";
 
 /** The launcher turns `denied` into the 2 that stops a client, and the 2 of a hook that failed into 1. */
@@ -39,6 +40,7 @@ export interface Call<F extends Flags = Flags> {
   /** The folder that the command was aimed at. */
   folder: string;
   now: Clock;
+  monitorSchemas: MonitorSchemas;
   repo: () => Promise<Repo>;
   /** The bot with its settings at HEAD. */
   bot: () => Promise<Bot>;

@@ -1,25 +1,23 @@
 import { resolve } from "node:path";
 import { OPTIONS } from "../../monitors/options.ts";
 import type { Call } from "../command.ts";
-import { registerOptionSchemas } from "../settings/monitor-options.ts";
 import { openBot, openBotOrLastGood } from "../state/bot/open.ts";
 import { migrateLogs } from "../state/store/migrate.ts";
 import { findRepo } from "../system/git/repo.ts";
 import type { Clock } from "../system/time.ts";
 import type { Parsed } from "./parse.ts";
 
-registerOptionSchemas(OPTIONS);
-
 /** What a command is given. The repository and its settings are read only if it asks for them. */
 export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: Clock): Call {
   const folder = resolve(String(flags.directory ?? (process.env.OPSBOT_ROOT || ".")));
-  const options = { now, readOnly: flags["dry-run"] === true };
+  const options = { now, readOnly: flags["dry-run"] === true, monitorSchemas: OPTIONS };
   return {
     args,
     flags: flags as Call["flags"],
     json: flags.json === true,
     folder,
     now,
+    monitorSchemas: OPTIONS,
     async repo() {
       const repo = findRepo(folder, options);
       await migrateLogs(repo);

@@ -6,7 +6,7 @@ import { parseHookInput } from "../agent/hooks/input.ts";
 import type { HookEntry } from "../agent/hooks/run.ts";
 import { hookOf, runHandlers } from "../agent/hooks/run.ts";
 import { callerHasNoTerminal } from "../clients/session.ts";
-import type { Reply } from "../command.ts";
+import type { Call, Reply } from "../command.ts";
 import { CLIENT_NAMES } from "../settings/names.ts";
 import { readOfferedInput } from "../system/process/offered-input.ts";
 import { SECOND } from "../system/time.ts";
@@ -18,7 +18,7 @@ export const HOOK_FLAGS = {
   with: { value: "NAMES", help: "whom this hook serves: loop (the default) and monitors, joined by commas" },
 } as const;
 
-type HookCall = { flags: HookEntry };
+type HookCall = Pick<Call, "monitorSchemas"> & { flags: HookEntry };
 
 const MAX_INPUT = 16 << 20;
 
@@ -36,11 +36,12 @@ export async function answerInput(call: HookCall, event?: string): Promise<Reply
   return { text: "", json: {}, warnings: call.flags.global ? [] : [warning] };
 }
 
-export async function hookReply({ flags }: HookCall, hook: Hook): Promise<Reply> {
+export async function hookReply({ flags, monitorSchemas }: HookCall, hook: Hook): Promise<Reply> {
   const starting = hook.input.hook_event_name === "SessionStart";
   // With no client named, a person ran `cold-start`, which prints the pack as text.
   const plain = starting && !flags.client;
-  const { answer, faults } = await runHandlers(hook, flags, { handlers: monitorHandlers, sections: monitorSections });
+  const monitors = { schemas: monitorSchemas, handlers: monitorHandlers, sections: monitorSections };
+  const { answer, faults } = await runHandlers(hook, flags, monitors);
   const warnings = faults.map((fault) => `opsbot-core: ${fault}`);
   // A client takes both a denial and a wake from the stderr of a hook that exits 2.
   const urgent = answer.deny ?? answer.wake;

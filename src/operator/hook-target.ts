@@ -8,17 +8,17 @@ import { DEFAULT_CLIENT } from "../settings/names.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { openBot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
-import type { Repo } from "../system/git/repo.ts";
+import type { MonitorSchemas, Repo } from "../system/git/repo.ts";
 import { findRepo } from "../system/git/repo.ts";
 import { existingSettings } from "./init/settings.ts";
 
 /** The hook file that the flags mean, and the bot that it serves. `fault` says why there is no bot at HEAD. */
 export async function hookTarget(
   flags: Parameters<typeof targetFor>[1] & { client?: ClientName },
-  { folder, repo }: Pick<Call, "folder" | "repo">,
+  { folder, repo, monitorSchemas }: { folder: string; repo: () => Promise<Repo>; monitorSchemas: MonitorSchemas },
 ): Promise<{ target: Target; bot?: Bot; fault?: string }> {
   const open = async (how: (found: Repo) => Promise<Bot | undefined>) =>
-    how(findRepo(resolve(flags.dir ?? folder), { now: Date.now, readOnly: true }));
+    how(findRepo(resolve(flags.dir ?? folder), { now: Date.now, readOnly: true, monitorSchemas }));
   const { bot, fault } = await open(openBot).then(
     (committed) => ({ bot: committed, fault: undefined }),
     async (error) => ({ bot: await open(uncommittedBot).catch(() => undefined), fault: messageOf(error) }),

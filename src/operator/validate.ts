@@ -14,7 +14,8 @@ import { oneLine } from "../system/text.ts";
 
 /** Every fault and warning in the settings, as they are at HEAD or in the working tree. */
 export async function validateSettings(repo: Repo, atHead: boolean): Promise<{ faults: string[]; warnings: string[] }> {
-  const { settings, faults } = await parseSettings(atHead ? committedSettings(repo) : workingSettings(repo));
+  const text = atHead ? committedSettings(repo) : workingSettings(repo);
+  const { settings, faults } = await parseSettings(text, repo.monitorSchemas);
   return settings ? judge(repo, settings, atHead) : { faults, warnings: [] };
 }
 

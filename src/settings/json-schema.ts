@@ -1,17 +1,17 @@
 import * as z from "zod/mini";
+import type { MonitorSchemas } from "../system/git/repo.ts";
 import { DESCRIPTIONS } from "./descriptions.ts";
-import { optionSchemas } from "./monitor-options.ts";
 import { CADENCE_DEFAULTS, monitorSchema, settingsSchema } from "./schema.ts";
 
 type Node = z.core.JSONSchema.JSONSchema;
 
 /** The JSON Schema of `opsbot.json`, by which editors complete and check it. */
-export async function settingsJsonSchema(): Promise<Node> {
+export async function settingsJsonSchema(schemas: MonitorSchemas = {}): Promise<Node> {
   const convert = (schema: z.ZodMiniType) =>
     z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any" });
   const inner = (schema: z.ZodMiniType): Node => ({ ...convert(schema), $schema: undefined });
   const monitors: Record<string, Node> = {};
-  for (const [name, load] of Object.entries(optionSchemas() ?? {})) monitors[name] = inner(monitorSchema(await load()));
+  for (const [name, load] of Object.entries(schemas)) monitors[name] = inner(monitorSchema(await load()));
 
   const root: Node = {
     title: "opsbot.json",

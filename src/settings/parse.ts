@@ -1,9 +1,9 @@
 import { UNDECODED } from "../system/decode.ts";
+import type { MonitorSchemas } from "../system/git/repo.ts";
 import { isTooDeep, MAX_DEPTH, parseJson, stringsIn } from "../system/json.ts";
 import { oneLine } from "../system/text.ts";
 import { schemaFaults } from "./faults.ts";
 import { LATER_KEYS, LATER_VERSION } from "./later-version.ts";
-import { optionSchemas } from "./monitor-options.ts";
 import { CADENCE_DEFAULTS, monitorSchema, type Pace, type Settings, settingsSchema } from "./schema.ts";
 import { syntaxFaults } from "./syntax-faults.ts";
 
@@ -13,7 +13,7 @@ export const MAX_SETTINGS = 1 << 20;
 export const TOO_LARGE = "the file is larger than the limit of 1 MiB";
 
 /** Reads the text of `opsbot.json`. Each fault starts with its key path, or its line and column. */
-export async function parseSettings(text: string): Promise<Parsed> {
+export async function parseSettings(text: string, schemas?: MonitorSchemas): Promise<Parsed> {
   if (Buffer.byteLength(text) > MAX_SETTINGS) return { faults: [TOO_LARGE] };
   if (isTooDeep(text)) return { faults: [`the file nests deeper than the limit of ${MAX_DEPTH} levels`] };
   const json = parseJson(text);
@@ -27,7 +27,7 @@ export async function parseSettings(text: string): Promise<Parsed> {
     ...ambiguities(text),
     ...(result.success ? [] : schemaFaults(result.error.issues)),
     ...pacesOverCap(input),
-    ...(await monitorFaults(input)),
+    ...(await monitorFaults(input, schemas)),
   ];
   return result.success && faults.length === 0 ? { settings: result.data } : { faults: [...new Set(faults)] };
 }
@@ -70,12 +70,11 @@ function pacesOverCap(input: unknown): string[] {
   });
 }
 
-async function monitorFaults(input: unknown): Promise<string[]> {
-  const loaders = optionSchemas();
+async function monitorFaults(input: unknown, schemas?: MonitorSchemas): Promise<string[]> {
   const faults: string[] = [];
-  if (!loaders || !isObject(input) || !isObject(input.monitors)) return faults;
+  if (!schemas || !isObject(input) || !isObject(input.monitors)) return faults;
   for (const [name, options] of Object.entries(input.monitors)) {
-    const schema = monitorSchema(Object.hasOwn(loaders, name) ? await loaders[name]?.() : undefined);
+    const schema = monitorSchema(Object.hasOwn(schemas, name) ? await schemas[name]?.() : undefined);
     const { error } = schema.safeParse(options, { reportInput: true });
     if (error) faults.push(...schemaFaults(error.issues, schema, ["monitors", name]));
   }

@@ -4,6 +4,7 @@ import { CLIENTS } from "../../clients/index.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { type Bot, openBotOrLastGood, settingsCopyPath } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
+import type { MonitorSchemas, RepoOptions } from "../../system/git/repo.ts";
 import { checkoutAt, findRepo, type Repo } from "../../system/git/repo.ts";
 import type { Clock } from "../../system/time.ts";
 import { claimEvent, type Scope } from "./claims.ts";
@@ -49,13 +50,14 @@ export interface Dispatch {
   folder: string;
   scope: Scope;
   now: Clock;
+  monitorSchemas: MonitorSchemas;
   /** Whether the loop is a member of the entry, so that the event is to be recorded for it. */
   forLoop: boolean;
 }
 
 /** Runs the handlers in order and merges their answers. It never throws: a step that fails costs only its own part. */
 export async function dispatch(
-  { hook, folder, scope, now, forLoop }: Dispatch,
+  { hook, folder, scope, now, monitorSchemas, forLoop }: Dispatch,
   handlers: Record<"loop" | "monitors", readonly Handler[]>,
 ): Promise<{ answer: Answer; faults: string[] }> {
   const faults: string[] = [];
@@ -68,7 +70,7 @@ export async function dispatch(
     }
   };
 
-  const repo = repoAround(folder, now);
+  const repo = repoAround(folder, { now, readOnly: false, monitorSchemas });
   const bot = repo && (await attempt(() => botIn(repo)));
   const role = bot && (await attempt(() => roleOf(bot, hook)));
   const event: HookEvent = { ...hook, folder, scope, repo, bot, role };
@@ -90,9 +92,8 @@ export async function dispatch(
   return { answer, faults };
 }
 
-function repoAround(folder: string, now: Clock): Repo | undefined {
+function repoAround(folder: string, options: RepoOptions): Repo | undefined {
   try {
-    const options = { now, readOnly: false };
     return checkoutAt(folder, options) ?? findRepo(folder, options);
   } catch {
     return undefined;

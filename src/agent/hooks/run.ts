@@ -3,6 +3,7 @@ import { callingClient, callingProject, givesPid } from "../../clients/session.t
 import type { ClientName } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { caller } from "../../state/lock.ts";
+import type { MonitorSchemas } from "../../system/git/repo.ts";
 import type { Section } from "../reground/budget.ts";
 import { startSession } from "../reground/cold-start.ts";
 import { gateHandler } from "../reground/gate.ts";
@@ -22,6 +23,7 @@ export interface HookEntry {
 }
 
 interface MonitorParts {
+  schemas: MonitorSchemas;
   handlers(members: readonly string[]): Handler[];
   sections(bot: Bot): Promise<Section[]>;
 }
@@ -50,9 +52,9 @@ export async function runHandlers(hook: Hook, entry: HookEntry, monitors: Monito
     name === "SessionStart" ? startSession(event, !client, monitors.sections) : undefined;
   const members = entry.with?.split(",") ?? [LOOP];
   const other = { client: hook.client, scope: global ? "project" : "global", root: folder } as const;
-  const forLoop = name === "Stop" ? await recordsStop(members, other) : members.includes(LOOP);
+  const forLoop = name === "Stop" ? recordsStop(members, other) : members.includes(LOOP);
   return dispatch(
-    { hook, folder, scope: global ? "global" : "project", now: Date.now, forLoop },
+    { hook, folder, scope: global ? "global" : "project", now: Date.now, monitorSchemas: monitors.schemas, forLoop },
     { loop: [gateHandler, startHandler], monitors: monitors.handlers(members) },
   );
 }

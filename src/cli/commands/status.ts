@@ -34,8 +34,11 @@ export const commands = [
   }),
 ];
 
-async function everyBot({ now }: Pick<Call, "now">, prometheus: boolean): Promise<Reply> {
-  const statuses = await readAllStatuses(now);
+async function everyBot(
+  { now, monitorSchemas }: Pick<Call, "now" | "monitorSchemas">,
+  prometheus: boolean,
+): Promise<Reply> {
+  const statuses = await readAllStatuses(now, monitorSchemas);
   if (prometheus) return { text: renderMetrics(statuses), json: null };
   const text = listText(statuses) || `No bot is installed for this user. In a bot, run: ${programName()} infra install`;
   return { text, json: statuses, exit: statuses.length > 0 && statuses.every(isWell) ? "done" : "refused" };

@@ -25,7 +25,7 @@ export async function settingsAnswer(repo: Repo): Promise<Answer> {
       : no(`${SETTINGS_FILE} has been deleted`, gitLine(repo, "checkout", "HEAD", "--", SETTINGS_FILE));
   }
   const commit = commitLine(repo, [SETTINGS_FILE], "Change the settings");
-  const { settings, faults } = await parseSettings(working);
+  const { settings, faults } = await parseSettings(working, repo.monitorSchemas);
   if (!settings) return no(`${SETTINGS_FILE} is invalid: ${faults.join("; ")}`, `${editLine(path)} && ${commit}`);
   if (uncommitted(repo, [SETTINGS_FILE]).length > 0) {
     return no(`${SETTINGS_FILE} is not committed as it stands, and only HEAD counts`, commit);

@@ -45,7 +45,7 @@ export async function init(repo: Repo, choices: Choices, channel: Channel | unde
 
   const files = [
     put(SETTINGS_FILE, settingsText(choices)),
-    put("opsbot.schema.json", `${JSON.stringify(await settingsJsonSchema(), null, 2)}\n`),
+    put("opsbot.schema.json", `${JSON.stringify(await settingsJsonSchema(repo.monitorSchemas), null, 2)}\n`),
   ];
   const settings = await existingSettings(repo);
   if (!settings) throw new Error(`${SETTINGS_FILE} is a link that leads nowhere. Remove it, then run init again.`);

@@ -85,7 +85,7 @@ export async function existingSettings(repo: Repo): Promise<Settings | undefined
   const path = join(repo.root, SETTINGS_FILE);
   const text = readText(path);
   if (text === undefined) return undefined;
-  const { settings, faults } = await parseSettings(text);
+  const { settings, faults } = await parseSettings(text, repo.monitorSchemas);
   if (settings) return settings;
   throw new Fault("refused", [`${path} is invalid. Correct it, or move it away:`, ...faults].join("\n  "));
 }

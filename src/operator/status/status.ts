@@ -9,6 +9,7 @@ import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { describeLock, type LockState } from "../../state/lock.ts";
 import { isWaiting } from "../../state/wakes.ts";
 import { messageOf } from "../../system/fault.ts";
+import type { MonitorSchemas } from "../../system/git/repo.ts";
 import { findRepo } from "../../system/git/repo.ts";
 import { type Clock, stamp } from "../../system/time.ts";
 import { type Concern, concernsOf } from "./concerns.ts";
@@ -62,12 +63,12 @@ export async function readStatus(given: Bot): Promise<Status> {
 }
 
 /** Every bot that has units for this user. One that cannot be read is listed as that. */
-export async function readAllStatuses(now: Clock): Promise<Status[]> {
+export async function readAllStatuses(now: Clock, monitorSchemas: MonitorSchemas): Promise<Status[]> {
   const statuses: Status[] = [];
   // One at a time: a bot's calls to git and systemctl block, and would use up another's time limit for its runtime.
   for (const { name, root } of installedBots()) {
     try {
-      statuses.push(await readStatus(await openBotOrLastGood(findRepo(root, { now, readOnly: true }))));
+      statuses.push(await readStatus(await openBotOrLastGood(findRepo(root, { now, readOnly: true, monitorSchemas }))));
     } catch (error) {
       statuses.push(unreadableStatus({ name, root, now }, error));
     }

@@ -25,7 +25,7 @@ export function settingsCopyPath(repo: Repo): string {
 export async function openBot(repo: Repo): Promise<Bot> {
   await migrate(repo);
   const text = committedSettings(repo);
-  const { settings, faults } = await parseSettings(text);
+  const { settings, faults } = await parseSettings(text, repo.monitorSchemas);
   if (!settings) {
     const list = faults.map((fault) => `\n  ${fault}`).join("");
     throw new Fault("unusable", `${SETTINGS_FILE} at HEAD is invalid. Correct it and commit:${list}`);
@@ -48,7 +48,7 @@ export async function openBotOrLastGood(repo: Repo): Promise<Bot> {
     return await openBot(repo);
   } catch (error) {
     const copy = readText(settingsCopyPath(repo));
-    const last: Parsed | undefined = copy === undefined ? undefined : await parseSettings(copy);
+    const last: Parsed | undefined = copy === undefined ? undefined : await parseSettings(copy, repo.monitorSchemas);
     if (!last?.settings) throw error;
     return { ...repo, settings: last.settings, settingsFault: messageOf(error) };
   }

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type * as z from "zod/mini";
 import { Fault } from "../fault.ts";
 import type { Clock } from "../time.ts";
 import { git } from "./git.ts";
@@ -13,9 +14,14 @@ export interface Repo {
   now: Clock;
   /** Set for `--dry-run`: state files are left as they are. */
   readOnly: boolean;
+  /** What the options under `monitors` in the settings are checked against. Without it they go unchecked. */
+  monitorSchemas?: MonitorSchemas;
 }
 
-type RepoOptions = Pick<Repo, "now" | "readOnly">;
+/** Loads the schema of each monitor's options, by the monitor's name. */
+export type MonitorSchemas = Record<string, () => Promise<z.ZodMiniObject>>;
+
+export type RepoOptions = Pick<Repo, "now" | "readOnly" | "monitorSchemas">;
 
 export function findRepo(folder: string, options: RepoOptions): Repo {
   if (!existsSync(folder)) throw new Fault("unusable", `${folder} does not exist. Name the bot's folder with -C DIR.`);
@@ -49,6 +55,6 @@ export function readAtHead(repo: Repo, path: string): string | undefined {
   throw new Fault("unusable", `Cannot read ${path} at HEAD: ${result.error}. Check the repository with git status.`);
 }
 
-function repoAt(root: string, gitDir: string, { now, readOnly }: RepoOptions): Repo {
-  return { root, gitDir, stateDir: join(gitDir, "opsbot"), now, readOnly };
+function repoAt(root: string, gitDir: string, { now, readOnly, monitorSchemas }: RepoOptions): Repo {
+  return { root, gitDir, stateDir: join(gitDir, "opsbot"), now, readOnly, monitorSchemas };
 }

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import "../../../src/cli/call.ts";
+import { OPTIONS } from "../../../monitors/options.ts";
 import { synopsis } from "../../../src/cli/help.ts";
 import { settingsJsonSchema } from "../../../src/settings/json-schema.ts";
 import { packageRoot } from "../../support/bot.ts";
@@ -12,7 +12,7 @@ const page = (name) => join(packageRoot, "docs", name);
 const cell = (text) => text.replaceAll("|", "\\|");
 
 test("docs/reference/settings.md lists every key, each with a meaning", async () => {
-  const keys = leaves(await settingsJsonSchema(), "");
+  const keys = leaves(await settingsJsonSchema(OPTIONS), "");
   expect(keys.filter(({ description }) => !description).map(({ path }) => path)).toEqual([]);
   const rows = keys.map(
     ({ path, fallback, description }) => `| \`${path}\` | ${cell(fallback)} | ${cell(description)} |`,

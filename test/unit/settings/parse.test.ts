@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 // It registers the bundled monitors' options.
-import "../../../src/cli/call.ts";
+import { OPTIONS } from "../../../monitors/options.ts";
 import { parseSettings } from "../../../src/settings/parse.ts";
 import { settingsWarnings } from "../../../src/settings/warnings.ts";
 import { BASE_SETTINGS } from "../../support/bot.ts";
 
-const parse = (changes) => parseSettings(JSON.stringify({ ...BASE_SETTINGS, ...changes }));
+const parse = (changes) => parseSettings(JSON.stringify({ ...BASE_SETTINGS, ...changes }), OPTIONS);
 
 test("four keys are enough, and the defaults raise no warning", async () => {
   const { settings } = await parse({});
@@ -73,7 +73,7 @@ test.each([
   ["", "line 1, column 1"],
   ["[]", "the file: must be an object"],
 ])("%j is not settings", async (text, fault) => {
-  expect((await parseSettings(text)).faults).toEqual([expect.stringContaining(fault)]);
+  expect((await parseSettings(text, OPTIONS)).faults).toEqual([expect.stringContaining(fault)]);
 });
 
 test.each([
