@@ -1,10 +1,8 @@
 // What the commands that a client runs as hooks have in common: `cold-start`, `gate check` and `hook event`.
 
 import { hookOutput } from "../agent/hooks/dispatch.ts";
-import type { Hook, HookInput } from "../agent/hooks/input.ts";
-import { parseHookInput } from "../agent/hooks/input.ts";
-import type { HookEntry } from "../agent/hooks/run.ts";
-import { hookOf, runHandlers } from "../agent/hooks/run.ts";
+import { type Hook, type HookInput, parseHookInput } from "../agent/hooks/input.ts";
+import { type HookEntry, hookOf, runHandlers } from "../agent/hooks/run.ts";
 import { callerHasNoTerminal } from "../clients/session.ts";
 import type { Call, Reply } from "../command.ts";
 import { CLIENT_NAMES } from "../settings/names.ts";

@@ -5,8 +5,7 @@ import { codeOf, Fault, reportOf } from "../system/fault.ts";
 import { packageRoot } from "../system/package.ts";
 import { callFor } from "./call.ts";
 import { commandHelp, listHelp } from "./help.ts";
-import type { Table } from "./load.ts";
-import { loadGroups, loadRows } from "./load.ts";
+import { loadGroups, loadRows, type Table } from "./load.ts";
 import { print } from "./output.ts";
 import { type Parsed, parseCommandLine } from "./parse.ts";
 

@@ -1,5 +1,4 @@
-import type { ClientName } from "../settings/names.ts";
-import { RUNTIME_VARIABLES } from "../settings/names.ts";
+import { type ClientName, RUNTIME_VARIABLES } from "../settings/names.ts";
 import { Fault } from "../system/fault.ts";
 import { withoutRepository } from "../system/git/git.ts";
 import { type Ending, runChild } from "../system/process/child.ts";

@@ -1,7 +1,6 @@
 import { installedVariables, type Variables } from "../infra/variables.ts";
 import { clientIn } from "../settings/client.ts";
-import type { ClientName } from "../settings/names.ts";
-import { CLIENT_VARIABLES } from "../settings/names.ts";
+import { CLIENT_VARIABLES, type ClientName } from "../settings/names.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { CLIENTS } from "./index.ts";
 

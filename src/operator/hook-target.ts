@@ -1,15 +1,11 @@
 import { resolve } from "node:path";
-import type { Target } from "../agent/hook-files/target.ts";
-import { targetFor } from "../agent/hook-files/target.ts";
+import { type Target, targetFor } from "../agent/hook-files/target.ts";
 import type { Call } from "../command.ts";
 import { clientIn } from "../settings/client.ts";
-import type { ClientName } from "../settings/names.ts";
-import { DEFAULT_CLIENT } from "../settings/names.ts";
-import type { Bot } from "../state/bot/open.ts";
-import { openBot } from "../state/bot/open.ts";
+import { type ClientName, DEFAULT_CLIENT } from "../settings/names.ts";
+import { type Bot, openBot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
-import type { MonitorSchemas, Repo } from "../system/git/repo.ts";
-import { findRepo } from "../system/git/repo.ts";
+import { findRepo, type MonitorSchemas, type Repo } from "../system/git/repo.ts";
 import { existingSettings } from "./init/settings.ts";
 
 /** The hook file that the flags mean, and the bot that it serves. `fault` says why there is no bot at HEAD. */

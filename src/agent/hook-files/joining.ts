@@ -1,7 +1,6 @@
 import { relative } from "node:path";
 import { CLIENTS } from "../../clients/index.ts";
-import type { ClientName } from "../../settings/names.ts";
-import { CLIENT_NAMES, DEFAULT_CLIENT } from "../../settings/names.ts";
+import { CLIENT_NAMES, type ClientName, DEFAULT_CLIENT } from "../../settings/names.ts";
 import { LOOP } from "../hooks/input.ts";
 import type { Slot } from "./entries.ts";
 import { readHookFile } from "./file.ts";

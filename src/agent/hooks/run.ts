@@ -7,10 +7,8 @@ import type { MonitorSchemas } from "../../system/git/repo.ts";
 import type { Section } from "../reground/budget.ts";
 import { startSession } from "../reground/cold-start.ts";
 import { gateHandler } from "../reground/gate.ts";
-import type { Handler } from "./dispatch.ts";
-import { dispatch } from "./dispatch.ts";
-import type { Hook, HookInput } from "./input.ts";
-import { LOOP } from "./input.ts";
+import { dispatch, type Handler } from "./dispatch.ts";
+import { type Hook, type HookInput, LOOP } from "./input.ts";
 import { recordsStop } from "./stop-recorder.ts";
 
 /** The flags of the entry in a client's hook file that ran us. */

@@ -5,8 +5,7 @@ import type { Repo } from "../../system/git/repo.ts";
 import { duration, HOUR } from "../../system/time.ts";
 import { type Sent, sendNotice } from "./send.ts";
 import type { Notice, Variables } from "./service.ts";
-import type { Channel } from "./services.ts";
-import { SERVICES } from "./services.ts";
+import { type Channel, SERVICES } from "./services.ts";
 
 /** A wrong `Retry-After`, or a clock that stepped back, must not silence a channel for longer. */
 const LONGEST_HOLD = HOUR;

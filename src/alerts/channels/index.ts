@@ -5,8 +5,7 @@ import { readText } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { channelScript } from "./script.ts";
 import type { Secret } from "./service.ts";
-import type { Channel } from "./services.ts";
-import { SERVICES } from "./services.ts";
+import { type Channel, SERVICES } from "./services.ts";
 
 export { CHANNELS, type Channel } from "./services.ts";
 

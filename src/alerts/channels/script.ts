@@ -1,6 +1,5 @@
 import type { Secret } from "./service.ts";
-import type { Channel } from "./services.ts";
-import { SERVICES } from "./services.ts";
+import { type Channel, SERVICES } from "./services.ts";
 
 /**
  * A channel's script for `escalate.d/`. Its second half must work with neither Node nor this package, since the alarm

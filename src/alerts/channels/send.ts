@@ -6,8 +6,7 @@ import { duration, SECOND } from "../../system/time.ts";
 import { post } from "./post.ts";
 import { reasonIn, waitAskedIn } from "./reply.ts";
 import { type Answer, BadVariable, type Notice, type Request, type Service, type Variables } from "./service.ts";
-import type { Channel } from "./services.ts";
-import { SERVICES } from "./services.ts";
+import { type Channel, SERVICES } from "./services.ts";
 
 /** Well inside the 45 seconds after which the channel's script gives up on us. */
 const SEND_LIMIT = 25 * SECOND;

@@ -1,6 +1,5 @@
 import { isatty } from "node:tty";
-import type { Reply } from "../../command.ts";
-import { command } from "../../command.ts";
+import { command, type Reply } from "../../command.ts";
 import { visit } from "../../liveness/nudge/visit.ts";
 import { runningAgent } from "../../operator/agent.ts";
 import { RUNTIMES, runtimeFor } from "../../runtime/index.ts";

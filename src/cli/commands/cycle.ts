@@ -1,5 +1,4 @@
-import type { Reply } from "../../command.ts";
-import { command } from "../../command.ts";
+import { command, type Reply } from "../../command.ts";
 import type { Pushed } from "../../ledger/push.ts";
 import { beginCycle } from "../../loop/begin.ts";
 import type { CheckResult } from "../../loop/check-result.ts";

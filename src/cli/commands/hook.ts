@@ -1,5 +1,4 @@
-import type { HookOutcome } from "../../agent/hook-files/install.ts";
-import { installHooks, uninstallHooks } from "../../agent/hook-files/install.ts";
+import { type HookOutcome, installHooks, uninstallHooks } from "../../agent/hook-files/install.ts";
 import { hookStatus, rulesFault } from "../../agent/hook-files/status.ts";
 import type { Target } from "../../agent/hook-files/target.ts";
 import { CLIENTS } from "../../clients/index.ts";

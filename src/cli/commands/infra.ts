@@ -1,9 +1,6 @@
-import type { Reply } from "../../command.ts";
-import { command, DRY_RUN } from "../../command.ts";
-import type { Outcome } from "../../infra/install/install.ts";
-import { install, uninstall } from "../../infra/install/install.ts";
-import type { InfraStatus } from "../../infra/installed/status.ts";
-import { infraStatus } from "../../infra/installed/status.ts";
+import { command, DRY_RUN, type Reply } from "../../command.ts";
+import { install, type Outcome, uninstall } from "../../infra/install/install.ts";
+import { type InfraStatus, infraStatus } from "../../infra/installed/status.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";

@@ -1,23 +1,24 @@
 import { isatty } from "node:tty";
-import type { Channel } from "../../alerts/channels/services.ts";
-import { CHANNELS } from "../../alerts/channels/services.ts";
+import { CHANNELS, type Channel } from "../../alerts/channels/services.ts";
 import { CLIENTS } from "../../clients/index.ts";
-import type { Reply } from "../../command.ts";
-import { command } from "../../command.ts";
+import { command, type Reply } from "../../command.ts";
 import { init } from "../../operator/init/init.ts";
 import { nextSteps } from "../../operator/init/next-steps.ts";
-import type { Choices } from "../../operator/init/settings.ts";
-import { defaultChoices, existingSettings, missingUnattended, nameFault } from "../../operator/init/settings.ts";
+import {
+  type Choices,
+  defaultChoices,
+  existingSettings,
+  missingUnattended,
+  nameFault,
+} from "../../operator/init/settings.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { clientIn } from "../../settings/client.ts";
 import { CLIENT_NAMES, RUNTIME_NAMES } from "../../settings/names.ts";
-import type { Settings } from "../../settings/schema.ts";
-import { SETTINGS_FILE } from "../../settings/schema.ts";
+import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { oneLine } from "../../system/text.ts";
-import type { Ask } from "../ask.ts";
-import { converse } from "../ask.ts";
+import { type Ask, converse } from "../ask.ts";
 import { columns, paint } from "../style.ts";
 
 type Given = Partial<Choices> & { channel?: Channel | "none"; yes?: boolean };

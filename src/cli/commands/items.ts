@@ -1,7 +1,5 @@
-import type { Command } from "../../command.ts";
-import { command } from "../../command.ts";
-import type { ItemChange } from "../../operator/items.ts";
-import { changeItems, listItems } from "../../operator/items.ts";
+import { type Command, command } from "../../command.ts";
+import { changeItems, type ItemChange, listItems } from "../../operator/items.ts";
 import { count, oneLine, printable } from "../../system/text.ts";
 import { columns } from "../style.ts";
 

@@ -1,6 +1,5 @@
 import { command } from "../../command.ts";
-import type { JournalEntry } from "../../operator/journal.ts";
-import { journalOf } from "../../operator/journal.ts";
+import { type JournalEntry, journalOf } from "../../operator/journal.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { stamp } from "../../system/time.ts";
 import { print } from "../output.ts";

@@ -1,7 +1,5 @@
-import type { Reply } from "../../command.ts";
-import { command, DRY_RUN, IN_UNIT } from "../../command.ts";
-import type { NudgeResult } from "../../liveness/nudge/act.ts";
-import { nudge, wake } from "../../liveness/nudge/act.ts";
+import { command, DRY_RUN, IN_UNIT, type Reply } from "../../command.ts";
+import { type NudgeResult, nudge, wake } from "../../liveness/nudge/act.ts";
 import { nudgeAsUnit } from "../../liveness/nudge/unit.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";

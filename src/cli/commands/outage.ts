@@ -1,7 +1,6 @@
 import { command } from "../../command.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
-import type { Outage } from "../../ledger/outages.ts";
-import { endOutages, OUTAGE_KINDS, readOutages, recordOutage } from "../../ledger/outages.ts";
+import { endOutages, OUTAGE_KINDS, type Outage, readOutages, recordOutage } from "../../ledger/outages.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { suggestion } from "../../system/suggestion.ts";

@@ -1,13 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Reply } from "../../command.ts";
-import { command } from "../../command.ts";
+import { command, type Reply } from "../../command.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { reportPage } from "../../operator/report/page.ts";
-import type { Day, Report, Tally } from "../../operator/report/report.ts";
-import { buildReport } from "../../operator/report/report.ts";
-import type { Span } from "../../operator/report/spans.ts";
-import { clip } from "../../operator/report/spans.ts";
+import { buildReport, type Day, type Report, type Tally } from "../../operator/report/report.ts";
+import { clip, type Span } from "../../operator/report/spans.ts";
 import {
   causeName,
   caveats,

@@ -1,6 +1,5 @@
 import { command } from "../../command.ts";
-import type { Point } from "../../scripts/find.ts";
-import { entriesAt, POINTS } from "../../scripts/find.ts";
+import { entriesAt, POINTS, type Point } from "../../scripts/find.ts";
 import { Fault } from "../../system/fault.ts";
 import { suggestion } from "../../system/suggestion.ts";
 import { oneLine } from "../../system/text.ts";

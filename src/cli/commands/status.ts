@@ -1,13 +1,10 @@
-import type { Call, Reply } from "../../command.ts";
-import { command } from "../../command.ts";
+import { type Call, command, type Reply } from "../../command.ts";
 import { installedBots } from "../../infra/installed/files.ts";
 import { readCheckoutStatus } from "../../operator/status/checkout.ts";
 import type { Concern } from "../../operator/status/concerns.ts";
 import { renderMetrics } from "../../operator/status/metrics.ts";
-import type { Details, Status, Verdict } from "../../operator/status/status.ts";
-import { isWell, readAllStatuses } from "../../operator/status/status.ts";
-import type { Hour } from "../../operator/status/strip.ts";
-import { STRIP_HOURS } from "../../operator/status/strip.ts";
+import { type Details, isWell, readAllStatuses, type Status, type Verdict } from "../../operator/status/status.ts";
+import { type Hour, STRIP_HOURS } from "../../operator/status/strip.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { programName } from "../../system/launcher/command-line.ts";

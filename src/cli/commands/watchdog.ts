@@ -1,5 +1,4 @@
-import type { Reply } from "../../command.ts";
-import { command, DRY_RUN, IN_UNIT } from "../../command.ts";
+import { command, DRY_RUN, IN_UNIT, type Reply } from "../../command.ts";
 import { timelineOf } from "../../liveness/deadlines.ts";
 import type { WatchdogRun } from "../../liveness/watchdog/act.ts";
 import { watchAndDeliver } from "../../liveness/watchdog/by-hand.ts";

@@ -6,10 +6,8 @@ import { openBotOrLastGood } from "../../state/bot/open.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { HOUR } from "../../system/time.ts";
 import { readHistory } from "../report/history.ts";
-import type { Status } from "./status.ts";
-import { readStatus, unreadableStatus } from "./status.ts";
-import type { Hour } from "./strip.ts";
-import { STRIP_HOURS, stripOf } from "./strip.ts";
+import { readStatus, type Status, unreadableStatus } from "./status.ts";
+import { type Hour, STRIP_HOURS, stripOf } from "./strip.ts";
 
 /** How the bot in a checkout stands, with its last hours. Undefined if the checkout is no bot. */
 export async function readCheckoutStatus(repo: Repo): Promise<{ status: Status; hours: Hour[] } | undefined> {

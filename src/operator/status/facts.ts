@@ -1,7 +1,6 @@
 import { hasReachedAnyone, sendable, settle } from "../../alerts/outbox.ts";
 import { alerts, type Message } from "../../alerts/store.ts";
-import type { InfraStatus } from "../../infra/installed/status.ts";
-import { infraStatus } from "../../infra/installed/status.ts";
+import { type InfraStatus, infraStatus } from "../../infra/installed/status.ts";
 import { type Timeline, timelineOf } from "../../liveness/deadlines.ts";
 import type { Facts, Health } from "../../liveness/facts.ts";
 import { observe } from "../../liveness/observe.ts";

@@ -1,6 +1,5 @@
 import { SECOND } from "../../system/time.ts";
-import type { Details, Status } from "./status.ts";
-import { isWell } from "./status.ts";
+import { type Details, isWell, type Status } from "./status.ts";
 
 type Sample = [value: number, labels?: Record<string, string>];
 
