@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { codeOf } from "../../src/monitor-api.ts";
+import { codeOf, withRetries } from "../../src/monitor-api.ts";
 
 const LIMIT_SECONDS = 10;
 /** Healthchecks drops what exceeds five pings a minute. */
@@ -7,12 +6,10 @@ const RETRY_AFTER = [500, 2000];
 
 /** Gives the reason if the ping was not taken. No reason quotes an error or an answer, which may repeat the URL. */
 export async function ping(url: URL, body: string, receipt: string): Promise<string | undefined> {
-  let failure = await attempt(url, body, receipt);
-  for (const wait of RETRY_AFTER) {
-    if (!failure?.passing) break;
-    await sleep(wait);
-    failure = await attempt(url, body, receipt);
-  }
+  const failure = await withRetries(
+    () => attempt(url, body, receipt),
+    ({ value }, retries) => (value?.passing ? RETRY_AFTER[retries] : undefined),
+  );
   return failure?.why;
 }
 

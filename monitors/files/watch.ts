@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { watch } from "chokidar";
 import {
   type Bot,
+  changeFlag,
   count,
   Fault,
   MINUTE,
@@ -32,10 +33,10 @@ export async function watchFiles(bot: Bot, options: Options): Promise<never> {
 async function run(first: Bot, options: Options): Promise<never> {
   let bot = first;
   let paths = pathsOf(bot, options);
-  let loaded = -Infinity;
+  let loadedAt = -Infinity;
   const collector = await openCollector(bot);
-  const bell = makeBell();
-  const observe = (paths: string[], then = bell.ring) =>
+  const changed = changeFlag();
+  const observe = (paths: string[], then = changed.set) =>
     watch(paths, { depth: 0, ignoreInitial: true, atomic: false })
       .on("all", then)
       .on("ready", then)
@@ -43,14 +44,14 @@ async function run(first: Bot, options: Options): Promise<never> {
   let watcher = observe(paths);
   // The reflog grows whenever HEAD moves. A repository without one is asked once a minute.
   const reflog = observe([join(bot.gitDir, "logs/HEAD")], () => {
-    loaded = -Infinity;
-    bell.ring();
+    loadedAt = -Infinity;
+    changed.set();
   });
 
   try {
     for (;;) {
-      if (performance.now() - loaded > MINUTE) {
-        loaded = performance.now();
+      if (performance.now() - loadedAt > MINUTE) {
+        loadedAt = performance.now();
         bot = await openBotOrLastGood(first);
         const wanted = pathsOf(bot, optionsOf(bot.settings, "files", schema));
         if (wanted.join("\n") !== paths.join("\n")) {
@@ -59,15 +60,15 @@ async function run(first: Bot, options: Options): Promise<never> {
           watcher = observe(paths);
         }
       }
-      for (const began = performance.now(); performance.now() - began < BURST.limit; ) {
+      for (const beganAt = performance.now(); performance.now() - beganAt < BURST.limit; ) {
         await sleep(SETTLE);
-        bell.reset();
+        changed.clear();
         const { more } = await collector.collect(bot, paths);
-        if (more) bell.ring();
-        if (!(await bell.rings(BURST.quiet))) break;
+        if (more) changed.set();
+        if (!(await changed.wait(BURST.quiet))) break;
       }
       await collector.announce(bot, (items) => wake(bot, { reason: count(items, "item"), script: "files" }));
-      await bell.rings(POLL);
+      await changed.wait(POLL);
     }
   } finally {
     await Promise.all([watcher.close(), reflog.close()]);
@@ -76,29 +77,4 @@ async function run(first: Bot, options: Options): Promise<never> {
 
 function pathsOf(bot: Bot, { paths }: Options): string[] {
   return [...new Set(paths.map((path) => pathFrom(bot.root, path)))];
-}
-
-/** Events say only that it is time to look: chokidar merges them. */
-function makeBell() {
-  let rung = false;
-  let notify = () => {};
-  return {
-    ring: () => {
-      rung = true;
-      notify();
-    },
-    reset: () => {
-      rung = false;
-    },
-    /** Whether it has rung since the last reset, or does within `limit`. */
-    rings: (limit: number) =>
-      new Promise<boolean>((done) => {
-        const timer = setTimeout(() => notify(), limit);
-        notify = () => {
-          clearTimeout(timer);
-          done(rung);
-        };
-        if (rung) notify();
-      }),
-  };
 }

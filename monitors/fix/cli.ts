@@ -1,7 +1,6 @@
 import { parseArgs } from "node:util";
 import { messageOf, oneLine, suggestion } from "../../src/monitor-api.ts";
 import type { Result, Status } from "./contracts.ts";
-import type { ControlLoop } from "./control-loop.ts";
 
 type Line = Result | { loop: string; label: string };
 
@@ -14,7 +13,14 @@ export interface Command {
 
 const FAILURES: readonly Status[] = ["fix-failed", "wrong-loop", "no-matching-loop", "error"];
 
-export function loopCli(loop: Pick<ControlLoop, "run" | "applyPrComments" | "poll">, argv: readonly string[]) {
+/** What the command line needs of a `ControlLoop`. */
+interface Runnable {
+  run(options: { dryRun: boolean }): Promise<Result>;
+  applyPrComments(number: number): Promise<Result>;
+  poll(): AsyncIterable<Result>;
+}
+
+export function loopCli(loop: Runnable, argv: readonly string[]) {
   return runCli(argv, {
     run: {
       about: "Sense, pick, fix and open a pull request",

@@ -1,6 +1,7 @@
 import { type Command, command } from "../../src/monitor-api.ts";
 
 const replies = () => import("./replies.ts");
+const watchReplies = () => import("./watch/replies.ts");
 const CHECK = { value: "NAME", help: "only this check" } as const;
 
 export const COMMANDS: Command[] = [
@@ -15,7 +16,7 @@ export const COMMANDS: Command[] = [
     name: "tests watch",
     summary: "Run the checks after each edit, and print each result",
     example: "tests watch",
-    run: async (call) => (await replies()).watchReply(call),
+    run: async (call) => (await watchReplies()).watchReply(call),
   }),
   command({
     name: "tests status",
@@ -47,13 +48,13 @@ export const COMMANDS: Command[] = [
     summary: "Keep the watcher running while a session is open",
     example: "tests supervise",
     internal: true,
-    run: async (call) => (await replies()).superviseReply(call),
+    run: async (call) => (await watchReplies()).superviseReply(call),
   }),
   command({
     name: "tests serve",
     summary: "Be the watcher until the input ends",
     example: "tests serve",
     internal: true,
-    run: async (call) => (await replies()).serveReply(call),
+    run: async (call) => (await watchReplies()).serveReply(call),
   }),
 ];

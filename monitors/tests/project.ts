@@ -1,40 +1,28 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import {
   type Bot,
   type Clock,
-  Fault,
-  findRepo,
-  isInGit,
+  findProject,
   listFolder,
-  openBotOrLastGood,
   type Repo,
   shortHash,
   stateHome,
 } from "../../src/monitor-api.ts";
 import type { Project } from "./results.ts";
 
-/** The checkout around `folder`, or the folder itself outside git. What is `known` is not asked of git again. */
+/** The project around `folder`, and the folder that its results are kept in. */
 export async function openProject(folder: string, now: Clock, known?: { repo?: Repo; bot?: Bot }): Promise<Project> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw new Fault("unusable", `${folder} is not a folder. Name the project's folder with -C DIR.`);
-  const root = realpathSync(folder);
-  const repo = known?.bot ?? known?.repo ?? (isInGit(root) ? findRepo(root, { now, readOnly: false }) : undefined);
+  const { root, repo, bot } = await findProject(folder, now, known);
   if (!repo) return { root, stateDir: userStateFor(root), now };
-  const bot = known ? known.bot : await botIn(repo);
-  const [own, earlier] = [join(repo.stateDir, "tests"), userStateFor(repo.root)];
+  const [own, earlier] = [join(repo.stateDir, "tests"), userStateFor(root)];
   // After a `git init`, a fresh start would make backlog of every regression, and a second watcher.
-  return { root: repo.root, stateDir: !existsSync(own) && existsSync(earlier) ? earlier : own, now, bot };
+  return { root, stateDir: !existsSync(own) && existsSync(earlier) ? earlier : own, now, bot };
 }
 
 /** Whether the watcher is systemd's to run. */
 export function hasMonitor({ bot }: Project): boolean {
   return bot !== undefined && listFolder(join(bot.root, "opsbot.d/monitor.d")).includes("tests");
-}
-
-async function botIn(repo: Repo): Promise<Bot | undefined> {
-  // Settings that were never committed, or never valid, make no bot.
-  return openBotOrLastGood(repo).catch(() => undefined);
 }
 
 function userStateFor(root: string): string {

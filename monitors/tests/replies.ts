@@ -4,29 +4,27 @@ import { readBoard } from "./board/read.ts";
 import { namesOf, statusLine } from "./board/words.ts";
 import { openProject } from "./project.ts";
 import type { Board, Project } from "./results.ts";
-
-type Aim = Pick<Call, "folder" | "now" | "json">;
+import { isCovered, rerun } from "./watch/fresh.ts";
+import { survey } from "./watch/survey.ts";
 
 const PAGE = 20;
-const NOTHING: Reply = { text: "", json: null };
 
-export async function statusReply({ folder, now }: Aim): Promise<Reply> {
+export async function statusReply({ folder, now }: Call): Promise<Reply> {
   const project = await openProject(folder, now);
   const board = readBoard(project);
-  if (board.watcher === "up" || !board.current) return shown(project, board);
+  if (board.watcher === "up" || !board.current) return boardReply(project, board);
   // With no watcher, nobody has noted the edits since the last run.
-  const [{ isCovered }, { survey }] = await Promise.all([import("./watch/fresh.ts"), import("./watch/survey.ts")]);
-  return shown(project, { ...board, current: isCovered(project, survey(project)) });
+  return boardReply(project, { ...board, current: isCovered(project, survey(project)) });
 }
 
-export async function runReply({ folder, now }: Aim): Promise<Reply> {
+export async function runReply({ folder, now }: Call): Promise<Reply> {
   const project = await openProject(folder, now);
   const told = readBoard(project).notices.at(-1)?.serial ?? 0;
-  const board = await (await import("./watch/fresh.ts")).rerun(project);
+  const board = await rerun(project);
   const red = board.checks.filter(({ regressions }) => regressions.length > 0);
   const unrun = board.checks.length === 0 || board.checks.some(({ outcome }) => outcome === "unrun");
   const news = board.notices.filter(({ serial, kind }) => serial > told && kind !== "regression" && kind !== "unrun");
-  const { text, json } = shown(project, board);
+  const { text, json } = boardReply(project, board);
   return {
     text: [...red.map(({ report }) => `${report}\n`), ...news.map((notice) => notice.text), text].join("\n"),
     json,
@@ -35,18 +33,8 @@ export async function runReply({ folder, now }: Aim): Promise<Reply> {
   };
 }
 
-export async function watchReply({ folder, now, json }: Aim): Promise<Reply> {
-  const project = await openProject(folder, now);
-  const { boardsOf } = await import("./watch/follow.ts");
-  async function* results() {
-    for await (const board of boardsOf(project))
-      if (json || (board.current && board.watcher === "up")) yield shown(project, board);
-  }
-  return { ...NOTHING, stream: results() };
-}
-
 export async function triageReply(
-  { folder, now }: Aim,
+  { folder, now }: Call,
   flags: { check?: string; match?: string; limit?: string; offset?: string },
 ): Promise<Reply> {
   const limit = wholeNumber("limit", flags.limit, 1) ?? PAGE;
@@ -68,26 +56,13 @@ export async function triageReply(
   };
 }
 
-export async function acceptReply({ folder, now }: Aim, check?: string): Promise<Reply> {
+export async function acceptReply({ folder, now }: Call, check?: string): Promise<Reply> {
   const accepted = await acceptRegressions(await openProject(folder, now), check);
   const text = `${count(accepted.length, "regression")} moved to the backlog: ${namesOf(accepted, 10)}`;
   return { text: accepted.length > 0 ? text : "no regression is open", json: { accepted } };
 }
 
-export async function superviseReply({ folder, now }: Aim): Promise<Reply> {
-  await (await import("./watch/supervise.ts")).supervise(await openProject(folder, now));
-  return NOTHING;
-}
-
-export async function serveReply({ folder, now }: Aim): Promise<Reply> {
-  const ending = new AbortController();
-  process.stdin.on("close", () => ending.abort()).resume();
-  const { watchProject } = await import("./watch/watcher.ts");
-  await watchProject(await openProject(folder, now), ending.signal).finally(() => process.stdin.destroy());
-  return NOTHING;
-}
-
-function shown({ root }: Project, board: Board): Reply {
+export function boardReply({ root }: Project, board: Board): Reply {
   return { text: statusLine(board), json: { ...board, root, status: statusLine(board) } };
 }
 

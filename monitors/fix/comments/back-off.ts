@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import * as z from "zod/mini";
-import { DAY, MINUTE, parseJson, readText, replaceFile, shortHash } from "../../../src/monitor-api.ts";
+import { DAY, MINUTE, readJsonFile, shortHash, writeJsonFile } from "../../../src/monitor-api.ts";
 import type { ReviewComment } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { hostFile } from "../run/host-state.ts";
@@ -14,15 +14,15 @@ const Failed = z.object({ batch: z.string(), tries: z.number(), at: z.number() }
 export function backOff(loop: Loop, pr: number, comments: readonly ReviewComment[]) {
   const file = hostFile(loop, `pr-${pr}.json`);
   const batch = shortHash(JSON.stringify(comments.map(({ id, body }) => [id, body])));
-  const stored = Failed.safeParse(parseJson(readText(file) ?? "")).data;
+  const stored = readJsonFile(file, Failed);
   const { tries, at } = stored?.batch === batch ? stored : { tries: 0, at: 0 };
   const pause = Math.min(FIRST_PAUSE * 4 ** (tries - 1), LONGEST_PAUSE);
-  const since = Date.now() - at;
+  const elapsed = Date.now() - at;
   return {
     /** A clock that was set back ends the pause. */
-    wait: since < 0 ? 0 : Math.max(0, pause - since),
+    wait: elapsed < 0 ? 0 : Math.max(0, pause - elapsed),
     /** Before the work, so that a try which hangs or is killed counts too. */
-    count: () => replaceFile(file, JSON.stringify({ batch, tries: tries + 1, at: Date.now() })),
+    count: () => writeJsonFile(file, { batch, tries: tries + 1, at: Date.now() }),
     clear: () => rmSync(file, { force: true }),
   };
 }

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Octokit } from "@octokit/core";
 import { throttling } from "@octokit/plugin-throttling";
 import * as z from "zod/mini";
+import { withRetries } from "../../../src/monitor-api.ts";
 import type { Address } from "./address.ts";
 import { ForgeError, refusalOf } from "./refusal.ts";
 
@@ -85,14 +85,8 @@ function worthWaiting(seconds: number, _request: unknown, _octokit: unknown, wai
   return seconds <= RATE_LIMIT.longestWaitSec && waited < RATE_LIMIT.waits;
 }
 
-async function retrying<T>(send: () => Promise<T>): Promise<T> {
-  for (const pause of RETRY_PAUSES_MS) {
-    try {
-      return await send();
-    } catch (error) {
-      if (!(error instanceof ForgeError && error.passing)) throw error;
-      await sleep(pause);
-    }
-  }
-  return send();
+function retrying<T>(send: () => Promise<T>): Promise<T> {
+  return withRetries(send, ({ error }, retries) =>
+    error instanceof ForgeError && error.passing ? RETRY_PAUSES_MS[retries] : undefined,
+  );
 }

@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
-import { fit, messageOf, oneLine, parseJson, post } from "../../../src/monitor-api.ts";
+import { fit, messageOf, oneLine, parseJson, post, withRetries } from "../../../src/monitor-api.ts";
 import { Notification, type NotificationOptions } from "./notification.ts";
 
 export interface SlackOptions extends NotificationOptions {
@@ -13,7 +12,7 @@ export interface SlackOptions extends NotificationOptions {
 
 const MAX_LENGTH = 4000;
 const MAX_WAIT_SECONDS = 30;
-const TRIES = 3;
+const RETRIES = 2;
 
 const thread = z.object({ ts: z.string() });
 const receipt = z.object({ ok: z.literal(true), ts: z.string() });
@@ -52,14 +51,15 @@ export class Slack extends Notification {
     if (!token) throw new Error("Slack has no token: auth.token is empty.");
     const url = new URL(`${baseUrl.replace(/\/+$/, "")}/chat.postMessage`);
     const headers = { authorization: `Bearer ${token}`, "content-type": "application/json; charset=utf-8" };
-    for (let tries = 1; ; tries++) {
-      const answer = await post({ url, headers, body }, 15_000).catch((error: unknown) => {
-        throw new Error(`Slack cannot be reached: ${messageOf(error)}`);
-      });
-      const seconds = Number(answer.retryAfter ?? 1);
-      if (answer.status !== 429 || tries === TRIES || !(seconds <= MAX_WAIT_SECONDS)) return answer;
-      await sleep(seconds * 1000);
-    }
+    return withRetries(
+      () => post({ url, headers, body }, 15_000),
+      ({ value: answer }, retries) => {
+        const seconds = Number(answer?.retryAfter ?? 1);
+        return answer?.status === 429 && retries < RETRIES && seconds <= MAX_WAIT_SECONDS ? seconds * 1000 : undefined;
+      },
+    ).catch((error: unknown) => {
+      throw new Error(`Slack cannot be reached: ${messageOf(error)}`);
+    });
   }
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { messageOf, parseJson, readText, replaceFile, shortHash, stateHome } from "../../../src/monitor-api.ts";
+import { messageOf, readJsonFile, shortHash, stateHome, writeJsonFile } from "../../../src/monitor-api.ts";
 import type { Loop } from "../loop.ts";
 
 const HostState = z.object({
@@ -17,13 +17,13 @@ export function hostFile({ slug, config }: Loop, name: string): string {
 }
 
 export function readHostState(loop: Loop): HostState {
-  return HostState.safeParse(parseJson(readText(hostFile(loop, "state.json")) ?? "")).data ?? { failed: [] };
+  return readJsonFile(hostFile(loop, "state.json"), HostState) ?? { failed: [] };
 }
 
 /** Call it under the run's lock. The state only saves effort, so a disk that refuses it stops no fix. */
 export function amendHostState(loop: Loop, change: Partial<HostState>): void {
   try {
-    replaceFile(hostFile(loop, "state.json"), JSON.stringify({ ...readHostState(loop), ...change }));
+    writeJsonFile(hostFile(loop, "state.json"), { ...readHostState(loop), ...change });
   } catch (error) {
     loop.log(`Warning: the next run will not know of this one: ${messageOf(error)}`);
   }

@@ -5,6 +5,7 @@ import { type Place, placeFor } from "../store/place.ts";
 import { noteTurn } from "../store/session.ts";
 import { isRequest } from "../trigger/decide.ts";
 import { noteFault } from "./faults.ts";
+import { answerPrompt } from "./prompt.ts";
 import { startReview } from "./start.ts";
 import { noteRole } from "./visitors.ts";
 
@@ -24,7 +25,7 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
     if (input.hook_event_name === "Stop") await endTurn(place, source);
     if (endsLoopTurn) await noteFault(bot, undefined);
     if (input.hook_event_name !== "UserPromptSubmit") return {};
-    return await (await import("./prompt.ts")).answerPrompt(place, source, event);
+    return await answerPrompt(place, source, event);
   } catch (error) {
     if (endsLoopTurn) await noteFault(bot, messageOf(error));
     const notice = `[review] This session is not being reviewed: ${messageOf(error)}`;

@@ -16,6 +16,7 @@ import type { Place } from "../store/place.ts";
 import { readState } from "../store/state.ts";
 import { isRequest } from "../trigger/decide.ts";
 import { deliveryText } from "../words.ts";
+import { requestReview } from "./request.ts";
 
 /** Gives a prompt the review that it asks for, or else those that wait. */
 export async function answerPrompt(place: Place, source: Source, event: HookEvent): Promise<Answer> {
@@ -23,7 +24,7 @@ export async function answerPrompt(place: Place, source: Source, event: HookEven
   const isFirst = () => claimEvent(place, { review: input }, scope);
   if (isRequest(input.prompt ?? "")) {
     if (!isFirst()) return {};
-    const asked = await (await import("./request.ts")).requestReview(place, source);
+    const asked = await requestReview(place, source);
     if (typeof asked !== "string") return { context: fitted(place, [asked], client) };
     const notice = `[review] There is no new review. ${asked}`;
     return {

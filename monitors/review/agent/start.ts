@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import { launcher } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 
@@ -34,8 +35,6 @@ export function awaitReview(
 }
 
 function spawnRun(root: string, { session, transcript }: Source, flags: string[], output: "ignore" | "pipe") {
-  // Most turns start nothing, and need not load this module.
-  const { spawn } = process.getBuiltinModule("node:child_process");
   const words = ["-C", root, "review", "run", `--session-id=${session}`, `--transcript=${transcript}`, ...flags];
   return spawn(launcher, words, { cwd: root, detached: true, stdio: ["ignore", output, output] });
 }

@@ -2,21 +2,12 @@
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
 import type * as z from "zod/mini";
-import {
-  Fault,
-  isDiskFault,
-  parseJson,
-  readText,
-  replaceFile,
-  withFileLock,
-  withMutex,
-} from "../../../src/monitor-api.ts";
+import { Fault, isDiskFault, readJsonFile, replaceFile, withFileLock, withMutex } from "../../../src/monitor-api.ts";
 import type { Place } from "./place.ts";
 
 /** `name` is relative to the state folder. A missing or damaged file gives undefined. */
 export function readRecord<T>(place: Place, name: string, schema: z.ZodMiniType<T>): T | undefined {
-  const text = readText(join(place.stateDir, name));
-  return text === undefined ? undefined : schema.safeParse(parseJson(text)).data;
+  return readJsonFile(join(place.stateDir, name), schema);
 }
 
 export function writeRecord(place: Place, name: string, value: unknown): void {

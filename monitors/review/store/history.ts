@@ -1,4 +1,5 @@
 // A review is one file, written once. The cursor, the open findings and what is pending all follow from these files.
+import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { listFolder } from "../../../src/monitor-api.ts";
@@ -80,7 +81,5 @@ function readIntact(place: Place, session: string, number: number) {
 }
 
 function checksum(review: unknown, resume: unknown): string {
-  // Most Stop hooks read no review, and this module is slow to load.
-  const { createHash } = process.getBuiltinModule("node:crypto");
   return createHash("sha256").update(JSON.stringify({ review, resume })).digest("hex");
 }

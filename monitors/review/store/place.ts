@@ -1,14 +1,6 @@
-import { realpathSync, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { join } from "node:path";
-import {
-  type Bot,
-  type Clock,
-  Fault,
-  findRepo,
-  isInGit,
-  openBotOrLastGood,
-  stateHome,
-} from "../../../src/monitor-api.ts";
+import { type Bot, type Clock, findProject, stateHome } from "../../../src/monitor-api.ts";
 import { type Settings, settingsFor } from "../settings.ts";
 
 /** A project, and where its reviews are kept. Outside a bot, projects share the folder. */
@@ -27,10 +19,6 @@ export function placeFor(root: string, bot: Bot | undefined, settings: Settings,
 
 /** For the checkout around `folder`, or for the folder itself outside git. */
 export async function openPlace(folder: string, now: Clock): Promise<Place> {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw new Fault("unusable", `${folder} is not a folder. Name the project's folder with -C DIR.`);
-  const repo = isInGit(realpathSync(folder)) ? findRepo(folder, { now, readOnly: false }) : undefined;
-  // Settings that were never committed, or never valid, make no bot.
-  const bot = repo && (await openBotOrLastGood(repo).catch(() => undefined));
-  return placeFor(repo?.root ?? folder, bot, settingsFor(bot, process.env), now);
+  const { root, bot } = await findProject(folder, now);
+  return placeFor(root, bot, settingsFor(bot, process.env), now);
 }

@@ -6,7 +6,7 @@ import type { Board, Project } from "../results.ts";
 import { nextBoard } from "../watch/changes.ts";
 import { type Memory, memoryFolder, remember } from "./memory.ts";
 import { message, takeNews } from "./news.ts";
-import type { Turn } from "./turn.ts";
+import type { Turn } from "./turn-event.ts";
 
 /** A client that is killed tells nobody. */
 const CLIENT_CHECK = 10 * SECOND;

@@ -5,12 +5,11 @@ import {
   DAY,
   ifPresent,
   listFolder,
-  parseJson,
-  readText,
+  readJsonFile,
   removeFile,
-  replaceFile,
   shortHash,
   withMutex,
+  writeJsonFile,
 } from "../../../src/monitor-api.ts";
 import type { Project } from "../results.ts";
 
@@ -38,14 +37,14 @@ const KEPT = 30 * DAY;
 export const memoryFolder = (project: Project): string => join(project.stateDir, "listeners");
 
 export function recall(project: Project, listener: string): Memory {
-  return schema.safeParse(parseJson(readText(pathOf(project, listener)) ?? "")).data ?? {};
+  return readJsonFile(pathOf(project, listener), schema) ?? {};
 }
 
 /** Lets `change` edit a listener's memory, and gives its result. Hooks that overlap take turns. */
 export function revise<T>(project: Project, listener: string, change: (memory: Memory) => T): Promise<T> {
   return withMutex(memoryFolder(project), () => {
     const { result, changed } = attempt(recall(project, listener), change);
-    if (changed) replaceFile(pathOf(project, listener), `${changed}\n`);
+    if (changed) writeJsonFile(pathOf(project, listener), changed);
     return result;
   });
 }
@@ -60,16 +59,15 @@ export async function remember<T>(project: Project, listener: string, change: (m
 export function forgetOld(project: Project): void {
   for (const name of listFolder(memoryFolder(project))) {
     const path = join(memoryFolder(project), name);
-    const changed = ifPresent(() => lstatSync(path).mtimeMs) ?? Infinity;
-    if (name.endsWith(".json") && changed < project.now() - KEPT) removeFile(path);
+    const changedAt = ifPresent(() => lstatSync(path).mtimeMs) ?? Infinity;
+    if (name.endsWith(".json") && changedAt < project.now() - KEPT) removeFile(path);
   }
 }
 
-function attempt<T>(memory: Memory, change: (memory: Memory) => T): { result: T; changed?: string } {
+function attempt<T>(memory: Memory, change: (memory: Memory) => T): { result: T; changed?: Memory } {
   const before = JSON.stringify(memory);
   const result = change(memory);
-  const after = JSON.stringify(memory);
-  return { result, changed: after === before ? undefined : after };
+  return { result, changed: JSON.stringify(memory) === before ? undefined : memory };
 }
 
 function pathOf(project: Project, listener: string): string {

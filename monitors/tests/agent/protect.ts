@@ -2,15 +2,12 @@ import { MINUTE, SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import { type Config, readConfig } from "../config.ts";
 import type { Board, Project, Standing } from "../results.ts";
+import { freshBoard } from "../watch/fresh.ts";
 import { failing, regressionText } from "./news.ts";
+import type { ToolCall } from "./turn-event.ts";
 
 type Gate = Config["gate"];
 type Rule = Gate["protected_actions"][number];
-
-export interface ToolCall {
-  tool_name?: string;
-  tool_input?: Record<string, unknown>;
-}
 
 /** How long a gate waits for a result. A client gives the hook 15 minutes. */
 export const GATE_PATIENCE = 14 * MINUTE;
@@ -47,7 +44,7 @@ export async function pushHold(project: Project): Promise<string | undefined> {
 }
 
 async function judge(project: Project, gate: Gate, rules: readonly Rule[], patience: number) {
-  const board = await (await import("../watch/fresh.ts")).freshBoard(project, patience);
+  const board = await freshBoard(project, patience);
   const guards = ({ name }: Standing) => rules.some(({ checks }) => !checks?.length || checks.includes(name));
   const counts = ({ outcome, regressions }: Standing) =>
     outcome === "red" && (regressions.length > 0 || gate.inherited === "block");

@@ -4,7 +4,7 @@ import { freshBoard } from "../watch/fresh.ts";
 import { type Memory, recall, remember, revise } from "./memory.ts";
 import { failing, message, regressionText, takeNews } from "./news.ts";
 import { GATE_PATIENCE } from "./protect.ts";
-import type { Turn } from "./turn.ts";
+import type { Turn } from "./turn-event.ts";
 
 type Streak = NonNullable<Memory["streak"]>;
 

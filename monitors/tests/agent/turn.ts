@@ -2,31 +2,14 @@ import { type Answer, MINUTE, messageOf } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import { readConfig } from "../config.ts";
 import type { Board, Project } from "../results.ts";
+import { freshBoard } from "../watch/fresh.ts";
 import { holdWatcher, releaseWatcher } from "../watch/sessions.ts";
+import { waitIdle } from "./idle.ts";
 import { forgetOld, type Memory, remember, revise } from "./memory.ts";
 import { message, takeNews } from "./news.ts";
-import { judgeCall, type ToolCall } from "./protect.ts";
-
-/** An event of a session, from a client's hook or from an adapter. */
-export interface Turn extends ToolCall {
-  event: string;
-  session: string;
-  /** Who hears the answer: the session, or a subagent of it. */
-  listener: string;
-  /** The client's process. */
-  pid?: number;
-  visitor?: boolean;
-  /** The session has lost what it was told. */
-  compacted?: boolean;
-  /** The client goes straight on to another session. */
-  replaced?: boolean;
-  /** The answer is to wait for a result that covers this call. */
-  settle?: boolean;
-  /** The answer can deny a call, but has no way to carry news. */
-  mute?: boolean;
-  /** Where a project's entry and a global one both fire, whether the other came first. Ask it only once. */
-  isTwin(): boolean;
-}
+import { judgeCall } from "./protect.ts";
+import { judgeStop } from "./stop.ts";
+import type { Turn } from "./turn-event.ts";
 
 const SETTLE_PATIENCE = MINUTE / 2;
 
@@ -50,7 +33,7 @@ export async function answerTurn(project: Project, turn: Turn): Promise<Answer> 
 
 async function answer(project: Project, turn: Turn): Promise<Answer> {
   const { event, session, listener, pid } = turn;
-  if (event === "Idle") return project.bot ? {} : (await import("./idle.ts")).waitIdle(project, turn);
+  if (event === "Idle") return project.bot ? {} : waitIdle(project, turn);
   if (event !== "Stop") await remember(project, listener, (memory) => goOn(project, turn, memory));
   if (event === "SessionEnd") {
     if (!turn.replaced) await releaseWatcher(project, session);
@@ -60,7 +43,7 @@ async function answer(project: Project, turn: Turn): Promise<Answer> {
   const config = readConfig(project);
   if (!config.enabled) return {};
   await holdWatcher(project, { session, pid });
-  if (event === "Stop") return (await import("./stop.ts")).judgeStop(project, turn);
+  if (event === "Stop") return judgeStop(project, turn);
   if (event === "SessionStart") forgetOld(project);
 
   const judged = event === "PreToolUse" ? await judgeCall(project, config.gate, turn) : undefined;
@@ -72,9 +55,7 @@ async function answer(project: Project, turn: Turn): Promise<Answer> {
     return { deny: message([...judged.reasons, ...others.map(({ text }) => text)]) };
   }
   if (turn.mute) return {};
-  const board = turn.settle
-    ? await (await import("../watch/fresh.ts")).freshBoard(project, SETTLE_PATIENCE)
-    : readBoard(project);
+  const board = turn.settle ? await freshBoard(project, SETTLE_PATIENCE) : readBoard(project);
   return { context: message((await hear(project, turn, board)).map(({ text }) => text)) };
 }
 

@@ -1,5 +1,5 @@
 import { mkdirSync, watch } from "node:fs";
-import { SECOND } from "../../../src/monitor-api.ts";
+import { changeFlag, SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import type { Board, Project } from "../results.ts";
 
@@ -15,21 +15,15 @@ export async function nextBoard(project: Project, signal: AbortSignal, last = re
 
 /** Waits until `test` holds of the stored state, or until aborted. */
 export async function untilStored(project: Project, signal: AbortSignal, test: () => boolean): Promise<void> {
-  let ring = () => {};
-  const look = () => ring();
-  const stop = onStored(project, look);
-  const timer = setInterval(look, POLL);
-  signal.addEventListener("abort", look);
+  const changed = changeFlag();
+  const stop = onStored(project, changed.set);
   try {
     while (!signal.aborted && !test()) {
-      await new Promise<void>((resolve) => {
-        ring = resolve;
-      });
+      await changed.wait(POLL, signal);
+      changed.clear();
     }
   } finally {
     stop();
-    clearInterval(timer);
-    signal.removeEventListener("abort", look);
   }
 }
 

@@ -16,10 +16,10 @@ export interface FolderWatch {
 }
 
 /**
- * Calls `ring` when something may have changed. Only folders are watched: each tells of its own files, and a watch on
+ * Calls `onChange` when something may have changed. Only folders are watched: each tells of its own files, and a watch on
  * every file would double the memory.
  */
-export async function watchFolders(project: Project, first: Survey, ring: () => void): Promise<FolderWatch> {
+export async function watchFolders(project: Project, first: Survey, onChange: () => void): Promise<FolderWatch> {
   const { root, bot } = project;
   let holding = foldersOf(first);
   let shallow = first.checks.length === 0;
@@ -46,9 +46,9 @@ export async function watchFolders(project: Project, first: Survey, ring: () => 
     .on("raw", (_, name, details) => {
       const { watchedPath = root } = details as { watchedPath?: string };
       // A log that is written all the time would never let the project go quiet.
-      if (!isIgnored(relative(root, join(watchedPath, name ?? "")))) ring();
+      if (!isIgnored(relative(root, join(watchedPath, name ?? "")))) onChange();
     })
-    .on("addDir", ring)
+    .on("addDir", onChange)
     .on("error", () => {});
   await once(watcher, "ready").catch(() => {});
   return {
@@ -60,7 +60,7 @@ export async function watchFolders(project: Project, first: Survey, ring: () => 
       for (const name of wanted) passed.delete(name);
       if (wanted.length === 0) return;
       watcher.add(wanted.map((name) => join(root, name)));
-      ring();
+      onChange();
     },
     close: () => watcher.close(),
   };

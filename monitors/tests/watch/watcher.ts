@@ -2,12 +2,20 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { watch } from "chokidar";
-import { Fault, MINUTE, openBotOrLastGood, ownIdentity, SECOND, withFileLock } from "../../../src/monitor-api.ts";
+import {
+  type ChangeFlag,
+  changeFlag,
+  Fault,
+  MINUTE,
+  openBotOrLastGood,
+  ownIdentity,
+  SECOND,
+  withFileLock,
+} from "../../../src/monitor-api.ts";
 import { isWatched } from "../board/read.ts";
 import { boardFile, watcherFile } from "../board/store.ts";
 import { optionsFor } from "../options.ts";
 import type { Project } from "../results.ts";
-import { makeBell } from "./bell.ts";
 import { onStored, untilStored } from "./changes.ts";
 import { watchFolders } from "./folders.ts";
 import { askedFile, isCovered } from "./fresh.ts";
@@ -33,23 +41,23 @@ export async function watchProject(project: Project, signal: AbortSignal): Promi
 async function watchAlone(project: Project, signal: AbortSignal): Promise<void> {
   // Each survey makes much short-lived garbage, for which V8 would grow the heap and keep it.
   setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1");
-  const bell = makeBell();
-  const folders = await watchFolders(project, survey(project), bell.ring);
+  const changed = changeFlag();
+  const folders = await watchFolders(project, survey(project), changed.set);
   let headMoved = false;
   const reflog =
     project.bot &&
     watch(join(project.bot.gitDir, "logs/HEAD"), { ignoreInitial: true })
       .on("all", () => {
         headMoved = true;
-        bell.ring();
+        changed.set();
       })
       .on("error", () => {});
-  const stopListening = onStored(project, (file) => file === "asked.json" && bell.ring());
+  const stopListening = onStored(project, (file) => file === "asked.json" && changed.set());
   try {
     watcherFile.write(project, ownIdentity());
     let settled: string | undefined;
-    for (bell.ring(); !signal.aborted; await bell.next(POLL, signal)) {
-      await bell.quiet(optionsFor(project).quiet_ms);
+    for (changed.set(); !signal.aborted; await changed.wait(POLL, signal)) {
+      await changed.settle(optionsFor(project).quiet_ms);
       if (!existsSync(project.root)) throw new Fault("unusable", `${project.root} is gone.`);
       if (project.bot && headMoved) {
         headMoved = false;
@@ -58,8 +66,8 @@ async function watchAlone(project: Project, signal: AbortSignal): Promise<void> 
       await inTurn(project, signal, async () => {
         const start = survey(project);
         if (isDue(project, start, settled)) {
-          settled = await runUnlessEdited(project, start, bell, signal);
-          bell.ring();
+          settled = await runUnlessEdited(project, start, changed, signal);
+          changed.set();
         } else folders.adjust(start);
       });
     }
@@ -78,20 +86,15 @@ function isDue(project: Project, now: Survey, settled?: string): boolean {
   return now.print !== settled || !covers || askedFile.read(project) >= covers.began;
 }
 
-async function runUnlessEdited(
-  project: Project,
-  start: Survey,
-  bell: ReturnType<typeof makeBell>,
-  signal: AbortSignal,
-) {
+async function runUnlessEdited(project: Project, start: Survey, changed: ChangeFlag, signal: AbortSignal) {
   const over = new AbortController();
   const end = () => over.abort();
   signal.addEventListener("abort", end);
   const round = runRound(project, start, over.signal).finally(end);
   const listen = async () => {
     while (!over.signal.aborted) {
-      await bell.next(POLL, over.signal);
-      await bell.quiet(optionsFor(project).quiet_ms / 3, over.signal);
+      await changed.wait(POLL, over.signal);
+      await changed.settle(optionsFor(project).quiet_ms / 3, over.signal);
       if (!over.signal.aborted && !onlyOwnWrites(start, survey(project), boardFile.read(project).strikes)) return;
     }
   };

@@ -1,0 +1,27 @@
+import { realpathSync, statSync } from "node:fs";
+import { Fault } from "../../system/fault.ts";
+import { findRepo, isInGit, type Repo } from "../../system/git/repo.ts";
+import type { Clock } from "../../system/time.ts";
+import { type Bot, openBotOrLastGood } from "./open.ts";
+
+/** Where a monitor works that needs no bot: a git checkout, or outside git a plain folder. */
+export interface FoundProject {
+  root: string;
+  repo?: Repo;
+  /** Missing if the settings were never committed, or were never valid. */
+  bot?: Bot;
+}
+
+/** The project around `folder`. A caller that has already looked for the repository and the bot passes `known`. */
+export async function findProject(
+  folder: string,
+  now: Clock,
+  known?: Omit<FoundProject, "root">,
+): Promise<FoundProject> {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new Fault("unusable", `${folder} is not a folder. Name the project's folder with -C DIR.`);
+  const root = realpathSync(folder);
+  const repo = known?.bot ?? known?.repo ?? (isInGit(root) ? findRepo(root, { now, readOnly: false }) : undefined);
+  if (!repo) return { root };
+  return { root: repo.root, repo, bot: known ? known.bot : await openBotOrLastGood(repo).catch(() => undefined) };
+}
