@@ -46,10 +46,10 @@ An unexpected error also prints the path concerned and its stack.
 ${sections.join("\n")}`).toMatchFileSnapshot(page("reference/commands.md"));
 });
 
-test("the README links every page, and every link in the manual leads somewhere", () => {
+test("the index links every page, and every link in the manual leads somewhere", () => {
   const pages = readdirSync(page(""), { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".md"));
-  const readme = readFileSync(join(packageRoot, "README.md"), "utf8");
-  expect(pages.filter((name) => !readme.includes(`(docs/${name})`))).toEqual([]);
+  const index = readFileSync(page("README.md"), "utf8");
+  expect(pages.filter((name) => name !== "README.md" && !index.includes(`](${name})`))).toEqual([]);
   const links = [...pages, "../README.md"].flatMap((from) =>
     [...readFileSync(page(from), "utf8").matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].map(([link, path, anchor]) => ({
       link: `${from}: ${link}`,
