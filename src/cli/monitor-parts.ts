@@ -22,7 +22,7 @@ export async function monitorSections(bot: Bot): Promise<Section[]> {
   return (await Promise.all(sections)).flat();
 }
 
-/** A monitor that cannot tell holds nothing: a fault of ours must not keep the loop's records off the remote. */
+/** Why the push must wait. A monitor that throws is ignored, so that its fault cannot keep the logs off the remote. */
 export async function monitorsHoldPush(bot: Bot): Promise<string | undefined> {
   const reasons = await Promise.all(MONITORS.map(async (monitor) => monitor.holdsPush?.(bot).catch(() => undefined)));
   return reasons.filter(Boolean).join("; ") || undefined;

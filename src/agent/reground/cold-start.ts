@@ -21,6 +21,11 @@ export async function startSession(event: HookEvent, inline: boolean, more: More
   return { context: inline ? text.trimEnd() : pointer };
 }
 
+/** The pack as it would be now. Nothing is written, and the gate stays as it is. */
+export async function packText(bot: Bot, who: Holder, more: More): Promise<string> {
+  return composePack(bot, who, [...(await wakeSections(bot)), ...(await more(bot))]);
+}
+
 /** Writes the pack and arms the gate: once before the scripts run, so that a hook killed among them still regrounds. */
 export async function writePack(bot: Bot, who: Holder, more?: More): Promise<Pack> {
   const added = (await more?.(bot)) ?? [];

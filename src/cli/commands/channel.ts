@@ -63,12 +63,12 @@ export const commands = [
         host: hostname(),
         text: await readInput(2 << 20),
       };
-      // A broken repository may be the very news.
+      // The message may be about a broken repository, so it is sent without one too.
       const repo = await call.repo().catch(() => undefined);
       const sent = await (repo ? sendUnlessHeld(repo, kind, notice, env) : sendNotice(kind, notice, env));
       if (sent.outcome === "sent") return { text: "", json: sent };
       const failed = { text: "", json: sent, warnings: [sent.error] };
-      // Node knows no proxies. On any other exit than 75 and 78 the script turns to curl, which does.
+      // Node ignores proxy variables. On any exit but 75 and 78 the script tries curl, which obeys them.
       const proxy = env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.all_proxy || env.ALL_PROXY;
       if (sent.outcome === "unreachable" && proxy) return { ...failed, exit: "unusable" };
       return { ...failed, exit: sent.outcome === "permanent" ? "permanent" : "passing" };

@@ -1,5 +1,5 @@
 import { hookOf } from "../../agent/hooks/run.ts";
-import { writePack } from "../../agent/reground/cold-start.ts";
+import { packText, writePack } from "../../agent/reground/cold-start.ts";
 import { howToRead } from "../../agent/reground/gate.ts";
 import { composePack } from "../../agent/reground/pack.ts";
 import { wakeSections } from "../../agent/reground/script-sections.ts";
@@ -26,7 +26,7 @@ export const commands = [
         const notice = `The agent's tools are refused until it has read the pack. ${howToRead(hook.client, path)}`;
         return { text: text.trimEnd(), json: { path, text }, warnings: [notice] };
       }
-      const text = composePack(bot, who, [...(await wakeSections(bot)), ...(await monitorSections(bot))]);
+      const text = await packText(bot, who, monitorSections);
       return { text: text.trimEnd(), json: { text } };
     },
   }),

@@ -58,8 +58,8 @@ async function initReply(repo: Repo, flags: Given): Promise<Reply> {
     if (fault) throw new Fault("unusable", `--${key} cannot be "${oneLine(value)}": it ${fault}.`);
   }
   const existing = await existingSettings(repo);
-  const settled = existing ? choicesIn(existing) : {};
-  const given = { ...flags, ...settled, client: flags.client ?? settled.client };
+  const stored = existing ? choicesIn(existing) : {};
+  const given = { ...flags, ...stored, client: flags.client ?? stored.client };
   const asking = !flags.yes && isatty(0) && isatty(2);
   const { channel, ...choices } = await (asking
     ? converse((ask) => choose(repo, given, ask))
@@ -75,17 +75,22 @@ async function initReply(repo: Repo, flags: Given): Promise<Reply> {
     "Next:",
     ...next.flatMap(({ why, command }) => [paint("dim", why.replace(/^/gm, "  # ")), `  ${command}`]),
   ];
-  const overruled = (["name", "agent", "adapter", "client"] as const)
-    .filter((key) => flags[key] && settled[key] && flags[key] !== settled[key])
-    .map((key) => `${SETTINGS_FILE} was kept, and its ${key} is "${settled[key]}". Edit it to change that.`);
-  const lacks = flags.unattended ? missingUnattended(repo, choices.client) : [];
-  const attended = `${SETTINGS_FILE} was kept. To run unattended, add these, commit, and run init again:`;
-  const silent =
+  const ignoredFlags = (["name", "agent", "adapter", "client"] as const)
+    .filter((key) => flags[key] && stored[key] && flags[key] !== stored[key])
+    .map((key) => `${SETTINGS_FILE} was kept, and its ${key} is "${stored[key]}". Edit it to change that.`);
+  const missing = flags.unattended ? missingUnattended(repo, choices.client) : [];
+  const addThese = `${SETTINGS_FILE} was kept. To run unattended, add these, commit, and run init again:`;
+  const noChannel =
     scriptsAt(repo.root, "escalate").length === 0 ? ["With no channel, nobody can be told of trouble."] : [];
   return {
     text: lines.join("\n"),
     json: { name: bot.settings.name, files, secrets, next },
-    warnings: [...overruled, ...(lacks.length > 0 ? [[attended, ...lacks].join("\n  ")] : []), ...problems, ...silent],
+    warnings: [
+      ...ignoredFlags,
+      ...(missing.length > 0 ? [[addThese, ...missing].join("\n  ")] : []),
+      ...problems,
+      ...noChannel,
+    ],
   };
 }
 
@@ -99,14 +104,14 @@ async function choose(repo: Repo, given: Given, ask: Ask): Promise<Choices & Pic
     (await ask(`${question} (${options.join(", ")})`, fallback, (answer) =>
       options.some((option) => option === answer) ? undefined : `must be one of ${options.join(", ")}`,
     )) as T;
-  const usual = defaultChoices(repo);
-  const name = given.name ?? (await ask("The bot's name", usual.name, (answer) => nameFault("name", answer)));
-  const client = given.client ?? (await pick("Its agent's client", CLIENT_NAMES, usual.client));
-  const adapter = given.adapter ?? (await pick("Where the agent runs", RUNTIME_NAMES.toReversed(), usual.adapter));
+  const defaults = defaultChoices(repo);
+  const name = given.name ?? (await ask("The bot's name", defaults.name, (answer) => nameFault("name", answer)));
+  const client = given.client ?? (await pick("Its agent's client", CLIENT_NAMES, defaults.client));
+  const adapter = given.adapter ?? (await pick("Where the agent runs", RUNTIME_NAMES.toReversed(), defaults.adapter));
   const agent = given.agent ?? (await ask(`Its name in ${adapter}`, name, (answer) => nameFault("agent", answer)));
-  const reachable = scriptsAt(repo.root, "escalate").length > 0;
+  const hasChannel = scriptsAt(repo.root, "escalate").length > 0;
   const kinds = [...CHANNELS, "none" as const];
-  const channel = given.channel ?? (reachable ? "none" : await pick("Where to tell you of trouble", kinds, "none"));
+  const channel = given.channel ?? (hasChannel ? "none" : await pick("Where to tell you of trouble", kinds, "none"));
   const question = "Run unattended: restart the agent, and allow it the loop's commands";
   const unattended = given.unattended ?? (await pick(question, ["yes", "no"], "yes")) === "yes";
   return { name, client, adapter, agent, channel, restart: given.restart, unattended };

@@ -18,7 +18,7 @@ export const commands = [
     async run({ flags, json, ...call }) {
       const query = { lines: asCount("--lines", flags.lines ?? "100"), follow: flags.follow === true };
       const bot = await call.botOrLastGood();
-      // Swedish dates are ISO dates.
+      // The Swedish locale writes dates as YYYY-MM-DD.
       const clock = new Intl.DateTimeFormat("sv", {
         timeZone: bot.settings.timezone,
         dateStyle: "short",

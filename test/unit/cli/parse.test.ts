@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { commandHelp, listHelp } from "../../../src/cli/help.ts";
+import { loadRows } from "../../../src/cli/load.ts";
 import { parseCommandLine } from "../../../src/cli/parse.ts";
+import { TABLE } from "../../../src/cli/table.ts";
 import { COMMANDS, GROUPS } from "../../support/commands.ts";
 
 const parse = (line) => parseCommandLine(line.match(/"[^"]*"|'[^']*'|\S+/g), COMMANDS);
@@ -32,5 +34,23 @@ test.each(["- handled the deploy", "-h", "--"])("the value %j is text, not a fla
   expect(parseCommandLine(["cycle", "end", "--summary", summary, "--records", "1"], COMMANDS)).toMatchObject({
     kind: "run",
     flags: { summary, records: "1" },
+  });
+});
+
+test.each(COMMANDS)("$name is found without loading every command", async (command) => {
+  const rows = await loadRows(TABLE, ["-C", "cycle", ...command.name.split(" ")]);
+  expect(rows).toContain(command);
+  expect(rows.length).toBeLessThan(COMMANDS.length);
+});
+
+test.each([
+  ["logs -n 5", "journal"],
+  ["hooks list --point wake", "scripts list"],
+])("%s still runs, as %s", async (line, name) => {
+  const argv = line.split(" ");
+  expect(parseCommandLine(argv, await loadRows(TABLE, argv))).toMatchObject({
+    kind: "run",
+    command: { name },
+    args: [],
   });
 });
