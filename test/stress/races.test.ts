@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { readlinkSync, symlinkSync, unlinkSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
 import { makeBot, packageRoot } from "../support/bot.ts";
@@ -49,11 +49,12 @@ test("of eight racers for an abandoned lock or mutex, exactly one wins", { timeo
   const victim = start(8);
   victim.child.send({ name: "die", at: 0 });
   await once(victim.child, "exit");
-  const link = bot.path(".git/opsbot/mutex.holder");
+  const link = bot.path(".git/opsbot/mutex.lock/holder");
   const dead = readlinkSync(link);
-  unlinkSync(link);
+  rmSync(dirname(link), { recursive: true });
 
   for (let round = 0; round < ROUNDS; round++) {
+    mkdirSync(dirname(link));
     symlinkSync(dead, link);
     bot.write("ticket", "0");
     expect(new Set(await race("mutex")), `round ${round}`).toEqual(new Set(RACERS));

@@ -1,4 +1,4 @@
-import { readSync } from "node:fs";
+import { readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { ifPresent, listFolder, readText, replaceFile, withFile } from "../../system/files/files.ts";
@@ -17,6 +17,6 @@ export async function convertLogsToUtf8(repo: Repo): Promise<void> {
 
 function isUtf16(path: string): boolean {
   const start = Buffer.alloc(2);
-  ifPresent(() => withFile(path, "r", (fd) => readSync(fd, start)));
+  if (ifPresent(() => statSync(path))?.isFile()) withFile(path, "r", (fd) => readSync(fd, start));
   return getBOMEncoding(start) !== null;
 }

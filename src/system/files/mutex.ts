@@ -3,49 +3,46 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, Fault } from "../fault.ts";
 import { ownIdentity, processState } from "../process/identity.ts";
-import { DAY, SECOND } from "../time.ts";
+import { SECOND } from "../time.ts";
 import { withFileLock } from "./file-lock.ts";
 import { ifPresent, removeFile } from "./files.ts";
 import { withMemoryFallback } from "./memory-fallback.ts";
 
 const PATIENCE = 30 * SECOND;
-/** How long a holder that we cannot see is believed to be alive. */
+/** How long a holder is believed to be alive when its process cannot be seen, or it has not yet signed. */
 const UNSEEN_LIMIT = 2 * SECOND;
-// The library's own takeover of a stale lock lets several racers win. `update` sets a timer, so it must stay finite.
-const NO_TAKEOVER = { stale: Infinity, update: DAY, onCompromised() {} };
-// The library's lock is a folder, which names nobody. A link is made as atomically, and its target is our name.
-const AS_SIGNED_LINK = {
-  mkdirSync: (path: string) => fs.symlinkSync(ownIdentity(), path),
-  rmdirSync: removeFile,
-  statSync: fs.lstatSync,
-  utimesSync: () => {},
-};
+/** A link inside the lock's folder, whose target is the identity of the process that holds it. */
+const HOLDER = "holder";
+/** The library's takeover of a stale lock lets several racers win, so it is off. Ours runs under a kernel lock. */
+const NO_TAKEOVER = { stale: Infinity, update: PATIENCE, onCompromised() {} };
 
 /** Runs a short, synchronous read-modify-write section while no other process runs one for `folder`. */
 export async function withMutex<T>(folder: string, section: () => T): Promise<T> {
   const { lockSync } = (await import("proper-lockfile")).default;
   const take = (place: string) => {
-    const link = join(place, "mutex.holder");
+    const lock = join(place, "mutex.lock");
     fs.mkdirSync(place, { recursive: true });
     try {
-      const options = { lockfilePath: link, realpath: false, fs: AS_SIGNED_LINK, ...NO_TAKEOVER };
-      return { link, release: lockSync(place, options) };
+      const release = lockSync(place, { lockfilePath: lock, ...NO_TAKEOVER });
+      fs.symlinkSync(ownIdentity(), join(lock, HOLDER));
+      return { lock, release };
     } catch (error) {
       if (codeOf(error) !== "ELOCKED") throw error;
-      // One that was left on a disk that has since turned read-only can never be cleared.
+      // A lock that was left on a disk that has since turned read-only can never be cleared.
       fs.accessSync(place, fs.constants.W_OK);
-      return { link };
+      return { lock };
     }
   };
   for (const started = performance.now(); performance.now() - started < PATIENCE; await sleep(3 + Math.random() * 12)) {
-    const { link, release } = withMemoryFallback(folder, take);
+    const { lock, release } = withMemoryFallback(folder, take);
     if (!release) {
-      if (isAbandoned(link)) await withFileLock(`${link}.takeover`, () => isAbandoned(link) && removeFile(link));
+      if (isAbandoned(lock)) await withFileLock(`${lock}.takeover`, () => clearIfAbandoned(lock));
       continue;
     }
     try {
       return section();
     } finally {
+      removeFile(join(lock, HOLDER));
       release();
     }
   }
@@ -55,13 +52,16 @@ export async function withMutex<T>(folder: string, section: () => T): Promise<T>
   );
 }
 
-function isAbandoned(link: string): boolean {
-  const holder = () => ifPresent(() => fs.readlinkSync(link));
-  const owner = holder();
-  if (owner === undefined) return false;
-  const fate = processState(owner);
+function clearIfAbandoned(lock: string): void {
+  if (isAbandoned(lock)) fs.rmSync(lock, { recursive: true, force: true });
+}
+
+function isAbandoned(lock: string): boolean {
+  const readHolder = () => ifPresent(() => fs.readlinkSync(join(lock, HOLDER)));
+  const holder = readHolder();
+  const state = holder === undefined ? "unknown" : processState(holder);
   // A holder that released and exited while we looked is gone too, but then the link has changed.
-  if (fate !== "unknown") return fate === "gone" && holder() === owner;
-  const taken = ifPresent(() => fs.lstatSync(link).mtimeMs);
-  return taken !== undefined && Math.abs(Date.now() - taken) > UNSEEN_LIMIT;
+  if (state !== "unknown") return state === "gone" && readHolder() === holder;
+  const changedAt = ifPresent(() => fs.statSync(lock).mtimeMs);
+  return changedAt !== undefined && Math.abs(Date.now() - changedAt) > UNSEEN_LIMIT;
 }

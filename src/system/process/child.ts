@@ -1,3 +1,4 @@
+import { spawn } from "node:child_process";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { decode } from "../decode.ts";
@@ -45,15 +46,18 @@ const KILL_GRACE = SECOND;
  */
 export async function runChild(program: string, args: readonly string[], options: ChildOptions): Promise<ChildResult> {
   const { execa } = await import("execa");
-  const { cwd, env, input, timeout, signal: stop, onOutput, maxOutput = MAX_OUTPUT } = options;
-  const stdin = input === undefined ? { stdin: "ignore" as const } : { input };
+  const { cwd, env, input, timeout, signal: cancelSignal, onOutput, maxOutput = MAX_OUTPUT } = options;
   const child = execa(program, args, {
     cwd,
     env,
-    ...stdin,
+    ...(input === undefined ? { stdin: "ignore" as const } : { input }),
+    // To execa, 0 means no limit.
+    timeout: Math.max(timeout, 1),
+    cancelSignal,
+    // With `buffer` and `maxBuffer`, execa escapes all the output into an error message, and 64 MiB crashes Node.
+    buffer: false,
     extendEnv: false,
     detached: true,
-    buffer: false,
     reject: false,
   });
   const { pid } = child;
@@ -62,61 +66,60 @@ export async function runChild(program: string, args: readonly string[], options
     return { ok: false, ending: { kind: "unstartable", code }, stdout: "", stderr: "" };
   }
 
-  let finish: (ending: Ending) => void = () => {};
-  const ended = new Promise<Ending>((resolve) => {
-    finish = resolve;
-  });
-  child.once("exit", (code, signal) => finish(signal ? { kind: "signal", signal } : { kind: "exit", code: code ?? 1 }));
-  const timer = setTimeout(() => finish({ kind: "timeout", limit: timeout }), timeout);
-  const stdout = collect(child.stdout, maxOutput, () => finish({ kind: "flood", limit: maxOutput }));
-  const stderr = collect(child.stderr, MAX_STDERR, () => {});
+  // execa ends a child by calling this, and its own version would leave the rest of the group running.
+  let killed: Promise<unknown> | undefined;
+  child.kill = () => {
+    if (child.exitCode !== null || child.signalCode !== null) return false;
+    killed ??= Promise.all((cancelSignal ? groupsUnder(pid) : [pid]).map(endGroup));
+    return true;
+  };
+  const stdout = collect(child.stdout, maxOutput, () => child.kill());
+  const stderr = collect(child.stderr, MAX_STDERR);
   if (onOutput) child.stdout.on("data", onOutput);
-  const abort = () => finish({ kind: "aborted" });
-  stop?.addEventListener("abort", abort);
-  if (stop?.aborted) abort();
 
-  const ending = await whileGuarding(pid, ended);
-  clearTimeout(timer);
-  stop?.removeEventListener("abort", abort);
-  if (ending.kind !== "exit" && ending.kind !== "signal")
-    await Promise.all((stop ? groupsUnder(pid) : [pid]).map(endGroup));
+  await forwardingSignals(pid, new Promise((exited) => child.once("exit", exited)));
+  await killed;
   child.stdin?.destroy();
-  const [out, err] = await Promise.all([
-    stdout.drain(options.leavesChildrenRunning),
-    stderr.drain(options.leavesChildrenRunning),
-  ]);
-  const final: Ending = stdout.overflowed() ? { kind: "flood", limit: maxOutput } : ending;
-  return { ok: final.kind === "exit" && final.code === 0, ending: final, stdout: out, stderr: err };
+  await Promise.all([child.stdout, child.stderr].map((pipe) => drain(pipe, options.leavesChildrenRunning)));
+  const result = await child;
+
+  let ending: Ending = { kind: "exit", code: result.exitCode ?? 1 };
+  if (stdout.overflowed()) ending = { kind: "flood", limit: maxOutput };
+  else if (killed) ending = result.timedOut ? { kind: "timeout", limit: timeout } : { kind: "aborted" };
+  else if (result.signal) ending = { kind: "signal", signal: result.signal };
+  return { ok: ending.kind === "exit" && ending.code === 0, ending, stdout: stdout.text(), stderr: stderr.text() };
 }
 
-function collect(stream: Readable, limit: number, onOverflow: () => void) {
+/** Keeps the first `limit` bytes of a pipe. */
+function collect(pipe: Readable, limit: number, onOverflow?: () => void) {
   const chunks: Buffer[] = [];
   let size = 0;
-  stream.on("data", (chunk: Buffer) => {
+  pipe.on("data", (chunk: Buffer) => {
     if (size < limit) chunks.push(chunk.subarray(0, limit - size));
     size += chunk.length;
-    if (size > limit) onOverflow();
+    if (size > limit) onOverflow?.();
   });
-  return {
-    overflowed: () => size > limit,
-    /** What the child wrote is already in the pipe, so this reads until the end or the first lull. */
-    async drain(keepOpen = false): Promise<string> {
-      const ended = new Promise((resolve) => stream.once("end", resolve));
-      for (let before = -1, turns = 0; !stream.readableEnded && size > before && turns < 50; turns++) {
-        before = size;
-        await Promise.race([ended, sleep(2)]);
-        await new Promise(setImmediate);
-      }
-      if (keepOpen && !stream.readableEnded && !stream.destroyed) discardRest(stream);
-      stream.destroy();
-      return decode(Buffer.concat(chunks));
-    },
-  };
+  return { overflowed: () => size > limit, text: () => decode(Buffer.concat(chunks)) };
+}
+
+/** Closes a pipe at its end or its first lull, since all that an exited child wrote is already in it. */
+async function drain(pipe: Readable, keepOpen = false): Promise<void> {
+  const ended = new Promise((resolve) => pipe.once("end", resolve));
+  let active = true;
+  pipe.on("data", () => {
+    active = true;
+  });
+  for (let turns = 0; pipe.readable && active && turns < 50; turns++) {
+    active = false;
+    await Promise.race([ended, sleep(2)]);
+    await new Promise(setImmediate);
+  }
+  if (keepOpen && pipe.readable) discardRest(pipe);
+  pipe.destroy();
 }
 
 /** Hands a pipe to a process that reads it for as long as anyone writes. */
 function discardRest(stream: Readable): void {
-  const { spawn } = process.getBuiltinModule("node:child_process");
   spawn("cat", { cwd: "/", stdio: [stream, "ignore", "ignore"], detached: true })
     .on("error", () => {})
     .unref();
@@ -141,7 +144,7 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const liveGroups = new Set<number>();
 
 /** A detached group does not get the signals that we get, so they are passed on. */
-async function whileGuarding<T>(pid: number, work: Promise<T>): Promise<T> {
+async function forwardingSignals<T>(pid: number, work: Promise<T>): Promise<T> {
   if (liveGroups.size === 0) for (const signal of SIGNALS) process.on(signal, passOn);
   liveGroups.add(pid);
   try {
