@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { decode } from "../../src/monitor-api.ts";
 import type { Source } from "./source.ts";
 
 /** How far a file has been read. Inodes are reused and files are refilled, so it also knows the file by its bytes. */
@@ -71,5 +72,5 @@ export function readLines(source: Source, cursor: Cursor, over: boolean): { line
 }
 
 function textOf(bytes: Buffer): string {
-  return bytes.toString("utf8").replace(/^\uFEFF|\r$/g, "");
+  return decode(bytes).replace(/\r$/, "");
 }

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import which from "which";
 
 /** The folder of a package of the user's: beside the loop file, above the working folder, beside this one, or global. */
 export function findPackage(name: string, from = process.argv[1] ?? "."): string | undefined {
@@ -19,10 +20,6 @@ export function packageAbove(start: string, name: string): string | undefined {
 
 /** The file behind a command on this host's PATH. */
 export function findOnPath(name: string): string | undefined {
-  const found = (process.env.PATH ?? "")
-    .split(delimiter)
-    .filter(Boolean)
-    .map((folder) => join(folder, name))
-    .find(existsSync);
-  return found && realpathSync(found);
+  const found = which.sync(name, { nothrow: true });
+  return found ? realpathSync(found) : undefined;
 }

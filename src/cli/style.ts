@@ -1,16 +1,19 @@
-const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 };
+import { styleText } from "node:util";
+import stringWidth from "string-width";
 
 /** Colours text when stdout is a terminal and `NO_COLOR` is not set. */
-export function paint(colour: keyof typeof COLOURS, text: string): string {
+export function paint(colour: "bold" | "dim" | "red" | "green" | "yellow", text: string): string {
+  // styleText's own check lets FORCE_COLOR colour a pipe and outrank NO_COLOR.
   const wanted = !process.env.NO_COLOR && process.env.TERM !== "dumb" && process.stdout.isTTY;
-  return wanted ? `\x1b[${COLOURS[colour]}m${text}\x1b[0m` : text;
+  return wanted ? styleText(colour, text, { validateStream: false }) : text;
 }
 
 /** Lines up rows of plain cells. */
 export function columns(rows: readonly (readonly string[])[], indent = ""): string[] {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, stringWidth(cell));
   }
-  return rows.map((row) => (indent + row.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join("  ")).trimEnd());
+  const pad = (cell: string, index: number) => cell + " ".repeat((widths[index] ?? 0) - stringWidth(cell));
+  return rows.map((row) => (indent + row.map(pad).join("  ")).trimEnd());
 }

@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import type { ClientName } from "../settings/names.ts";
 import { CLIENT_NAMES } from "../settings/names.ts";
+import { decode } from "../system/decode.ts";
 import { Fault } from "../system/fault.ts";
 import { ifPresent, linesBackwards, withFile } from "../system/files/files.ts";
 import { linesFrom } from "../system/files/lines-from.ts";
@@ -83,6 +84,5 @@ function isThere(path: string): boolean {
 }
 
 function jsonOf(bytes: Buffer): unknown {
-  // Trimming also takes a byte-order mark.
-  return parseJson(bytes.toString().trimStart());
+  return parseJson(decode(bytes));
 }

@@ -16,7 +16,6 @@ export function syntaxFaults(text: string): string[] {
 }
 
 function likelySlip(before: string, after: string): string | undefined {
-  if (after.slice(0, 4).includes("\0")) return "it looks like UTF-16, so save it as UTF-8";
   if (/^\/[/*]|^#/.test(after)) return 'write a comment as a "//" key';
   if (/^[}\]]/.test(after) && before.trimEnd().endsWith(",")) return "remove the comma before it";
   if (/^['‘’“”„]/.test(after)) return 'use straight double quotes (")';

@@ -62,15 +62,13 @@ export function parseSecrets(source: string): Secrets {
   return { values, problems: more > 0 ? [...problems, `${more} more cannot be read`] : problems };
 }
 
-const HAS_NUL = "has a NUL byte; if the file is UTF-16, save it as UTF-8";
-
 function lineProblem(line: string): string | undefined {
   if (/^\s*([#;]|$)/.test(line)) return undefined;
-  return line.includes("\0") ? HAS_NUL : "is not NAME=value with matching quotes";
+  return "is not NAME=value with matching quotes";
 }
 
 function valueProblem(value: string, bare: boolean): string | undefined {
-  if (value.includes("\0")) return HAS_NUL;
+  if (value.includes("\0")) return "has a NUL byte";
   if (value.includes(UNDECODED)) return "has bytes that are not UTF-8; save the file as UTF-8";
   if (bare && /^[‘“„].*[’”“]$/.test(value)) return "has curly quotes; use straight ones";
   return Buffer.byteLength(value) > MAX_VALUE ? "has a value over the limit of 100 KiB" : undefined;

@@ -1,3 +1,4 @@
+import braces from "braces";
 import type { RepoHandle } from "../contracts.ts";
 import type { Shell } from "./shell.ts";
 
@@ -14,7 +15,8 @@ done`;
 const PRINT_LINES = `git --literal-pathspecs grep --untracked --no-exclude-standard --no-color --no-column -Inz -e '' -- "$@" || (($? == 1))`;
 
 export function glob(shell: Shell, pattern: string): Promise<string[]> {
-  const pathspecs = withoutBraces(pattern).map((each) => `:(glob)${each}`);
+  // Git's globs lack `{a,b}`.
+  const pathspecs = braces.expand(pattern, { keepEscaping: true, keepQuotes: true }).map((each) => `:(glob)${each}`);
   return filesAt(shell, pathspecs);
 }
 
@@ -43,10 +45,4 @@ async function filesAt(shell: Shell, pathspecs: string[]): Promise<string[]> {
   const files = new Set(entries.map((entry) => entry.slice(2)));
   for (const entry of entries) if (entry.startsWith("R ")) files.delete(entry.slice(2));
   return [...files].sort();
-}
-
-/** Git's globs lack `{a,b}`. */
-function withoutBraces(pattern: string): string[] {
-  const [, before, choices, after] = /^(.*)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(pattern) ?? [];
-  return choices ? choices.split(",").flatMap((choice) => withoutBraces(`${before}${choice}${after}`)) : [pattern];
 }

@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import * as z from "zod/mini";
-import { oneLine, parseJson } from "../../../src/monitor-api.ts";
+import { oneLine, parseJson, readText } from "../../../src/monitor-api.ts";
 import type { RepoHandle, Sensor } from "../contracts.ts";
 import { findPackage } from "../installed.ts";
 import { isInside, requireExisting } from "./paths.ts";
@@ -91,6 +90,6 @@ async function command(repo: RepoHandle): Promise<string[]> {
   if (!packages || !below)
     throw new Error('sensors.reactDoctor needs your own react-doctor. Run "npm install react-doctor".');
   const manifest = z.object({ bin: z.union([z.string(), z.object({ "react-doctor": z.string() })]) });
-  const { bin } = manifest.parse(parseJson(readFileSync(join(folder, "package.json"), "utf8")));
+  const { bin } = manifest.parse(parseJson(readText(join(folder, "package.json")) ?? ""));
   return ["node", posix.join(await share(repo, packages), below, typeof bin === "string" ? bin : bin["react-doctor"])];
 }

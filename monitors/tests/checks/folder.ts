@@ -1,5 +1,6 @@
-import { accessSync, constants, readdirSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
+import which from "which";
 import * as z from "zod/mini";
 import { parseJson, readText } from "../../../src/monitor-api.ts";
 
@@ -52,13 +53,6 @@ export function searchPath(folder: string): string {
 }
 
 export function isInstalled(program: string, folder: string): boolean {
-  const places = program.includes("/") ? [folder] : searchPath(folder).split(delimiter);
-  return places.some((place) => {
-    try {
-      accessSync(resolve(place, program), constants.X_OK);
-      return statSync(resolve(place, program)).isFile();
-    } catch {
-      return false;
-    }
-  });
+  const command = program.includes("/") ? resolve(folder, program) : program;
+  return which.sync(command, { path: searchPath(folder), nothrow: true }) !== null;
 }

@@ -1,3 +1,4 @@
+import { isInteger, parse } from "lossless-json";
 import { UNDECODED } from "../../system/decode.ts";
 import { isTooDeep, MAX_DEPTH, parseJson } from "../../system/json.ts";
 import { oneLine } from "../../system/text.ts";
@@ -49,7 +50,7 @@ function parseItem(line: string): Report | string {
   if (isTooDeep(line)) return `it nests deeper than the limit of ${MAX_DEPTH} levels`;
   const value = parseJson(line);
   if (typeof value !== "object" || value === null || Array.isArray(value)) return notAnObject(line);
-  const fields = (LONG_NUMBER.test(line) ? parseJson(quoteLongNumbers(line)) : value) as Record<string, unknown>;
+  const fields = (LONG_NUMBER.test(line) ? parseKeepingLongNumbers(line) : value) as Record<string, unknown>;
   if (!isKey(fields.key)) return '"key" must be a non-empty string on one line';
   const extra = fields.keys ?? [];
   if (!Array.isArray(extra) || !extra.every(isKey)) return '"keys" must be a list of non-empty strings on one line';
@@ -63,7 +64,6 @@ function notAnObject(line: string): string {
 }
 
 const SLIPS: [RegExp, string][] = [
-  [/^.?\0/, "it looks like UTF-16, so print UTF-8"],
   [/^\{$/, "print each item on one line, as jq -c does"],
   [/^\[\s*($|[{\]])/, "print a list's items one a line, as jq -c '.[]' does"],
   [/^\{.*\},$/, "remove the comma after it"],
@@ -86,8 +86,9 @@ function asStored(key: string): string {
 const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 
 /** Chat ids overflow a double, and a rounded id names another message. They are kept as strings. */
-function quoteLongNumbers(line: string): string {
-  return line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) =>
-    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token,
-  );
+function parseKeepingLongNumbers(line: string): unknown {
+  return parse(line, null, {
+    parseNumber: (digits) => (isInteger(digits) && !Number.isSafeInteger(Number(digits)) ? digits : Number(digits)),
+    onDuplicateKey: ({ newValue }) => newValue,
+  });
 }

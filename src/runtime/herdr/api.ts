@@ -1,3 +1,4 @@
+import coerce from "semver/functions/coerce.js";
 import * as z from "zod/mini";
 import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
@@ -18,8 +19,8 @@ export type Agent = z.output<typeof agent>;
 
 export async function requireVersion(server: Server): Promise<void> {
   const { version } = await call(server, "ping", {}, z.object({ version: z.string() }));
-  const release = /\d+\.\d+\.\d+/.exec(version)?.[0];
-  if (release && rank(release) >= rank(OLDEST)) return;
+  const release = coerce(version);
+  if (release && release.compare(OLDEST) >= 0) return;
   throw new Error(
     `herdr at ${server.socket} is version ${oneLine(version, 40)}, but ${OLDEST} or later is needed: upgrade it and restart its server`,
   );
@@ -73,8 +74,4 @@ export async function startAgent(
 
 export async function closePane(server: Server, pane: string): Promise<void> {
   await call(server, "pane.close", { pane_id: pane }, z.object({}));
-}
-
-function rank(release: string): number {
-  return release.split(".").reduce((total, part) => total * 10_000 + Number(part), 0);
 }

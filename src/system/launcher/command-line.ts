@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
+import which from "which";
 import { launcher } from "../package.ts";
 import { shellQuote } from "../shell-quote.ts";
 import { calledLauncher } from "./lasting.ts";
@@ -16,15 +17,7 @@ export function commandLine(repo: { root: string }, words: string): string {
 /** How the operator runs us: by the short name if their PATH leads to this copy, or else by the path. */
 export function programName(): string {
   // npm and npx put a project's programs on PATH only for as long as they run.
-  const folders = (process.env.PATH ?? "").split(":").filter((each) => isAbsolute(each) && !each.endsWith("/.bin"));
-  const found = folders.map((folder) => realProgram(join(folder, "opsbot-core"))).find(Boolean);
-  return found === launcher ? "opsbot-core" : shellQuote(calledLauncher());
-}
-
-function realProgram(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
-  }
+  const all = which.sync("opsbot-core", { all: true, nothrow: true }) ?? [];
+  const found = all.find((path) => isAbsolute(path) && !path.endsWith("/.bin/opsbot-core"));
+  return found && realpathSync.native(found) === launcher ? "opsbot-core" : shellQuote(calledLauncher());
 }

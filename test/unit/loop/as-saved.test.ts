@@ -32,7 +32,6 @@ test.each([
   ['{"key":"a","text":"say "hi""}', "quotes and escapes"],
   ["[info] connected", "stderr"],
   ['\x1b[1;39m{"key":"a"}', "colour"],
-  [Buffer.from('{"key":"a"}', "utf16le").toString(), "UTF-16"],
   [`{"key":"a","x":${"[".repeat(100_000)}${"]".repeat(100_000)}}`, "limit of 100 levels"],
 ])("a heartbeat's slip %# is named", (text, cause) => {
   expect(parseItemLines(text)).toEqual({ reports: [], fault: expect.stringContaining(cause) });

@@ -17,7 +17,6 @@ test.each([
   [withKeys('"mark": "x"'), "mark: is set twice, on lines 1 and 2"],
   [withKeys('"cadence": {"hot": 1,\n"\\u0068ot"\n: 2}'), "cadence.hot: is set twice, on lines 2 and 3"],
   [decode(Buffer.from(withKeys('"rule_card": "café"'), "latin1")), "rule_card: line 2 has bytes that are not UTF-8"],
-  [decode(Buffer.from(withKeys(""), "utf16le")), "UTF-16"],
   [withKeys(""), "remove the comma"],
   [withKeys("“gate_word”: “GO”"), "straight double quotes"],
   [withKeys('\u00a0"gate_word": "SHIP"'), "invisible character"],

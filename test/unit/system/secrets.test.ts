@@ -29,7 +29,7 @@ test("old line ends and the byte-order marks of joined files are read", () => {
 test.each([
   ["curly quotes", "A=“x”"],
   ["not UTF-8", "A=caf\uFFFD"],
-  ["UTF-16", "A\0=\0x\0"],
+  ["NUL byte", "A=x\0"],
   ["limit of 100 KiB", `A=${"x".repeat(200_000)}`],
 ])("a doubtful value is left out, with the cause: %s", (cause, line) => {
   const problems = [expect.stringMatching(new RegExp(`^line 3 .*${cause}`))];

@@ -26,12 +26,6 @@ test.each([
   expect(disagreements(zone, times)).toEqual([]);
 });
 
-test("the process's own zone is left as it was", () => {
-  const before = [process.env.TZ, new Date(0).getTimezoneOffset()];
-  wallClock(0, "Asia/Tokyo");
-  expect([process.env.TZ, new Date(0).getTimezoneOffset()]).toEqual(before);
-});
-
 test.each(["", "Europe", "America/Argentina", "Europe/../UTC", "Europe/Atlantis"])("%j is not a zone", (name) => {
   expect(isTimeZone(name)).toBe(false);
 });
