@@ -15,8 +15,9 @@ done`;
 const PRINT_LINES = `git --literal-pathspecs grep --untracked --no-exclude-standard --no-color --no-column -Inz -e '' -- "$@" || (($? == 1))`;
 
 export function glob(shell: Shell, pattern: string): Promise<string[]> {
-  // Git's globs lack `{a,b}`.
-  const pathspecs = braces.expand(pattern, { keepEscaping: true, keepQuotes: true }).map((each) => `:(glob)${each}`);
+  // Git's globs lack `{a,b}`. Quotes are escaped, since the library expands nothing that follows one.
+  const patterns = braces(pattern.replace(/['"`]/g, "\\$&"), { expand: true, keepEscaping: true });
+  const pathspecs = patterns.map((each) => `:(glob)${each}`);
   return filesAt(shell, pathspecs);
 }
 
