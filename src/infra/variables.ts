@@ -1,5 +1,5 @@
-import { accessSync, constants } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
+import which from "which";
 import { clientIn } from "../settings/client.ts";
 import { DEFAULT_CLIENT } from "../settings/names.ts";
 import type { Bot } from "../state/bot/open.ts";
@@ -30,14 +30,5 @@ export function missingForRestart(bot: Bot): string[] {
 }
 
 function isOnPath(program: string, PATH: string): boolean {
-  return PATH.split(":").some((folder) => isAbsolute(folder) && isExecutable(join(folder, program)));
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
+  return (which.sync(program, { path: PATH, all: true, nothrow: true }) ?? []).some(isAbsolute);
 }

@@ -3,6 +3,7 @@ import { createInterface } from "node:readline";
 import * as z from "zod/mini";
 import { installedBots } from "../infra/installed/files.ts";
 import type { Bot } from "../state/bot/open.ts";
+import { decode } from "../system/decode.ts";
 import { Fault } from "../system/fault.ts";
 import { parseJson } from "../system/json.ts";
 import { runProgram } from "../system/process/program.ts";
@@ -48,7 +49,7 @@ export async function* journalOf(bot: Bot, { lines, follow }: JournalQuery): Asy
       const record = recordSchema.safeParse(parseJson(line)).data;
       if (!record) continue;
       const { __REALTIME_TIMESTAMP: microseconds, SYSLOG_IDENTIFIER: identifier, MESSAGE: text } = record;
-      const message = printable(typeof text === "string" ? text : Buffer.from(text).toString());
+      const message = printable(typeof text === "string" ? text : decode(Buffer.from(text)));
       yield { at: Number(microseconds) / 1000, source: oneLine(identifier.replace(prefix, "")), message };
     }
     if ((await ended) !== 0) throw unreadable(oneLine(said) || "journalctl ended early");

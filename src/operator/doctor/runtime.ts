@@ -1,3 +1,4 @@
+import coerce from "semver/functions/coerce.js";
 import { installedVariables } from "../../infra/variables.ts";
 import { RUNTIMES, runtimeFor } from "../../runtime/index.ts";
 import type { AgentView } from "../../runtime/runtime.ts";
@@ -54,7 +55,7 @@ function judgeRuntime(bot: Bot, { state, detail }: AgentView): Answer {
   const install = `Install ${adapter} ${oldest} or later, then run: ${commandLine(bot, "infra install")}`;
   if (state !== "down" && state !== "unreachable") return yes(`${named} answers`);
   if (asked.missing) return no(`${adapter} is not on the bot's PATH, and ${detail}`, install);
-  if (version && version.localeCompare(oldest, "en", { numeric: true }) < 0) return no(`${named} is too old`, install);
+  if (coerce(version)?.compare(coerce(oldest) ?? oldest) === -1) return no(`${named} is too old`, install);
   if (state === "unreachable")
     return no(detail, `Restart its server if this cannot reach it either: ${commandLine(bot, "attach")}`);
   return yes(`${named} is installed, and its server starts with the agent`);
