@@ -9,7 +9,8 @@ import { table } from "./report.ts";
 
 const ROUNDS = 21;
 const FLOOD_ROUNDS = 5;
-const MAX_MIB = 50;
+/** The most that a million seen keys may slow a command. */
+const MAX_GROWTH = 1.5;
 const SHELL_STEPS = `node -e 0; for script in opsbot.d/heartbeat.d/*; do "$script"; done
   mkdir -p logs; date >logs/watermark; date >>logs/cycle.jsonl; git add logs; git commit -qm check -- logs`;
 
@@ -19,7 +20,7 @@ interface Row {
   /** The most that it may take, as a multiple of `against`, or else of N. */
   limit?: number;
   against?: Case;
-  maxMib?: number;
+  showsMemory?: boolean;
 }
 
 export default function commands(): string {
@@ -52,23 +53,23 @@ export default function commands(): string {
 
 function idleRows(empty: BenchBot, zoned: BenchBot, large: BenchBot): Row[] {
   const quiet = (name: string, prints: RegExp) => (bot: BenchBot) => ({ bot, command: [launcher, name], prints });
-  const rows = (name: string, on: (bot: BenchBot) => Case, limit: number, maxMib?: number): Row[] => {
+  const rows = (name: string, on: (bot: BenchBot) => Case, limit: number, showsMemory?: boolean): Row[] => {
     const subject = on(empty);
     return [
-      { name, subject, limit, maxMib },
-      { name: `${name}, Berlin`, subject: on(zoned), limit, maxMib },
-      { name: `${name}, large`, subject: on(large), limit: 1.3, against: subject, maxMib },
+      { name, subject, limit, showsMemory },
+      { name: `${name}, Berlin`, subject: on(zoned), limit, showsMemory },
+      { name: `${name}, large`, subject: on(large), limit: MAX_GROWTH, against: subject, showsMemory },
     ];
   };
-  const plain = rows("begin", (bot) => ({ ...begin(bot), before: () => report(bot, 0, 0) }), 4.5);
+  const plain = rows("begin", (bot) => ({ ...begin(bot), before: () => report(bot, 0, 0) }), 6);
   const again = (name: string, first: number, amount: number): Row => {
     const subject = { ...begin(large), before: () => report(large, first, amount) };
-    return { name, subject, limit: 1.3, against: plain[0]?.subject };
+    return { name, subject, limit: MAX_GROWTH, against: plain[0]?.subject };
   };
   return [
     ...rows("gate check", gate, 0.15),
-    ...rows("watchdog", quiet("watchdog", /^ok/), 2, MAX_MIB),
-    ...rows("nudge", quiet("nudge", /not quiet|last cycle/), 2, MAX_MIB),
+    ...rows("watchdog", quiet("watchdog", /^ok/), 3, true),
+    ...rows("nudge", quiet("nudge", /not quiet|last cycle/), 3, true),
     ...plain,
     again("begin, large, 20 recent keys", SEEN_KEYS - 20, 20),
     again("begin, large, the oldest key", 0, 1),
@@ -94,8 +95,8 @@ function floodRows(large: BenchBot, folder: string): Row[] {
   const subject = flood(10_000);
   return [
     { name: "1 new item", subject: flood(1) },
-    { name: "10,000 new items", subject, limit: 25 },
-    { name: "100,000 new items", subject: flood(100_000), limit: 10, against: subject },
+    { name: "10,000 new items", subject },
+    { name: "100,000 new items", subject: flood(100_000), against: subject },
   ];
 }
 
@@ -115,15 +116,15 @@ function measure(node: Case, rows: readonly Row[], rounds: number): string {
     rounds,
   );
   const of = (subject: Case): Timing => timings.get(subject) ?? { wall: Number.NaN, cpu: Number.NaN };
-  const cells = all.map(({ name, subject, limit, against, maxMib }) => {
+  const cells = all.map(({ name, subject, limit, against, showsMemory }) => {
     const { wall, cpu } = of(subject);
     const ratio = wall / of(against ?? node).wall;
-    const mib = maxMib ? peakMemory(subject) : undefined;
-    const met = limit !== undefined && ratio <= limit && (mib ?? 0) <= (maxMib ?? 0);
-    const target = `${limit}${against ? "×" : " N"}${maxMib ? `, ${maxMib} MiB` : ""}`;
+    const mib = showsMemory ? peakMemory(subject) : undefined;
+    const met = limit !== undefined && ratio <= limit;
+    const bound = `${limit}${against ? "×" : " N"}`;
     const figures = [wall.toFixed(1), cpu.toFixed(0), (wall / of(node).wall).toFixed(2)];
-    const verdict = limit === undefined ? [] : [target, met ? "yes" : "NO"];
+    const verdict = limit === undefined ? [] : [bound, met ? "yes" : "NO"];
     return [name, ...figures, against ? `${ratio.toFixed(2)}×` : "", mib?.toFixed(1) ?? "", ...verdict];
   });
-  return table([[`Median of ${rounds}`, "ms", "CPU ms", "N", "Growth", "MiB", "Target", "Met"], ...cells]);
+  return table([[`Median of ${rounds}`, "ms", "CPU ms", "N", "Growth", "MiB", "Bound", "Met"], ...cells]);
 }

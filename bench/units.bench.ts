@@ -25,11 +25,11 @@ export default async function units(): Promise<string> {
   }
   const rows = findings
     .flatMap(({ rows }) => rows)
-    .map(({ what, ours, target, met, monit = "" }) => [what, ours, target, met ? "yes" : "NO", monit]);
+    .map(({ what, ours, bound = "", met, monit = "" }) => [what, ours, bound, bound && (met ? "yes" : "NO"), monit]);
   return [
     `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}; load ${loadBefore} before and ${load()} after.`,
     ...(findMonit() ? [] : ["monit is left out: put it on PATH, or name the program in $MONIT."]),
-    table([["What", "opsbot-core", "Target", "Met", "monit"], ...rows]),
+    table([["What", "opsbot-core", "Bound", "Met", "monit"], ...rows]),
     ...findings.flatMap(({ notes }) => notes),
   ].join("\n\n");
 }

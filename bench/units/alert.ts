@@ -41,7 +41,7 @@ export async function alertDelay(host: Host): Promise<Findings> {
   if (Math.min(...ours) < 0) throw new Error(`An alert came before its deadline: ${ours.join(", ")} ms`);
   const monit = theirs.length > 0 ? delays(theirs) : undefined;
   const what = "Deadline to alert";
-  return { rows: [{ what, ours: delays(ours), target: "1000 ms", met: median(ours) <= SECOND, monit }], notes: [] };
+  return { rows: [{ what, ours: delays(ours), bound: "1000 ms", met: median(ours) <= SECOND, monit }], notes: [] };
 }
 
 function timesIn(path: string): number[] {

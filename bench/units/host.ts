@@ -8,7 +8,7 @@ import { until } from "../../test/support/until.ts";
 import { percentile } from "../report.ts";
 
 export interface Findings {
-  rows: { what: string; ours: string; target: string; met: boolean; monit?: string }[];
+  rows: { what: string; ours: string; bound?: string; met?: boolean; monit?: string }[];
   notes: string[];
 }
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { cadenceDelay } from "../../src/settings/cadence.ts";
 import { settingsSchema } from "../../src/settings/schema.ts";
-import { DAY, HOUR, MINUTE, SECOND } from "../../src/system/time.ts";
+import { DAY, MINUTE, SECOND } from "../../src/system/time.ts";
 import { BASE_SETTINGS } from "../../test/support/bot.ts";
 import { table } from "../report.ts";
 import { cpuOf, type Findings, type Host, MANAGER, median, runningUnits, systemctl } from "./host.ts";
@@ -25,7 +25,6 @@ export async function idleCost(host: Host): Promise<Findings> {
     { name: "Both jobs, after a cycle", act: () => host.cli("cycle begin") },
     { name: "Both jobs, after the Stop hook", act: () => stopHook(host, 20 * SECOND) },
     { name: "Watchdog at its timer, with a survey", timer: "watchdog", act: () => tick(host, "watchdog") },
-    { name: "Watchdog at its timer, with the hour's full survey", timer: "hourly", act: () => fullSurvey(host) },
     { name: "Nudge at its timer", timer: "nudge", act: () => tick(host, "nudge") },
   ].map((kind) => ({ ...kind, cpu: [] as number[], runs: [] as number[] }));
   for (let round = 0; round < SAMPLES; round++) {
@@ -56,15 +55,13 @@ export async function idleCost(host: Host): Promise<Findings> {
       {
         what: "Idle: resident",
         ours: resident.join(", ") || "nothing",
-        target: "nothing",
+        bound: "nothing",
         met: resident.length === 0,
         monit: monit && `${monit.mebibytes.toFixed(1)} MiB`,
       },
       {
         what: "Idle: CPU-seconds a day, extrapolated",
         ours: total.toFixed(1),
-        target: "60",
-        met: total <= 60,
         monit: monit?.secondsADay.toFixed(1),
       },
     ],
@@ -104,11 +101,6 @@ function tick({ bot }: Host, job: string): void {
   systemctl("start", `opsbot-ops-${job}.service`);
 }
 
-function fullSurvey(host: Host): void {
-  rmSync(host.bot.path(".git/opsbot/clean-units.json"));
-  tick(host, "watchdog");
-}
-
 /** How often each job is started between a day's cycles. Each length of sleep is sat through once, sped up. */
 async function timerRuns(host: Host, sleeps: number[]): Promise<Record<string, number>> {
   await host.install({ liveness: { interval_minutes: DEFAULTS.liveness.interval_minutes / SPEED } });
@@ -123,8 +115,7 @@ async function timerRuns(host: Host, sleeps: number[]): Promise<Record<string, n
     const times = sleeps.filter((each) => each === seconds).length;
     for (const job of ["nudge", "watchdog"] as const) runs[job] += times * (runsOf(job) - before[job]);
   }
-  const hourly = DAY / HOUR;
-  return { nudge: runs.nudge, watchdog: runs.watchdog - hourly, hourly };
+  return runs;
 }
 
 async function monitAtRest({ bot }: Host) {

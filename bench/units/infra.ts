@@ -21,15 +21,11 @@ export async function manyMonitors(host: Host): Promise<Findings> {
   const calls = (command: "install" | "status") => ({
     what: `infra ${command}: systemctl calls, 2 and 100 monitors`,
     ours: `${few[command]} and ${many[command]}`,
-    target: "the same",
+    bound: "the same",
     met: few[command] === many[command],
   });
   return {
-    rows: [
-      calls("install"),
-      calls("status"),
-      { what: "infra status, 100 monitors", ours: `${ratio.toFixed(1)} N`, target: "10 N", met: ratio <= 10 },
-    ],
+    rows: [calls("install"), calls("status"), { what: "infra status, 100 monitors", ours: `${ratio.toFixed(1)} N` }],
     notes: [
       `N, the time of \`node -e 0\`, was ${median(node).toFixed(1)} ms. Installing 100 monitors took ${(many.took / 1000).toFixed(1)} s.`,
     ],

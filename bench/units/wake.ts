@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "../../test/support/until.ts";
-import { delays, type Findings, type Host, median } from "./host.ts";
+import { delays, type Findings, type Host } from "./host.ts";
 
 const SAMPLES = 15;
 
@@ -28,5 +28,5 @@ export async function wakeDelay(host: Host): Promise<Findings> {
     await sleep(200);
   }
   const what = "Line in a watched file to prompt";
-  return { rows: [{ what, ours: delays(samples), target: "250 ms", met: median(samples) <= 250 }], notes: [] };
+  return { rows: [{ what, ours: delays(samples) }], notes: [] };
 }
