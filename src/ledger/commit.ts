@@ -9,12 +9,9 @@ import { unfinishedOperation } from "../system/git/checkout.ts";
 import { git } from "../system/git/git.ts";
 import { withIndex } from "../system/git/index-lock.ts";
 import type { ProgramResult } from "../system/process/program.ts";
-import { ARCHIVE, CYCLE_LOG } from "./cycle-log/archive.ts";
-import { OUTAGE_LOG } from "./outages.ts";
-import { SEEN } from "./seen.ts";
-import { WATERMARK } from "./watermark.ts";
+import { LEDGER, ledgerPath } from "./files.ts";
 
-const OUR_FILES = [CYCLE_LOG, ARCHIVE, OUTAGE_LOG, SEEN, WATERMARK];
+const OUR_FILES = [LEDGER.cycleLog, LEDGER.archive, LEDGER.outages, LEDGER.seen, LEDGER.watermark];
 const LARGE = 8 << 20;
 
 // Compressing a large seen file would be most of a cycle. It goes into a pack as it is, and after a few of those git's
@@ -27,7 +24,8 @@ const NOTHING_ELSE_STAGED = ["diff-index", "--cached", "--quiet", "--ignore-subm
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
   const operation = unfinishedOperation(bot);
   if (operation) return operation;
-  for (const folder of ["logs", "logs/intake", ARCHIVE]) removeDeadTemporaryFiles(join(bot.root, folder));
+  for (const folder of [LEDGER.folder, LEDGER.intake, LEDGER.archive])
+    removeDeadTemporaryFiles(ledgerPath(bot, folder));
   let error = "another git process holds index.lock";
   try {
     const committed = await withIndex(bot, (index) => {
@@ -53,20 +51,30 @@ function collectGarbage(bot: Bot): void {
 function commit(bot: Bot, message: string, index: string): ProgramResult {
   const run = (args: string[], env = {}) =>
     git(bot.root, ["-c", "maintenance.auto=false", ...args], { env: { GIT_INDEX_FILE: index, ...env } });
-  const present = ["logs", "logs/intake"].flatMap((folder) =>
-    listFolder(join(bot.root, folder)).map((name) => `${folder}/${name}`),
+  const present = [LEDGER.folder, LEDGER.intake].flatMap((folder) =>
+    listFolder(ledgerPath(bot, folder)).map((name) => `${folder}/${name}`),
   );
-  const others = present.filter((path) => !OUR_FILES.includes(path) && path !== "logs/intake");
+  const others = present.filter((path) => ![...OUR_FILES, LEDGER.intake].some((own) => own === path));
 
-  if (hasLargeSeen(bot)) run([...UNCOMPRESSED, "add", "--force", "--", SEEN]);
+  if (hasLargeSeen(bot)) run([...UNCOMPRESSED, "add", "--force", "--", LEDGER.seen]);
   // Many ignore files list logs/. Our own files are committed all the same; the bot's follow the ignore rules.
-  if (others.length > 0) run(["add", "--", "logs"]);
-  const added = run(["add", "--force", "--", ...OUR_FILES.filter((path) => existsSync(join(bot.root, path)))]);
+  if (others.length > 0) run(["add", "--", LEDGER.folder]);
+  const added = run(["add", "--force", "--", ...OUR_FILES.filter((path) => existsSync(ledgerPath(bot, path)))]);
   if (!added.ok) return added;
 
   // With nothing else staged the two make the same commit, but --only hashes every changed file a second time.
   const scope = hasLargeSeen(bot) && run(NOTHING_ELSE_STAGED).ok ? "--include" : "--only";
-  const args = ["commit", "--quiet", scope, "--allow-empty", "--no-gpg-sign", "--message", message, "--", "logs"];
+  const args = [
+    "commit",
+    "--quiet",
+    scope,
+    "--allow-empty",
+    "--no-gpg-sign",
+    "--message",
+    message,
+    "--",
+    LEDGER.folder,
+  ];
   const result = run(args);
   if (result.ok || !/identity unknown|empty ident|user\.email/.test(result.stderr)) return result;
   const [name, email] = [bot.settings.name, `${bot.settings.name}@${hostname()}`];
@@ -79,5 +87,5 @@ function commit(bot: Bot, message: string, index: string): ProgramResult {
 }
 
 function hasLargeSeen(bot: Bot): boolean {
-  return (ifPresent(() => statSync(join(bot.root, SEEN)).size) ?? 0) >= LARGE;
+  return (ifPresent(() => statSync(ledgerPath(bot, LEDGER.seen)).size) ?? 0) >= LARGE;
 }

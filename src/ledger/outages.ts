@@ -9,9 +9,8 @@ import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/json.ts";
 import { linesOf } from "../system/text.ts";
 import { stamp, wholeSeconds } from "../system/time.ts";
-import { CYCLE_LOG } from "./cycle-log/archive.ts";
+import { LEDGER, ledgerPath } from "./files.ts";
 
-export const OUTAGE_LOG = "logs/outages.jsonl";
 export const OUTAGE_KINDS = ["failed-turn", "refused", "plan-limit", "session-ended", "stopped"] as const;
 export type OutageKind = (typeof OUTAGE_KINDS)[number];
 
@@ -39,7 +38,7 @@ const RECENT_LINES = 200;
 /** Every outage, oldest first. */
 export function readOutages(repo: Repo, cycleLines = Infinity): Outage[] {
   const parse = (lines: string[]) => lines.flatMap((line) => recordSchema.safeParse(parseJson(line)).data ?? []);
-  const current = parse(linesOf(readText(join(repo.root, OUTAGE_LOG)) ?? ""));
+  const current = parse(linesOf(readText(ledgerPath(repo, LEDGER.outages)) ?? ""));
   // An old bot may have written one record to both files.
   const old = parse(recordsInCycleLog(repo, cycleLines)).filter(
     (record) => !current.some(({ outcome, started }) => outcome === record.outcome && started === record.started),
@@ -69,19 +68,19 @@ export function recordOutage(repo: Repo | Bot, { kind, started, ended, note }: O
   append(repo, [{ outcome: "outage", kind, ...times, note: withoutSecrets(repo, note) }]);
 }
 
-/** Records a stop unless another observer already has: one record for one stop. */
-export async function recordStop(repo: Bot, stop: Outage & { kind: OutageKind }): Promise<boolean> {
+/** Records an outage unless one is open or overlaps it, since several observers may see the same stop. */
+export async function recordOutageOnce(bot: Bot, outage: Outage & { kind: OutageKind }): Promise<void> {
   const isKnown = () =>
-    readOutages(repo, RECENT_LINES).some(
-      ({ ended }) => ended === null || (ended > stop.started && ended <= repo.now()),
+    readOutages(bot, RECENT_LINES).some(
+      ({ ended }) => ended === null || (ended > outage.started && ended <= bot.now()),
     );
-  if (isKnown()) return false;
-  return withState(repo, () => {
-    if (isKnown()) return false;
-    recordOutage(repo, stop);
-    return true;
+  if (isKnown()) return;
+  await withState(bot, () => {
+    if (!isKnown()) recordOutage(bot, outage);
   });
 }
+
+export { recordOutageOnce as recordStop };
 
 /** Ends the outages that `select` gives, at `ended`. */
 export async function endOutages(repo: Repo, ended: number, select = () => openOutages(repo)): Promise<Outage[]> {
@@ -100,7 +99,7 @@ function append(repo: Repo, records: readonly object[]): void {
   if (repo.readOnly) return;
   const at = stamp(repo.now());
   appendLines(
-    join(repo.root, OUTAGE_LOG),
+    ledgerPath(repo, LEDGER.outages),
     records.map((record) => JSON.stringify({ at, ...record })),
   );
 }
@@ -108,7 +107,7 @@ function append(repo: Repo, records: readonly object[]): void {
 function recordsInCycleLog(repo: Repo, limit: number): string[] {
   const found: string[] = [];
   let read = 0;
-  for (const line of linesBackwards(join(repo.root, CYCLE_LOG))) {
+  for (const line of linesBackwards(ledgerPath(repo, LEDGER.cycleLog))) {
     if (read++ >= limit) break;
     if (line.includes('"outage')) found.push(line);
   }

@@ -3,15 +3,14 @@ import { join } from "node:path";
 import { appendLines, blocksBackwards } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { linesOf } from "../system/text.ts";
-
-export const SEEN = "logs/intake/seen";
+import { LEDGER, ledgerPath } from "./files.ts";
 
 /** Up to this many keys, searching a block for each is less work than splitting it into lines. */
 const FEW = 4;
 
 /** A path that a heartbeat can always read. */
 export function readableSeenPath(repo: Repo): string {
-  const path = join(repo.root, SEEN);
+  const path = ledgerPath(repo, LEDGER.seen);
   return existsSync(path) ? path : "/dev/null";
 }
 
@@ -19,7 +18,7 @@ export function readableSeenPath(repo: Repo): string {
 export function unseenKeys(repo: Repo, keys: Iterable<string>): Set<string> {
   const unseen = new Set(keys);
   if (unseen.size === 0) return unseen;
-  for (const block of blocksBackwards(join(repo.root, SEEN))) {
+  for (const block of blocksBackwards(ledgerPath(repo, LEDGER.seen))) {
     if (unseen.size <= FEW && ![...unseen].some((key) => block.includes(key))) continue;
     for (const key of linesOf(block)) unseen.delete(key);
     if (unseen.size === 0) break;
@@ -28,5 +27,5 @@ export function unseenKeys(repo: Repo, keys: Iterable<string>): Set<string> {
 }
 
 export function markSeen(repo: Repo, keys: readonly string[]): void {
-  appendLines(join(repo.root, SEEN), keys);
+  appendLines(ledgerPath(repo, LEDGER.seen), keys);
 }

@@ -4,17 +4,16 @@ import { readText, removeFile, replaceFile } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
 import { parseTime, stamp, TIME_EXAMPLE } from "../system/time.ts";
-
-export const WATERMARK = "logs/intake/watermark";
+import { LEDGER, ledgerPath } from "./files.ts";
 
 /** The time up to which every input has been read. `time` is null when there is none, or it cannot be read. */
 export function readWatermark(repo: Repo): { time: number | null; fault?: string } {
   const unreadable = (cause: string) => ({
     time: null,
-    fault: `${WATERMARK} ${cause}; write a time such as ${TIME_EXAMPLE} in it, or remove it`,
+    fault: `${LEDGER.watermark} ${cause}; write a time such as ${TIME_EXAMPLE} in it, or remove it`,
   });
   try {
-    const text = readText(join(repo.root, WATERMARK))?.trim();
+    const text = readText(ledgerPath(repo, LEDGER.watermark))?.trim();
     if (!text) return { time: null };
     const time = parseTime(text);
     return time === undefined ? unreadable(`holds "${oneLine(text, 40)}", which is not a time with a zone`) : { time };
@@ -24,6 +23,6 @@ export function readWatermark(repo: Repo): { time: number | null; fault?: string
 }
 
 export function writeWatermark(repo: Repo, time: number | null): void {
-  if (time === null) removeFile(join(repo.root, WATERMARK));
-  else replaceFile(join(repo.root, WATERMARK), `${stamp(time)}\n`);
+  if (time === null) removeFile(ledgerPath(repo, LEDGER.watermark));
+  else replaceFile(ledgerPath(repo, LEDGER.watermark), `${stamp(time)}\n`);
 }

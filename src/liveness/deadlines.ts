@@ -6,24 +6,39 @@ import type { Facts } from "./facts.ts";
 import type { Prompt } from "./nudge/records.ts";
 import { retryAt } from "./turn-failure.ts";
 
-/** The facts as deadlines. The nudge and the watchdog both read them from here, so they cannot disagree. */
+/** A time by which a cycle should have begun. */
+export interface Deadline {
+  reason:
+    | "first-cycle" // The bot has no cycle, and nothing to time it from.
+    | "silence" // `nudge_minutes` have passed since the last cycle.
+    | "due" // The wake that the agent armed or promised is a grace period late.
+    | "lost-wake" // The agent's process exited or was replaced, and its wake with it.
+    | "abandoned-cycle" // A cycle began and will never end.
+    | "new-agent" // The agent was started, or the host booted, since the last cycle.
+    | "retry"; // The last turn failed, and is worth another try.
+  at: number;
+}
+
+/** The facts as times. The nudge and the watchdog both read them from here, so they cannot disagree. */
 export interface Timeline {
-  grace: number;
-  lock: LockState;
-  paused: boolean;
-  /** Since when the loop has been stopped, if it is. */
+  /** Soonest first, so the first is the one that applies. */
+  deadlines: Deadline[];
+  /** The first deadline. From then on the agent is nudged, unless a cycle is in progress. */
+  overdueAt: number;
+  /** When the loop's silence becomes an outage, whatever the cause. */
+  outageAt: number;
+  /** When the loop stopped, if it has. */
   stoppedAt: number;
   /** The last cycle that ends an outage. It is missing while that cycle has its lock, since its commit may yet fail. */
   recoveredAt?: number;
-  /** From when the loop has earned a nudge, unless a cycle is in progress. */
-  overdueAt: number;
-  /** From when its silence is an outage, whatever the cause. */
-  outageAt: number;
-  /** No alert goes out before this. */
+  /** After a pause, a boot or a suspend, the loop gets time to catch up before any alert. */
   alertsHeldUntil: number;
   /** Until when a person is taken to be at the agent's terminal. */
   attendedUntil: number;
-  /** The failure of the present agent's last turn. Nothing is sent before its retry, which is `overdue`. */
+  grace: number;
+  lock: LockState;
+  paused: boolean;
+  /** The failure of the present agent's last turn. Its retry is then the only deadline. */
   failure?: TurnFailure;
   /** Unanswered prompts to the agent that is there now. */
   prompts: Prompt[];
@@ -34,51 +49,86 @@ export interface Timeline {
 
 const ATTENDED = 10 * MINUTE;
 
-export function timelineOf(facts: Facts, now: number): Timeline {
-  const { liveness } = facts.settings;
-  const { last, hostBreak, session } = facts;
-  const grace = liveness.grace_minutes * MINUTE;
-  const lock = judgeLock(facts.lock, facts.settings, now);
-  const resumed = pauseEnd(facts.pause);
-  const alive = last?.at ?? facts.firstWatchedAt;
-  const booted = hostBreak?.kind === "boot" ? hostBreak.at : -Infinity;
+/** The deadlines in force, soonest first. There is always at least one. */
+export function deadlinesOf(facts: Facts, now: number): Deadline[] {
+  const { settings, session } = facts;
+  const failure = presentFailure(facts, now);
+  if (failure) return [{ reason: "retry", at: retryAt(failure, settings) }];
 
-  // A new agent has no wake armed, whatever the old one promised.
-  const started = facts.restarts.latest?.cycle === facts.cycles ? facts.restarts.latest.at : -Infinity;
-  const newborn = Math.max(started, booted >= (alive ?? 0) + SECOND ? booted : -Infinity);
-  const armed = session?.armed?.fresh ? session.armed.wakes.flatMap(({ at }) => at ?? []) : [];
-  const due = armed.length > 0 ? Math.min(...armed) : last?.dueAt;
-  const overdue = Math.min(
-    alive === undefined ? now : alive + liveness.nudge_minutes * MINUTE,
-    Math.min(due ?? Infinity, session?.unarmed ?? Infinity) + grace,
-    lock.state === "abandoned" ? lock.lock.started + grace : Infinity,
-    newborn > 0 ? newborn : Infinity,
-  );
-  const failed = session?.failure;
-  const failure = failed && failed.at >= newborn && failed.at <= now ? failed : undefined;
-  const promised = [failure?.first, session?.unarmed, due].find((time) => time !== undefined && time <= now);
-  const attended = session?.attended !== undefined && session.attended <= now ? session.attended + ATTENDED : -Infinity;
-  const extended = facts.lock?.progress?.extendedUntil ?? 0;
+  const grace = settings.liveness.grace_minutes * MINUTE;
+  const aliveAt = lastAliveAt(facts);
+  const lock = judgeLock(facts.lock, settings, now);
+  const deadlines: Deadline[] = [
+    aliveAt === undefined
+      ? { reason: "first-cycle", at: now }
+      : { reason: "silence", at: aliveAt + settings.liveness.nudge_minutes * MINUTE },
+    { reason: "due", at: (wakeDueAt(facts) ?? Infinity) + grace },
+    { reason: "lost-wake", at: (session?.unarmed ?? Infinity) + grace },
+    { reason: "abandoned-cycle", at: lock.state === "abandoned" ? lock.lock.started + grace : Infinity },
+    // A new agent has no wake armed, whatever the old one promised.
+    { reason: "new-agent", at: newAgentAt(facts) },
+  ];
+  return deadlines.filter(({ at }) => Number.isFinite(at)).sort((a, b) => a.at - b.at);
+}
+
+export function timelineOf(facts: Facts, now: number): Timeline {
+  const { settings, hostBreak, session, restarts, completedAt } = facts;
+  const grace = settings.liveness.grace_minutes * MINUTE;
+  const deadlines = deadlinesOf(facts, now);
+  const failure = presentFailure(facts, now);
+  const resumedAt = pauseEnd(facts.pause);
+  const aliveAt = lastAliveAt(facts) ?? now;
+  const ifPast = (time: number | undefined) => (time !== undefined && time <= now ? time : undefined);
+  const missedAt = ifPast(failure?.first) ?? ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts));
+  const silentAt = Math.max(aliveAt, resumedAt) + settings.liveness.watchdog_minutes * MINUTE;
+  const promptsCountAt = Math.max(newAgentAt(facts), resumedAt, failure?.at ?? 0);
 
   return {
+    deadlines,
+    overdueAt: Math.min(...deadlines.map(({ at }) => at)),
+    outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0),
+    stoppedAt: Math.min(now, Math.max(missedAt ?? aliveAt, resumedAt)),
+    recoveredAt: (completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? completedAt : undefined,
+    alertsHeldUntil: Math.max(resumedAt + grace, (ifPast(hostBreak?.at) ?? -Infinity) + 5 * grace),
+    attendedUntil: (ifPast(session?.attended) ?? -Infinity) + ATTENDED,
     grace,
-    lock,
-    paused: now < resumed,
-    stoppedAt: Math.min(now, Math.max(promised ?? alive ?? now, resumed)),
-    recoveredAt: (facts.completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? facts.completedAt : undefined,
-    overdueAt: failure ? retryAt(failure, facts.settings) : overdue,
-    attendedUntil: attended,
+    lock: judgeLock(facts.lock, settings, now),
+    paused: now < resumedAt,
     failure,
-    outageAt: Math.max(Math.max(alive ?? now, resumed) + liveness.watchdog_minutes * MINUTE, extended),
-    alertsHeldUntil: Math.max(resumed + grace, hostBreak && hostBreak.at <= now ? hostBreak.at + 5 * grace : -Infinity),
-    prompts: facts.unanswered.filter(({ at }) => at <= now && at >= Math.max(newborn, resumed, failure?.at ?? 0)),
-    restarts: facts.restarts.times.filter((at) => at > Math.max(now - HOUR, booted) && at <= now),
-    gaveUp: (facts.restarts.gaveUp ?? -Infinity) > Math.max(facts.completedAt ?? 0, booted),
+    prompts: facts.unanswered.filter(({ at }) => at >= promptsCountAt && at <= now),
+    restarts: restarts.times.filter((at) => at > Math.max(now - HOUR, bootedAt(facts)) && at <= now),
+    gaveUp: (restarts.gaveUp ?? -Infinity) > Math.max(completedAt ?? 0, bootedAt(facts)),
   };
 }
 
+function lastAliveAt({ last, firstWatchedAt }: Facts): number | undefined {
+  return last?.at ?? firstWatchedAt;
+}
+
+function bootedAt({ hostBreak }: Facts): number {
+  return hostBreak?.kind === "boot" ? hostBreak.at : -Infinity;
+}
+
+/** When the agent was started or the host booted, if that was after the last cycle. Otherwise -Infinity. */
+function newAgentAt(facts: Facts): number {
+  const { latest } = facts.restarts;
+  const hasBooted = bootedAt(facts) >= (lastAliveAt(facts) ?? 0) + SECOND;
+  return Math.max(latest?.cycle === facts.cycles ? latest.at : -Infinity, hasBooted ? bootedAt(facts) : -Infinity);
+}
+
+/** The wake that the hooks saw armed, or else the one that the last cycle promised. */
+function wakeDueAt({ session, last }: Facts): number | undefined {
+  const armed = session?.armed?.fresh ? session.armed.wakes.flatMap(({ at }) => at ?? []) : [];
+  return armed.length > 0 ? Math.min(...armed) : last?.dueAt;
+}
+
+function presentFailure(facts: Facts, now: number): TurnFailure | undefined {
+  const failure = facts.session?.failure;
+  return failure && failure.at >= newAgentAt(facts) && failure.at <= now ? failure : undefined;
+}
+
 /** The earliest of the times that lie ahead. */
-export function earliestAfter(now: number, times: readonly (number | undefined | false)[]): number | undefined {
+export function earliestAfter(now: number, times: readonly (number | undefined)[]): number | undefined {
   const earliest = Math.min(...times.filter((time): time is number => typeof time === "number" && time > now));
   return earliest === Infinity ? undefined : earliest;
 }

@@ -1,7 +1,7 @@
 import { catchUp } from "../agent/hooks/session.ts";
 import { type Failure, findCycle } from "../ledger/cycle-log/records.ts";
-import { recordStop } from "../ledger/outages.ts";
 import { type Pushed, type PushHold, pushHourly } from "../ledger/push.ts";
+import { recordStop } from "../ledger/stops.ts";
 import { readWatermark } from "../ledger/watermark.ts";
 import { scriptsAt } from "../scripts/find.ts";
 import { runScript } from "../scripts/run.ts";
@@ -44,7 +44,7 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
 
     // A boot that was noticed only after this cycle would earn the loop a needless nudge.
     noticeBreak(bot);
-    await recordAnyStop(bot, lock, pauseEnd(pause));
+    await recordStop(bot, { seenBy: "cycle begin", judged: lock });
     const cycle = takeLock(bot, caller());
     await claimLoop(bot, caller().session, cycle.agent, cycle.serial);
     const prepared = await runBeginScripts(bot);
@@ -74,25 +74,6 @@ function lockForBegin(bot: Bot): LockState {
 function whoHolds(bot: Bot, lock: Lock): string {
   if (!isHeldBy(lock, caller()) || lock.beginCommand) return describeLock(lock);
   return `${describeLock(lock)} is yours and still open; finish it, then run ${commandLine(bot, "cycle end --records N")}`;
-}
-
-async function recordAnyStop(bot: Bot, lock: LockState, resumed: number): Promise<void> {
-  const ended = bot.now();
-  if (lock.state === "abandoned") {
-    const note = `${describeLock(lock.lock)} never ended: ${lock.why}`;
-    await recordStop(bot, {
-      kind: lock.kind,
-      started: Math.min(Math.max(lock.lock.started, resumed), ended),
-      ended,
-      note,
-    });
-    return;
-  }
-  const last = findCycle(bot);
-  if (!last || ended - Math.max(last.at, resumed) <= bot.settings.liveness.watchdog_minutes * MINUTE) return;
-  // The sleep that the loop announced was no outage.
-  const started = Math.max(last.due !== undefined && last.due <= ended ? last.due : last.at, resumed);
-  await recordStop(bot, { kind: "stopped", started, ended, note: `no cycle for ${duration(ended - last.at)}` });
 }
 
 /** Runs the begin scripts, up to the first that fails. */

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { commitLogs } from "../ledger/commit.ts";
-import { CYCLE_LOG } from "../ledger/cycle-log/archive.ts";
 import { appendCycle, type Checker, type CheckLine, COMMIT } from "../ledger/cycle-log/records.ts";
 import { rollLog } from "../ledger/cycle-log/roll.ts";
-import { markSeen, SEEN } from "../ledger/seen.ts";
+import { LEDGER, ledgerPath } from "../ledger/files.ts";
+import { markSeen } from "../ledger/seen.ts";
 import { readWatermark, writeWatermark } from "../ledger/watermark.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { type Item, openItems } from "../state/items.ts";

@@ -1,4 +1,4 @@
-import { recordStop } from "../ledger/outages.ts";
+import { recordStop } from "../ledger/stops.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { requestRun } from "../state/flags.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock, releaseLock } from "../state/lock.ts";
@@ -15,11 +15,8 @@ export async function releaseCycle(bot: Bot, abandon: boolean) {
     const force = commandLine(bot, "lock release --abandon");
     throw new Fault("refused", `The lock belongs to ${cycle}, which is alive. To take it anyway: ${force}`);
   }
-  if (judged.state === "abandoned") {
-    // With the lock gone, the next cycle could no longer see that this one failed.
-    const note = `${cycle} never ended: ${judged.why}`;
-    await recordStop(bot, { kind: judged.kind, started: Math.min(judged.lock.started, now), ended: now, note });
-  }
+  // With the lock gone, the next cycle could no longer see that this one failed.
+  await recordStop(bot, { seenBy: "lock release", judged });
   releaseLock(bot);
   requestRun(bot, "nudge", "watchdog");
   return judged.lock;

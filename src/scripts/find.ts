@@ -47,6 +47,12 @@ export function entriesAt(root: string, point: Point): Script[] {
     .map((name) => ({ point, name, path: join(folder, name), ...inspect(name, join(folder, name)) }));
 }
 
+/** Splits the name of a file in `monitor.d/`: `NAME` for a watcher, `NAME@span` for a probe. It checks neither part. */
+export function parseMonitorFile(file: string): { name: string; span?: string } {
+  const [name = "", span] = file.split(/@(.*)/s);
+  return { name, span };
+}
+
 /** Why a file of this name is never a script, if it is not. */
 export function skippedByName(name: string): string | undefined {
   if (name.startsWith(".")) return "dotfile";

@@ -6,6 +6,7 @@ import { configHome } from "../system/files/folders.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/json.ts";
 import { isSameFolder, readUnitFiles } from "../system/systemd/unit-files.ts";
+import { unitName } from "../system/systemd/unit-names.ts";
 import { keepDamaged, stateFile } from "./store/state-file.ts";
 
 const schema = z.nullable(
@@ -50,7 +51,7 @@ function installationInUnits(root: string): Installation | undefined {
   for (const home of new Set([configHome(), join(homedir(), ".config")])) {
     const folder = join(home, "systemd/user");
     const own = [...readUnitFiles(folder).values()].filter(({ marker }) => marker && isSameFolder(marker.root, root));
-    const watchdog = own.find(({ name, marker }) => name === `opsbot-${marker?.bot}-watchdog.service`);
+    const watchdog = own.find(({ name, marker }) => marker && name === unitName(marker.bot, "watchdog"));
     if (!watchdog) continue;
     return {
       at: statSync(join(folder, watchdog.name)).mtimeMs,

@@ -55,9 +55,6 @@ export function nudgeOutcome(bot: Bot, nudged: NudgeResult): Reply {
     "restart-failed": `cannot restart ${agent}`,
     "gave-up": "no more restarts",
   }[nudged.outcome];
-  const { nextAt, ...rest }: NudgeResult & { nextAt?: number } = nudged;
-  return {
-    text: `${lead} · ${nudged.detail}`,
-    json: { ...rest, next: nextAt === undefined ? undefined : stamp(nextAt) },
-  };
+  const next = nudged.outcome === "held" && nudged.next !== undefined ? stamp(nudged.next) : undefined;
+  return { text: `${lead} · ${nudged.detail}`, json: { ...nudged, next } };
 }

@@ -68,7 +68,7 @@ export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[]
       const { name, wanted, file } = entry;
       const shown = liveOf(name);
       const live = { ...shown, dropIns: dropInsOf(folder, name, shown) };
-      const broken = unrunnable.find(({ stem }) => name === `${stem}.service`);
+      const broken = unrunnable.find(({ service }) => name === service);
       const [state, reason]: [State, string] =
         broken && file
           ? [wanted ? "failed" : "orphaned", `${broken.file} cannot run: ${broken.why}`]

@@ -4,6 +4,7 @@ import { keptChannelsName } from "../../scripts/find.ts";
 import { scriptVariables } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";
+import { unitName } from "../../system/systemd/unit-names.ts";
 import { linesOf } from "../../system/text.ts";
 import { SECOND } from "../../system/time.ts";
 import { watchdogDownFiles } from "../running/watchdog-down.ts";
@@ -13,11 +14,11 @@ import type { Unit } from "./units.ts";
 export function alarmUnit(bot: Bot): Unit {
   const { name, timezone, scripts } = bot.settings;
   const { told, fallback, untold } = watchdogDownFiles(bot);
-  const watchdog = `opsbot-${name}-watchdog.service`;
+  const watchdog = unitName(name, "watchdog");
   const advice = `Read ${journalCommand(watchdog)}, correct the cause, then run: systemctl --user start ${watchdog}`;
   return {
     kind: "alarm",
-    name: `opsbot-${name}-watchdog-failed.service`,
+    name: unitName(name, "watchdog-failed"),
     description: `${name}: alert that the watchdog cannot run`,
     script: linesOf(source({})).filter((line) => !line.startsWith("#")),
     args: [

@@ -2,10 +2,11 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { startFault } from "../../scripts/failure.ts";
-import { entriesAt, type Script, scriptsAt } from "../../scripts/find.ts";
+import { entriesAt, parseMonitorFile, type Script, scriptsAt } from "../../scripts/find.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { flagPath, type Job } from "../../state/flags.ts";
+import { monitorRole, unitName } from "../../system/systemd/unit-names.ts";
 import { oneLine } from "../../system/text.ts";
 import { MINUTE, parseSpan, SECOND } from "../../system/time.ts";
 import { tallyCommand } from "../running/streak.ts";
@@ -50,13 +51,13 @@ export function planUnits(bot: Bot): Plan {
   return { units, problems };
 }
 
-/** Monitors that are there and cannot start, each with the stem of its units' names. */
-export function unrunnableMonitors({ root, settings }: Bot): { file: string; stem: string; why: string }[] {
+/** Monitors that are there and cannot start, each with the name of its service. */
+export function unrunnableMonitors({ root, settings }: Bot): { file: string; service: string; why: string }[] {
   return entriesAt(root, "monitor").flatMap(({ name, path, skipped }) => {
     const why = skipped ?? startFault(path);
     if (!why || (skipped && !["not executable", "broken link"].includes(skipped))) return [];
-    const stem = `opsbot-${settings.name}-${name.includes("@") ? "probe" : "monitor"}-${name.replace(/@.*/s, "")}`;
-    return { file: `opsbot.d/monitor.d/${oneLine(name)}`, stem, why };
+    const service = unitName(settings.name, monitorRole(parseMonitorFile(name)));
+    return { file: `opsbot.d/monitor.d/${oneLine(name)}`, service, why };
   });
 }
 
@@ -67,26 +68,28 @@ export function staysActive(unit: Unit): boolean {
 
 function jobUnits(bot: Bot, job: Job, limit: number): Unit[] {
   const { name, liveness } = bot.settings;
-  const [stem, description, flag] = [`opsbot-${name}-${job}`, `${name}: ${job}`, flagPath(bot, job)];
+  const [description, flag] = [`${name}: ${job}`, flagPath(bot, job)];
   const changes = job === "watchdog" ? [join(bot.root, SETTINGS_FILE)] : [];
-  const standIn = job === "watchdog" ? alarmUnit(bot) : undefined;
-  const alarm = standIn && { name: standIn.name, untold: watchdogDownFiles(bot).untold };
+  const onFailure = job === "watchdog" ? alarmUnit(bot) : undefined;
+  const alarm = onFailure && { name: onFailure.name, untold: watchdogDownFiles(bot).untold };
   return [
-    { kind: "job", name: `${stem}.service`, description, args: [job, "--unit"], limit, flag, alarm },
-    timer(stem, description, liveness.interval_minutes * MINUTE),
-    { kind: "path", name: `${stem}.path`, description: `${description} flag`, flag, changes },
-    ...(standIn ? [standIn] : []),
+    { kind: "job", name: unitName(name, job), description, args: [job, "--unit"], limit, flag, alarm },
+    timer(unitName(name, job, "timer"), description, liveness.interval_minutes * MINUTE),
+    { kind: "path", name: unitName(name, job, "path"), description: `${description} flag`, flag, changes },
+    ...(onFailure ? [onFailure] : []),
   ];
 }
 
 /** A monitor's units, or why it can have none. */
 function monitorUnits(bot: Bot, script: Script): [Unit, ...Unit[]] | string {
   const { settings } = bot;
-  const [, monitor, span] = /^(\w[\w.-]{0,99})(?:@(.*))?$/s.exec(script.name) ?? [];
-  if (!monitor) return "a name is up to 100 ASCII letters, digits, _, . and -, and cannot start with -. Rename it.";
+  const { name: monitor, span } = parseMonitorFile(script.name);
+  if (!/^\w[\w.-]{0,99}$/.test(monitor))
+    return "a name is up to 100 ASCII letters, digits, _, . and -, and cannot start with -. Rename it.";
   const args = ["monitor", "exec", script.name];
+  const role = monitorRole({ name: monitor, span });
+  const name = unitName(settings.name, role);
   if (span === undefined) {
-    const name = `opsbot-${settings.name}-monitor-${monitor}.service`;
     const digest = createHash("sha256").update(readFileSync(script.path)).digest("hex").slice(0, 16);
     return [{ kind: "watcher", name, description: `${settings.name}: watcher ${monitor}`, monitor, args, digest }];
   }
@@ -96,11 +99,10 @@ function monitorUnits(bot: Bot, script: Script): [Unit, ...Unit[]] | string {
   }
   const seconds = settings.monitors[monitor]?.timeout_seconds ?? declaredLimit(script);
   const limit = (seconds ?? settings.scripts.timeout_seconds) * SECOND;
-  const stem = `opsbot-${settings.name}-probe-${monitor}`;
-  const [name, description] = [`${stem}.service`, `${settings.name}: probe ${monitor}`];
+  const description = `${settings.name}: probe ${monitor}`;
   return [
     { kind: "probe", name, description, monitor, args, limit, tally: tallyCommand(bot, name) },
-    timer(stem, description, period),
+    timer(unitName(settings.name, role, "timer"), description, period),
   ];
 }
 
@@ -110,6 +112,6 @@ function declaredLimit({ path }: Script): number | undefined {
   return seconds ? Number(seconds) : undefined;
 }
 
-function timer(stem: string, description: string, period: number): Unit {
-  return { kind: "timer", name: `${stem}.timer`, description: `${description} timer`, period };
+function timer(name: string, description: string, period: number): Unit {
+  return { kind: "timer", name, description: `${description} timer`, period };
 }

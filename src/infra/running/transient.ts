@@ -8,6 +8,7 @@ import { runtimeFolder } from "../../system/files/folders.ts";
 import { launcher } from "../../system/package.ts";
 import { shortHash } from "../../system/short-hash.ts";
 import { systemctl, systemdRun } from "../../system/systemd/systemctl.ts";
+import { unitPrefix } from "../../system/systemd/unit-names.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { timeSpan, transientArgument } from "../plan/escape.ts";
 
@@ -50,7 +51,7 @@ export function startSenderUnit(bot: Bot, script: string): string | undefined {
 export function createTransient(bot: Bot, purpose: string, options: string[], command: string[]): string | undefined {
   if (bot.readOnly) return undefined;
   if (!installation.read(bot)) return NOT_INSTALLED;
-  const stem = `opsbot-${bot.settings.name}-${purpose}`;
+  const stem = unitPrefix(bot.settings.name) + purpose;
   const result = systemdRun([
     `--unit=${stem}-${Math.random().toString(16).slice(2, 10)}`,
     `--description=opsbot ${bot.settings.name}: ${purpose} ${markerFor(bot.root)}`,

@@ -4,17 +4,16 @@ import type { Repo } from "../../system/git/repo.ts";
 import { parseJson } from "../../system/json.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { parseTime, TIME_EXAMPLE } from "../../system/time.ts";
-import { OUTAGE_LOG } from "../outages.ts";
-import { CYCLE_LOG } from "./archive.ts";
+import { LEDGER, ledgerPath } from "../files.ts";
 
 const RECENT_LINES = 200;
 
 /** For each log whose recent lines include some that its readers pass over, why. A line torn by a crash is no fault. */
 export function logFaults(repo: Repo): string[] {
-  return [CYCLE_LOG, OUTAGE_LOG].flatMap((name) => {
+  return [LEDGER.cycleLog, LEDGER.outages].flatMap((name) => {
     const causes: string[] = [];
     let read = 0;
-    for (const line of linesBackwards(join(repo.root, name))) {
+    for (const line of linesBackwards(ledgerPath(repo, name))) {
       if (read++ >= RECENT_LINES) break;
       const cause = lineFault(line);
       if (cause) causes.push(cause);

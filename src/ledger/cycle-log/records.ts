@@ -8,7 +8,8 @@ import { appendLines, ifPresent } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { parseJson } from "../../system/json.ts";
 import { SECOND } from "../../system/time.ts";
-import { CYCLE_LOG, logBackwards } from "./archive.ts";
+import { LEDGER, ledgerPath } from "../files.ts";
+import { logBackwards } from "./archive.ts";
 
 export interface Failure {
   input: string;
@@ -70,7 +71,7 @@ const FREE_TEXT = ["reason", "summary", "error"];
 
 /** Gives a function that takes the line out again. The caller holds the command lock. */
 export function appendCycle(bot: Bot, line: CheckLine | FinishLine): () => void {
-  const path = join(bot.root, CYCLE_LOG);
+  const path = ledgerPath(bot, LEDGER.cycleLog);
   const size = ifPresent(() => statSync(path).size) ?? 0;
   const redacted = (field: string, value: unknown) =>
     typeof value === "string" && FREE_TEXT.includes(field) ? withoutSecrets(bot, value) : value;

@@ -5,8 +5,8 @@ import { isDiskFault } from "../../system/files/memory-fallback.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { linesOf } from "../../system/text.ts";
 import { DAY, parseTime } from "../../system/time.ts";
-import { OUTAGE_LOG } from "../outages.ts";
-import { CYCLE_LOG, nextArchive } from "./archive.ts";
+import { LEDGER, ledgerPath } from "../files.ts";
+import { nextArchive } from "./archive.ts";
 
 const KEEP = 2 * DAY;
 /** A roll waits for this much log, twice as old as what is kept, so that it is rare and its files are few. */
@@ -14,7 +14,7 @@ const WORTH_ROLLING = 256 << 10;
 
 /** Moves lines older than 48 hours into the archive. The caller holds the command lock. */
 export function rollLog(repo: Repo): void {
-  const path = join(repo.root, CYCLE_LOG);
+  const path = ledgerPath(repo, LEDGER.cycleLog);
   if ((ifPresent(() => statSync(path).size) ?? 0) < WORTH_ROLLING) return;
   const now = repo.now();
   const head = Buffer.alloc(4096);
@@ -38,7 +38,7 @@ export function rollLog(repo: Repo): void {
 /** An old bot's outages are looked for in the live log only, so they move to their own file, once. */
 function carryOutages(repo: Repo, old: Buffer): void {
   if (!old.includes('"outage')) return;
-  const path = join(repo.root, OUTAGE_LOG);
+  const path = ledgerPath(repo, LEDGER.outages);
   const identity = (line: string) => `${line.includes('"outage-end"')} ${/"started"\s*:\s*"([^"]*)"/.exec(line)?.[1]}`;
   const known = new Set(linesOf(readText(path) ?? "").map(identity));
   const records = linesOf(old.toString()).filter((line) => /"outcome"\s*:\s*"outage/.test(line));

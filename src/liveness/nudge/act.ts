@@ -12,8 +12,9 @@ import { observe, storedFacts } from "../observe.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
 import { nudges, type Prompt, restarts } from "./records.ts";
 
+/** It is printed as JSON and returned by `emit`, so its keys are fixed. */
 export type NudgeResult =
-  | { outcome: "held"; reason: HoldReason | "busy"; detail: string; nextAt?: number }
+  | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
   | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"]; detail: string }
   | { outcome: "started" | "start-failed" | "restarted" | "restart-failed" | "gave-up"; detail: string };
 
@@ -45,7 +46,7 @@ export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<N
   return nudged;
 }
 
-/** Only one process at a time types into the agent or starts it. */
+/** Runs `job` under the lock that lets only one process at a time type into the agent or start it. */
 export function withAgentLock<T>(bot: Bot, job: () => Promise<T>, wait = 0): Promise<T | undefined> {
   return withFileLock(join(bot.stateDir, "nudge.running"), job, wait);
 }
@@ -58,8 +59,8 @@ async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
     const latest = { ...storedFacts(bot), agent: facts.agent };
     return carryOut(bot, latest, decideNudge(latest, bot.now()));
   });
-  const nextAt = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
-  return done ?? { outcome: "held", reason: "busy", detail: "another nudge is running", nextAt };
+  const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
+  return done ?? { outcome: "held", reason: "busy", detail: "another nudge is running", next };
 }
 
 async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promise<NudgeResult> {
@@ -92,8 +93,8 @@ async function prompt(
   const sent = await (await runtimeFor(bot)).prompt(bot.settings.loop.prompt);
   if (sent.outcome === "refused") {
     const { state, detail } = sent.agent;
-    const nextAt = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
-    return { outcome: "held", reason: state === "idle" ? "unknown" : state, detail, nextAt };
+    const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
+    return { outcome: "held", reason: state === "idle" ? "unknown" : state, detail, next };
   }
   const confirmed = sent.outcome === "started";
   nudges.write(bot, [...facts.unanswered.slice(-19), { at, kind, cycle: facts.cycles, confirmed }]);
@@ -106,13 +107,13 @@ async function prompt(
 function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): NudgeResult {
   switch (decision.action) {
     case "hold":
-      return { outcome: "held", reason: decision.reason, detail: decision.detail, nextAt: decision.nextAt };
+      return { outcome: "held", reason: decision.reason, detail: decision.detail, next: decision.nextAt };
     case "look":
       return {
         outcome: "held",
         reason: "unknown",
         detail: "the loop changed while it was being looked at",
-        nextAt: now,
+        next: now,
       };
     case "prompt":
       return { outcome: "prompted", kind: decision.kind, detail: decision.detail };

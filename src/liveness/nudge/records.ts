@@ -35,5 +35,5 @@ const promptSchema = z.object({
 
 export type Prompt = z.output<typeof promptSchema>;
 
-/** The prompts sent since the last cycle beganAt, oldest first. */
+/** The prompts sent since the last cycle began, oldest first. */
 export const nudges = stateFile("nudges.json", z.array(promptSchema), [], { memoryFallback: true });

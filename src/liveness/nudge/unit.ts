@@ -7,33 +7,38 @@ import { requestRun } from "../../state/flags.ts";
 import { withFileLock } from "../../system/files/file-lock.ts";
 import { findRepo } from "../../system/git/repo.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
+import { type Facts } from "../facts.ts";
 import { storedFacts } from "../observe.ts";
 import { type NudgeResult, nudge } from "./act.ts";
 import { decideNudge, isWakeBlocked } from "./decide.ts";
 
 /** After this a waiter hands over to a new one, so that its unit can have a time limit. */
-const SHIFT = 10 * MINUTE;
+const WAIT_LIMIT = 10 * MINUTE;
 
 /** A run of the nudge's unit, which then arranges its own next run. */
 export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: NudgeResult; warnings: string[] }> {
   const nudged = await nudge(bot);
   const facts = storedFacts(bot);
   const now = bot.now();
-  const after = nudged.outcome === "held" ? nudged : decideNudge(facts, now);
-  const nextAt = "reason" in after ? after.nextAt : now + bot.settings.liveness.grace_minutes * MINUTE;
+  const nextAt = nudged.outcome === "held" ? nudged.next : nextRunAt(facts, now);
   const needsWaiter = isWakeBlocked(facts, now) && (await withFileLock(waiterLock(bot), () => true));
   const errors = [
-    needsWaiter && startTransient(bot, "wake", ["await-wake"], SHIFT + 3 * MINUTE),
+    needsWaiter && startTransient(bot, "wake", ["await-wake"], WAIT_LIMIT + 3 * MINUTE),
     armDeadline(bot, "nudge", nextAt),
   ];
   return { nudged, warnings: errors.filter((error) => typeof error === "string") };
+}
+
+function nextRunAt(facts: Facts, now: number): number | undefined {
+  const decision = decideNudge(facts, now);
+  return decision.action === "hold" ? decision.nextAt : now + facts.settings.liveness.grace_minutes * MINUTE;
 }
 
 /** Stays resident while a wake waits, which costs far less than starting Node every few seconds. */
 export async function awaitWake(bot: Bot): Promise<NudgeResult | undefined> {
   let last: NudgeResult | undefined;
   const watch = async () => {
-    for (const started = performance.now(); performance.now() - started < SHIFT; await sleep(SECOND)) {
+    for (const started = performance.now(); performance.now() - started < WAIT_LIMIT; await sleep(SECOND)) {
       // While this waiter lives no other starts, so it must follow the settings as they are committed.
       const current = await openBotOrLastGood(findRepo(bot.root, bot));
       if (!isWakeBlocked(storedFacts(current), bot.now())) break;

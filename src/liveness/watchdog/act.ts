@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { LOOP } from "../../alerts/finding.ts";
 import { type Alerts, alerts } from "../../alerts/store.ts";
-import { endOutages, openOutages, recordStop } from "../../ledger/outages.ts";
+import { LEDGER } from "../../ledger/files.ts";
+import { endOutages, openOutages } from "../../ledger/outages.ts";
+import { recordStop } from "../../ledger/stops.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { pauseEnd } from "../../state/pause.ts";
 import { withState } from "../../state/store/state-file.ts";
@@ -35,20 +37,20 @@ export async function watch(bot: Bot): Promise<WatchdogRun> {
     });
   }
   noteWatchdogRun(bot);
-  // The message matters more than its record.
+  // An outage that cannot be recorded must not hold back its alert.
   const warnings = await keepOutages(bot, facts, decision.alerts).then(
     () => [],
-    (error: unknown) => [`Cannot keep logs/outages.jsonl: ${messageOf(error)}`],
+    (error: unknown) => [`Cannot keep ${LEDGER.outages}: ${messageOf(error)}`],
   );
   return { ...decision, facts, warnings };
 }
 
 /** Brings the committed record in step with the incidents. */
 async function keepOutages(bot: Bot, facts: Facts, { open }: Alerts): Promise<void> {
-  const { lock, paused, recoveredAt = 0 } = timelineOf(facts, bot.now());
+  const { lock, recoveredAt = 0 } = timelineOf(facts, bot.now());
   await endOutages(bot, recoveredAt, () => openOutages(bot).filter(({ started }) => started < recoveredAt));
   const stop = open.find(({ key }) => key === LOOP);
-  if (!stop || paused) return;
+  if (!stop) return;
   const kind = lock.state === "abandoned" ? lock.kind : stop.cause === "restart-limit" ? "session-ended" : "stopped";
-  await recordStop(bot, { kind, started: Math.max(stop.since, pauseEnd(facts.pause)), ended: null, note: stop.detail });
+  await recordStop(bot, { seenBy: "watchdog", kind, note: stop.detail, at: stop.since });
 }

@@ -23,94 +23,126 @@ export interface WatchdogDecision {
   nextAt?: number;
 }
 
+/** What every stage reads. */
+interface Situation {
+  facts: Facts;
+  health: Health;
+  timeline: Timeline;
+  findings: Finding[];
+  now: number;
+}
+
 export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now: number): WatchdogDecision {
   const timeline = timelineOf(facts, now);
   const loop = loopFinding(facts, timeline, now);
   const findings = [...(loop ? [loop] : []), ...otherFindings(facts, health, now)];
-  const found = (key: string) => findings.find((finding) => finding.key === key);
-  const deadlines: (number | undefined)[] = [];
+  const situation = { facts, health, timeline, findings, now };
 
-  // A stopped loop is one incident however its cause changes, and only a complete cycle ends it.
-  const closed = before.open.filter((incident) =>
-    incident.key === LOOP ? hasCycledSince(facts, timeline, incident) : !found(incident.key),
+  const { alerts: afterClose, closed } = close(situation, before);
+  const afterRemind = remind(situation, afterClose);
+  const { alerts: afterOpen, opened, openTimes } = open(situation, afterRemind);
+  const { alerts, scripts, sendTimes } = send(situation, afterOpen);
+
+  const nextAt = earliestAfter(now, [...openTimes, ...sendTimes, ...recheckTimes(situation, alerts)]);
+  return { alerts, findings, opened, closed, send: scripts, nextAt };
+}
+
+/** Ends the incidents that are over. A stopped loop is one incident whatever its cause, until a cycle completes. */
+function close(situation: Situation, alerts: Alerts): { alerts: Alerts; closed: Incident[] } {
+  const { facts, findings, now } = situation;
+  const closed = alerts.open.filter((incident) =>
+    incident.key === LOOP ? hasCycledSince(situation, incident) : !findingFor(situation, incident),
   );
   const lasting = [
-    ...before.open.filter((each) => !closed.includes(each)),
+    ...alerts.open.filter((each) => !closed.includes(each)),
     ...findings.filter(({ key }) => key !== LOOP),
   ];
   const stillWrong = [...new Map(lasting.map(({ key, title }) => [key, title])).values()];
-  let alerts = closed.reduce((sofar, incident) => closeIncident(facts, sofar, incident, stillWrong, now), before);
+  return { alerts: closed.reduce((sofar, each) => closeIncident(facts, sofar, each, stillWrong, now), alerts), closed };
+}
 
-  for (const incident of alerts.open) {
-    const finding = found(incident.key);
-    const { event, at } = nextWord(facts, incident, finding, now);
-    const due = Math.max(at, timeline.alertsHeldUntil);
-    if (now >= due) alerts = repeatIncident(facts, alerts, incident, { event, finding }, now);
-    else alerts = requeueIfUntold(facts, alerts, incident, finding, now);
-  }
+/** Queues a message for each open incident that is due another, or that nobody has heard of. */
+function remind(situation: Situation, alerts: Alerts): Alerts {
+  const { facts, now } = situation;
+  return alerts.open.reduce((sofar, incident) => {
+    const finding = findingFor(situation, incident);
+    const { event, at } = nextMessage(situation, incident);
+    return now >= at
+      ? repeatIncident(facts, sofar, incident, { event, finding }, now)
+      : requeueIfUntold(facts, sofar, incident, finding, now);
+  }, alerts);
+}
 
+/** Opens an incident for each finding that has lasted long enough. `openTimes` says when the others will have. */
+function open(
+  { facts, timeline, findings, now }: Situation,
+  before: Alerts,
+): { alerts: Alerts; opened: Incident[]; openTimes: number[] } {
+  let alerts = before;
   const suspects: Alerts["suspects"] = {};
-  const carried = alerts.open.length;
+  const openTimes: number[] = [];
   for (const finding of timeline.paused ? [] : findings) {
     if (alerts.open.some(({ key }) => key === finding.key)) continue;
-    const seen = Math.min(before.suspects[finding.key] ?? now, now);
-    const beganAt = finding.beganAt !== undefined && finding.beganAt <= now + timeline.grace ? finding.beganAt : seen;
-    const due = Math.max(beganAt + finding.patience, timeline.alertsHeldUntil);
-    if (now >= due) alerts = openIncident(facts, alerts, finding, finding.since ?? beganAt, now);
+    const seenAt = Math.min(before.suspects[finding.key] ?? now, now);
+    const beganAt = finding.beganAt !== undefined && finding.beganAt <= now + timeline.grace ? finding.beganAt : seenAt;
+    const openAt = Math.max(beganAt + finding.patience, timeline.alertsHeldUntil);
+    if (now >= openAt) alerts = openIncident(facts, alerts, finding, finding.since ?? beganAt, now);
     else {
-      suspects[finding.key] = seen;
-      deadlines.push(due);
+      suspects[finding.key] = seenAt;
+      openTimes.push(openAt);
     }
   }
+  return { alerts: { ...alerts, suspects }, opened: alerts.open.slice(before.open.length), openTimes };
+}
 
-  // The operator has deleted the last copy too, and wants no channel.
-  if (health.channels.length === 0) alerts = withdraw(alerts, ({ cause }) => cause === CHANNEL_LOST);
-  alerts = settle({ ...alerts, suspects }, health.channels, now);
+/** Drops the messages that need nothing more, and names the scripts that have one due. */
+function send(
+  { health: { channels }, timeline, now }: Situation,
+  before: Alerts,
+): { alerts: Alerts; scripts: string[]; sendTimes: number[] } {
+  // With no channel left, the operator has deleted the last good copy too, and so wants none.
+  const wanted = channels.length > 0 ? before : withdraw(before, ({ cause }) => cause === CHANNEL_LOST);
+  const alerts = settle(wanted, channels, now);
   const waiting = sendable(alerts, timeline.paused);
-  const offers = health.channels.map((script) => ({
-    script,
-    at: Math.min(...waiting.map((each) => dueAt(each, script, now))),
-  }));
-  deadlines.push(
-    ...alerts.open.map((incident) =>
-      Math.max(nextWord(facts, incident, found(incident.key), now).at, timeline.alertsHeldUntil),
-    ),
-    ...offers.map(({ at }) => at),
-    ...thingsToWatch(facts, health, timeline, alerts, now),
-  );
-  const send = offers.filter(({ at }) => at <= now).map(({ script }) => script);
-  return { alerts, findings, opened: alerts.open.slice(carried), closed, send, nextAt: earliestAfter(now, deadlines) };
+  const sendAt = (script: string) => Math.min(...waiting.map((message) => dueAt(message, script, now)));
+  return { alerts, scripts: channels.filter((script) => sendAt(script) <= now), sendTimes: channels.map(sendAt) };
 }
 
-function hasCycledSince({ hostBreak }: Facts, { recoveredAt = 0 }: Timeline, { after = 0 }: Incident): boolean {
-  // A time from before the clock went back is later than the cycles that followed it.
-  const outrun = hostBreak?.cyclesBefore !== undefined && after > hostBreak.at;
-  return recoveredAt > after || (outrun && recoveredAt >= wholeSeconds(hostBreak.at));
+function findingFor({ findings }: Situation, { key }: Incident): Finding | undefined {
+  return findings.find((finding) => finding.key === key);
 }
 
-/** When an open incident is next spoken of, and how. */
-function nextWord({ settings, uncommitted }: Facts, incident: Incident, finding: Finding | undefined, now: number) {
-  // The loop runs, and only its commits keep the incident open. They have an incident of their own.
-  if (incident.key === LOOP && uncommitted && !finding) return { event: "reminder" as const, at: Infinity };
-  const remind = Math.min(incident.spoken, now) + (settings.liveness.remind_minutes ?? Infinity) * MINUTE;
-  const unhealed = incident.healsBy !== undefined && finding?.hopeless ? now : (incident.healsBy ?? Infinity);
-  return unhealed <= remind ? { event: "alert" as const, at: unhealed } : { event: "reminder" as const, at: remind };
+function hasCycledSince({ facts: { hostBreak }, timeline }: Situation, { after = 0 }: Incident): boolean {
+  const { recoveredAt = 0 } = timeline;
+  // An incident from before the clock went back is dated later than the cycles that followed it.
+  const isByOldClock = hostBreak?.cyclesBefore !== undefined && after > hostBreak.at;
+  return recoveredAt > after || (isByOldClock && recoveredAt >= wholeSeconds(hostBreak.at));
 }
 
-function thingsToWatch(
-  facts: Facts,
-  health: Health,
-  timeline: Timeline,
-  alerts: Alerts,
-  now: number,
-): (number | undefined)[] {
-  const { grace, overdueAt, outageAt } = timeline;
-  if (timeline.paused) return [pauseEnd(facts.pause)];
+/** An open incident's next message: a reminder, or a second alert when it has not healed as the first one said. */
+function nextMessage(situation: Situation, incident: Incident): { event: "alert" | "reminder"; at: number } {
+  const { facts, timeline, now } = situation;
+  const finding = findingFor(situation, incident);
+  // The loop runs, and only its failing commits keep the incident open. They have an incident of their own.
+  if (incident.key === LOOP && facts.uncommitted && !finding) return { event: "reminder", at: Infinity };
+  const remindAt = Math.min(incident.spoken, now) + (facts.settings.liveness.remind_minutes ?? Infinity) * MINUTE;
+  const alertAt = incident.healsBy !== undefined && finding?.hopeless ? now : (incident.healsBy ?? Infinity);
+  const at = Math.max(Math.min(alertAt, remindAt), timeline.alertsHeldUntil);
+  return { event: alertAt <= remindAt ? "alert" : "reminder", at };
+}
+
+/** When a reminder falls due, or a finding may come or go with nothing to tell us. */
+function recheckTimes(situation: Situation, alerts: Alerts): (number | undefined)[] {
+  const { facts, health, timeline, now } = situation;
+  const reminders = alerts.open.map((incident) => nextMessage(situation, incident).at);
+  if (timeline.paused) return [...reminders, pauseEnd(facts.pause)];
+  const { grace, overdueAt, outageAt, attendedUntil } = timeline;
   const stopped = alerts.open.some(({ key }) => key === LOOP);
   // Nothing tells us of a dialog, or of the commit that follows an edit, so those are looked for each grace period.
   const polling = (!stopped && needsAgentState(timeline, now)) || now - (health.settingsSavedAt ?? 0) < 5 * grace;
   return [
-    ...(stopped ? [] : [overdueAt, outageAt, timeline.attendedUntil]),
+    ...reminders,
+    ...(stopped ? [] : [overdueAt, outageAt, attendedUntil]),
     polling ? now + grace : undefined,
     facts.wakes.limited && facts.wakes.limited.at + HOUR,
   ];

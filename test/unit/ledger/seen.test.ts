@@ -2,7 +2,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { SEEN, unseenKeys } from "../../../src/ledger/seen.ts";
+import { LEDGER, ledgerPath } from "../../../src/ledger/files.ts";
+import { unseenKeys } from "../../../src/ledger/seen.ts";
 import { linesBackwards } from "../../../src/system/files/files.ts";
 import { linesOf } from "../../../src/system/text.ts";
 import { scratchFolder } from "../../support/bot.ts";
@@ -17,7 +18,7 @@ const line = fc.oneof(
 
 test("the search by bytes and blocks agrees with reading every line", () => {
   const repo = { root: scratchFolder(), gitDir: "", stateDir: "", now: Date.now, readOnly: false };
-  const path = join(repo.root, SEEN);
+  const path = ledgerPath(repo, LEDGER.seen);
   mkdirSync(dirname(path), { recursive: true });
   fc.assert(
     fc.property(fc.array(line, { size: "medium" }), fc.array(key), fc.nat(9), (lines, others, known) => {

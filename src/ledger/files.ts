@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import type { Repo } from "../system/git/repo.ts";
+
+/** The ledger's folders and files, by the paths that git and our messages give them. */
+export const LEDGER = {
+  folder: "logs",
+  cycleLog: "logs/cycle.jsonl",
+  archive: "logs/archive",
+  outages: "logs/outages.jsonl",
+  intake: "logs/intake",
+  seen: "logs/intake/seen",
+  watermark: "logs/intake/watermark",
+} as const;
+
+/** Where one of them is on disk. */
+export function ledgerPath(repo: Repo, name: (typeof LEDGER)[keyof typeof LEDGER]): string {
+  return join(repo.root, name);
+}
