@@ -9,11 +9,12 @@ import {
   shortHash,
   stateHome,
 } from "../../src/monitor-api.ts";
+import { OPTIONS } from "../options.ts";
 import type { Project } from "./results.ts";
 
 /** The project around `folder`, and the folder that its results are kept in. */
 export async function openProject(folder: string, now: Clock, known?: { repo?: Repo; bot?: Bot }): Promise<Project> {
-  const { root, repo, bot } = await findProject(folder, now, known);
+  const { root, repo, bot } = await findProject(folder, { now, monitorSchemas: OPTIONS }, known);
   if (!repo) return { root, stateDir: userStateFor(root), now };
   const [own, earlier] = [join(repo.stateDir, "tests"), userStateFor(root)];
   // After a `git init`, a fresh start would make backlog of every regression, and a second watcher.

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { Fault } from "../../system/fault.ts";
-import { findRepo, isInGit, type Repo } from "../../system/git/repo.ts";
+import { type RepoOptions, findRepo, isInGit, type Repo } from "../../system/git/repo.ts";
 import type { Clock } from "../../system/time.ts";
 import { type Bot, openBotOrLastGood } from "./open.ts";
 
@@ -15,13 +15,14 @@ export interface FoundProject {
 /** The project around `folder`. A caller that has already looked for the repository and the bot passes `known`. */
 export async function findProject(
   folder: string,
-  now: Clock,
+  options: Omit<RepoOptions, "readOnly">,
   known?: Omit<FoundProject, "root">,
 ): Promise<FoundProject> {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new Fault("unusable", `${folder} is not a folder. Name the project's folder with -C DIR.`);
   const root = realpathSync(folder);
-  const repo = known?.bot ?? known?.repo ?? (isInGit(root) ? findRepo(root, { now, readOnly: false }) : undefined);
+  const repo =
+    known?.bot ?? known?.repo ?? (isInGit(root) ? findRepo(root, { ...options, readOnly: false }) : undefined);
   if (!repo) return { root };
   return { root: repo.root, repo, bot: known ? known.bot : await openBotOrLastGood(repo).catch(() => undefined) };
 }
