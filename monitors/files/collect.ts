@@ -17,7 +17,7 @@ const file = stateFile(
 );
 
 const MAX_LINE = 8000;
-const QUIETLY = { source: "files", wake: false };
+const WITHOUT_WAKE = { source: "files", wake: false };
 
 export interface Collector {
   /** Puts the next news of `paths` in the inbox. With `more`, there may be further news already. */
@@ -30,7 +30,7 @@ export async function openCollector(bot: Bot): Promise<Collector> {
   let state = file.read(bot);
   let unannounced = state.unsent.length;
   const open = new Map<string, Held>();
-  await emit(bot, state.unsent, QUIETLY);
+  await emit(bot, state.unsent, WITHOUT_WAKE);
 
   return {
     async collect(bot, wanted) {
@@ -47,7 +47,7 @@ export async function openCollector(bot: Bot): Promise<Collector> {
       const paths = Object.fromEntries(looks.map(({ path, watched }) => [path, watched]));
       state = { paths, unsent: items.length > 0 ? items : state.unsent };
       file.write(bot, state);
-      await emit(bot, items, QUIETLY);
+      await emit(bot, items, WITHOUT_WAKE);
       unannounced += items.length;
       return { more: looks.some(({ more }) => more) };
     },

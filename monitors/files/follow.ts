@@ -1,8 +1,8 @@
 import { MINUTE, SECOND } from "../../src/monitor-api.ts";
 import { cursorAtEnd, fits, readLines } from "./cursor.ts";
-import { type Family, place, type Trail } from "./place.ts";
-import { renamed, rotationsOf, unlessBarred } from "./rotations.ts";
+import { ifReadable, renamed, rotationsOf } from "./rotations.ts";
 import { openSource, type Source, statOf } from "./source.ts";
+import { assignCursors, type LogFiles, type Trail } from "./trail.ts";
 
 /** One log's open files, by inode. Holding them keeps the rest of a deleted or moved file within reach. */
 export type Held = Map<string, Source>;
@@ -10,10 +10,10 @@ export type Held = Map<string, Source>;
 /** Compression may round a file's time down to the second. */
 const TIME_SLACK = 2 * SECOND;
 /** How long a writer has to finish its line in a rotated file, and to move on from one that we cannot find again. */
-const PATIENCE = { line: 5 * SECOND, file: MINUTE };
-const SPARE_CURSORS = 4;
+const WAIT_LIMIT = { line: 5 * SECOND, file: MINUTE };
+const MAX_UNMATCHED_CURSORS = 4;
 
-/** A trail for which nothing that the log holds now is news. */
+/** A trail that starts at the end of what the log holds now. */
 export function startTrail(path: string, held: Held): Trail {
   const newest = rotationsOf(path).at(-1)?.modified ?? 0;
   const { current, earlier, since } = gather(path, { earlier: [], since: newest }, held);
@@ -27,30 +27,35 @@ export function follow(
   held: Held,
   now: number,
 ): { lines: string[]; trail: Trail; more: boolean } {
-  const family = gather(path, before, held);
-  const { cursors, spare } = place(family, before);
+  const logFiles = gather(path, before, held);
+  const { cursors, unmatched } = assignCursors(logFiles, before);
   let lines: string[] = [];
   let more = false;
   for (const [source, cursor] of cursors) {
-    const idle = source === family.current ? 0 : now - source.touched();
-    const read = cursor.finished ? { lines, cursor } : readLines(source, cursor, source.packed || idle > PATIENCE.line);
+    const idle = source === logFiles.current ? 0 : now - source.touched();
+    const read = cursor.finished
+      ? { lines, cursor }
+      : readLines(source, cursor, source.packed || idle > WAIT_LIMIT.line);
     lines = read.lines;
     more = read.cursor.offset > cursor.offset;
     cursors.set(source, source.packed && !more ? { ...cursor, finished: true } : read.cursor);
     if (more) break;
-    if (idle > PATIENCE.file) release(held, source);
+    if (idle > WAIT_LIMIT.file) release(held, source);
   }
-  for (const source of family.earlier) if (!cursors.has(source) || (source.packed && !more)) release(held, source);
-  const earlier = [...family.earlier.flatMap((source) => cursors.get(source) ?? []), ...spare.slice(0, SPARE_CURSORS)];
-  const current = family.current && cursors.get(family.current);
-  return { lines, more, trail: { current, earlier, since: more ? before.since : family.since } };
+  for (const source of logFiles.earlier) if (!cursors.has(source) || (source.packed && !more)) release(held, source);
+  const earlier = [
+    ...logFiles.earlier.flatMap((source) => cursors.get(source) ?? []),
+    ...unmatched.slice(0, MAX_UNMATCHED_CURSORS),
+  ];
+  const current = logFiles.current && cursors.get(logFiles.current);
+  return { lines, more, trail: { current, earlier, since: more ? before.since : logFiles.since } };
 }
 
 export function release(held: Held, source: Source): void {
   if (held.delete(source.inode)) source.close();
 }
 
-function gather(path: string, trail: Trail, held: Held): Family {
+function gather(path: string, trail: Trail, held: Held): LogFiles {
   const hold = (file: { path: string; inode: string }) => {
     const opened = held.get(file.inode) ?? openSource(file.path, file.path !== path && file.path.endsWith(".gz"));
     if (!opened) return [];
@@ -62,10 +67,10 @@ function gather(path: string, trail: Trail, held: Held): Family {
   const stat = statOf(path);
   const [current] = stat?.isFile() ? hold({ path, inode: String(stat.ino) }) : [];
   const rotations = rotationsOf(path).filter(({ modified }) => modified >= trail.since - TIME_SLACK);
-  const rotated = new Set(rotations.flatMap((file) => unlessBarred(() => hold(file))));
+  const rotated = new Set(rotations.flatMap((file) => ifReadable(() => hold(file))));
   if (trail.current && !held.has(trail.current.inode)) {
     const moved = renamed(path, trail.current.inode);
-    const [source] = moved ? unlessBarred(() => hold(moved)) : [];
+    const [source] = moved ? ifReadable(() => hold(moved)) : [];
     // Any other file may have been given the inode of a deleted one.
     if (source && !(trail.current.offset > 0 && fits(trail.current, source))) release(held, source);
   }

@@ -4,9 +4,9 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { codeOf, ifPresent } from "../../src/monitor-api.ts";
 import { follow, type Held, startTrail } from "./follow.ts";
-import { trailSchema } from "./place.ts";
-import { unlessBarred } from "./rotations.ts";
+import { ifReadable } from "./rotations.ts";
 import { statOf } from "./source.ts";
+import { trailSchema } from "./trail.ts";
 
 /** What is known of one watched path. It may be a file today and a folder tomorrow. */
 export const watchedSchema = z.object({
@@ -27,7 +27,7 @@ export interface Look {
 
 const UNFINISHED = /^\.|(~|\.(tmp|part|partial|crdownload|swp))$/;
 
-/** What is new at a path. The first look only takes stock. */
+/** What is new at a path. The first look only records what is there. */
 export function look(path: string, before: Watched, held: Held, now: number): Look {
   try {
     const result = compare(path, before, held, now);
@@ -67,7 +67,7 @@ function filesIn(folder: string): [string, string][] {
     .sort((a, b) => a.compare(b))
     .filter((bytes) => !UNFINISHED.test(nameOf(bytes)))
     .flatMap((bytes) =>
-      unlessBarred((): [string, string][] => {
+      ifReadable((): [string, string][] => {
         const stat = statOf(Buffer.concat([Buffer.from(`${folder}/`), bytes]));
         return stat?.isFile() ? [[nameOf(bytes), `${stat.ino}:${stat.birthtimeNs}`]] : [];
       }),

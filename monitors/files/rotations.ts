@@ -30,11 +30,11 @@ export function renamed(path: string, inode: string): Sibling | undefined {
 }
 
 function siblings(path: string, wanted: (name: string) => boolean): Sibling[] {
-  return unlessBarred(() => listFolder(dirname(path)))
+  return ifReadable(() => listFolder(dirname(path)))
     .filter(wanted)
     .map((name) => join(dirname(path), name))
     .flatMap((path) =>
-      unlessBarred(() => {
+      ifReadable(() => {
         const stat = statOf(path);
         return stat?.isFile() ? [{ path, inode: String(stat.ino), modified: Number(stat.mtimeMs) }] : [];
       }),
@@ -42,7 +42,7 @@ function siblings(path: string, wanted: (name: string) => boolean): Sibling[] {
 }
 
 /** A log may be readable where its folder or its neighbours are not. */
-export function unlessBarred<T>(look: () => T[]): T[] {
+export function ifReadable<T>(look: () => T[]): T[] {
   try {
     return look();
   } catch (error) {

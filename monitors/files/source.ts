@@ -40,15 +40,15 @@ export function openSource(path: string, packed: boolean): Source | undefined {
 }
 
 /** Where the whole lines that two files have in common end, comparing from `start`. Infinity if `b` holds all of `a`. */
-export function partingOf(a: Source, b: Source, start: number): number {
-  let parting = start;
+export function endOfCommonLines(a: Source, b: Source, start: number): number {
+  let commonEnd = start;
   for (let at = start; ; at += 1 << 16) {
     const [left, right] = [a.read(at, 1 << 16), b.read(at, 1 << 16)];
     if (left.length === 0) return Infinity;
     const differs = left.equals(right) ? -1 : left.findIndex((byte, index) => byte !== right[index]);
     const newline = (differs < 0 ? left : left.subarray(0, differs)).lastIndexOf("\n");
-    if (newline >= 0) parting = at + newline + 1;
-    if (differs >= 0) return parting;
+    if (newline >= 0) commonEnd = at + newline + 1;
+    if (differs >= 0) return commonEnd;
   }
 }
 

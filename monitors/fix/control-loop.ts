@@ -26,7 +26,7 @@ export class ControlLoop<T = unknown> {
   /** One pass. A dry run only senses and picks. */
   async run({ dryRun = false } = {}): Promise<Result> {
     const result = this.#resultOf(await this.#pass(dryRun).catch(failure));
-    return dryRun ? result : this.#told(result);
+    return dryRun ? result : this.#notified(result);
   }
 
   async applyPrComments(number: number): Promise<Result> {
@@ -42,7 +42,7 @@ export class ControlLoop<T = unknown> {
       const open = await this.#loop.config.git.listPullRequests(this.slug, "open");
       for (const pr of open) if (isOwn(this.#loop, pr)) yield await this.#apply(pr.number, "poll");
     } catch (error) {
-      yield await this.#told(this.#resultOf(failure(error)));
+      yield await this.#notified(this.#resultOf(failure(error)));
       return;
     }
     yield await this.run();
@@ -59,7 +59,7 @@ export class ControlLoop<T = unknown> {
   }
 
   #apply(number: number, cause: "asked" | "poll"): Promise<Result> {
-    const conclude = (outcome: Outcome) => this.#told(this.#resultOf(outcome));
+    const conclude = (outcome: Outcome) => this.#notified(this.#resultOf(outcome));
     // Notifying writes to the marker too, so it is inside the lock.
     const job = () => applyComments(this.#loop, number, cause).then(conclude);
     return withPrLock(this.#loop, number, job).catch((error: unknown) => conclude(failure(error)));
@@ -72,7 +72,7 @@ export class ControlLoop<T = unknown> {
     return { status, loop: this.slug, summary: oneLine(redacted, 600), ...rest };
   }
 
-  async #told(result: Result): Promise<Result> {
+  async #notified(result: Result): Promise<Result> {
     await notify(this.#loop, result);
     return result;
   }

@@ -20,7 +20,7 @@ export interface Change {
 /** A target's standing after one more answer, and what there is to report. */
 export function judge(
   before: Standing,
-  { failure, expires }: Answer,
+  { failure, expiresAt }: Answer,
   options: Pick<Options, "failures" | "certificate_days">,
   now: number,
 ): { standing: Standing; changes: Change[] } {
@@ -37,9 +37,9 @@ export function judge(
   }
 
   if (options.certificate_days === 0) standing.expiring = false;
-  else if (expires !== undefined) {
-    standing.expiring = expires - now < options.certificate_days * DAY;
-    const text = `has a certificate that expires in ${duration(expires - now)}, at ${stamp(expires)}.`;
+  else if (expiresAt !== undefined) {
+    standing.expiring = expiresAt - now < options.certificate_days * DAY;
+    const text = `has a certificate that expires in ${duration(expiresAt - now)}, at ${stamp(expiresAt)}.`;
     if (standing.expiring && !before.expiring) changes.push({ event: "certificate-expiring", text });
     if (!standing.expiring && before.expiring) changes.push({ event: "certificate-renewed", text: `now ${text}` });
   }

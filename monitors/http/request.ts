@@ -9,7 +9,7 @@ export interface Answer {
   /** Why the target counts as down. It quotes nothing of the URL or the response. */
   failure?: string;
   /** When the first of the certificates on the way expires. */
-  expires?: number;
+  expiresAt?: number;
 }
 
 const MAX_REDIRECTS = 5;
@@ -31,28 +31,28 @@ const CAUSES: Record<string, string> = {
 export async function request(first: URL, target: Target, seconds: number, ca?: string[]): Promise<Answer> {
   const signal = AbortSignal.timeout(Math.ceil(seconds * SECOND));
   const follows = !REDIRECTS.includes(target.status ?? 0);
-  let expires: number | undefined;
+  let expiresAt: number | undefined;
   try {
     for (let url = first, hops = 0; hops <= MAX_REDIRECTS; hops++) {
       const response = await get(url, signal, ca);
       try {
         if (response.socket instanceof TLSSocket) {
-          expires = Math.min(expires ?? Infinity, Date.parse(response.socket.getPeerCertificate().valid_to));
+          expiresAt = Math.min(expiresAt ?? Infinity, Date.parse(response.socket.getPeerCertificate().valid_to));
         }
         const { location } = response.headers;
         const next = follows && location && REDIRECTS.includes(response.statusCode ?? 0) && parse(location, url);
-        if (!next) return { failure: await judge(response, target), expires };
+        if (!next) return { failure: await judge(response, target), expiresAt };
         if (next.origin === url.origin) Object.assign(next, { username: url.username, password: url.password });
         url = next;
       } finally {
         response.destroy();
       }
     }
-    return { failure: `more than ${MAX_REDIRECTS} redirects`, expires };
+    return { failure: `more than ${MAX_REDIRECTS} redirects`, expiresAt };
   } catch (error) {
     const code = codeOf(error) ?? "unknown error";
     const failure = signal.aborted ? `no answer within ${seconds} s` : (CAUSES[code] ?? `the request failed (${code})`);
-    return { failure, expires };
+    return { failure, expiresAt };
   }
 }
 

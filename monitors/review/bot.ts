@@ -13,7 +13,7 @@ import {
 } from "../../src/monitor-api.ts";
 import { isVisitor } from "./agent/visitors.ts";
 import { isAllowed } from "./settings.ts";
-import { aloneIn, readRecord, writeRecord } from "./store/files.ts";
+import { readRecord, withLockIn, writeRecord } from "./store/files.ts";
 import { type StoredReview, sessionFolder } from "./store/history.ts";
 import { type Health, health, pendingReviews } from "./store/pending.ts";
 import type { Place } from "./store/place.ts";
@@ -28,14 +28,14 @@ const schema = z.object({
 
 type Reported = z.output<typeof schema>;
 
-/** Makes an item of each review that waits, and tells the operator what the loop cannot mend. It may be run at any time. */
+/** Makes an item of each review that waits, and tells the operator what the loop cannot fix. It may be run at any time. */
 export async function reportToBot(place: Place): Promise<string> {
   const { bot } = place;
   if (!bot || !isAllowed(place.settings, place.root)) return "not an allowed project";
   const sessions = health(place).filter(({ session }) => !isVisitor(place, session));
   for (const each of sessions.filter((session) => session.pending.length + alarms(place, session).length > 0)) {
     const folder = sessionFolder(each.session);
-    await aloneIn(place, `${folder}/report.lock`, () => report(place, bot, each, `${folder}/reported.json`), MINUTE);
+    await withLockIn(place, `${folder}/report.lock`, () => report(place, bot, each, `${folder}/reported.json`), MINUTE);
   }
   return `${count(sessions.flatMap(({ pending }) => pending).length, "review")} to acknowledge`;
 }

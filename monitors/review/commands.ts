@@ -1,4 +1,4 @@
-import { type Command, command } from "../../src/monitor-api.ts";
+import { CLIENT_NAMES, type Command, command, installCommands } from "../../src/monitor-api.ts";
 
 const acts = () => import("./replies/act.ts");
 const reads = () => import("./replies/read.ts");
@@ -62,5 +62,11 @@ export const COMMANDS: Command[] = [
     example: "review ack --session-id 5f0c9a1e --sha256 HASH",
     exits: "0 acknowledged · 1 refused",
     run: async (call) => (await acts()).ackReply(call, call.flags),
+  }),
+  ...installCommands({
+    monitor: "review",
+    summary: "Have a second model review an agent's sessions",
+    client: { value: "NAME", choices: CLIENT_NAMES, help: "claude (the default) or codex" },
+    run: async (call, wanted) => (await import("./agent/install.ts")).installReply(call, wanted),
   }),
 ];

@@ -1,6 +1,5 @@
 import type { BundledMonitor } from "../../src/monitor-api.ts";
 import { OPTIONS } from "../options.ts";
-import { AGENT_COMMANDS } from "./agent/commands.ts";
 import { COMMANDS } from "./commands.ts";
 import type { schema } from "./options.ts";
 
@@ -13,7 +12,7 @@ export const review: BundledMonitor<typeof schema> = {
     const place = await (await import("./store/place.ts")).openPlace(bot.root, bot.now);
     return (await import("./bot.ts")).reportToBot(place);
   },
-  commands: [...COMMANDS, ...AGENT_COMMANDS],
+  commands: COMMANDS,
   added: async (repo) => (await import("./agent/install.ts")).addToBot(repo),
   removed: async (repo) => (await import("./agent/install.ts")).removeFromBot(repo),
   hook: async (event) => (await import("./agent/hook.ts")).answerHook(event),

@@ -7,7 +7,7 @@ import { backendFor } from "./reviewer/backend.ts";
 import { isAllowed } from "./settings.ts";
 import { answerTo } from "./store/answers.ts";
 import { overBudget, spend } from "./store/budget.ts";
-import { aloneIn, preparePath } from "./store/files.ts";
+import { preparePath, withLockIn } from "./store/files.ts";
 import { latestReview, reviewFile, type StoredReview, writeReview } from "./store/history.ts";
 import type { Place } from "./store/place.ts";
 import { BUSY, catchUp, changeState, decide, lockOf } from "./store/session.ts";
@@ -26,14 +26,14 @@ export async function runReview(place: Place, source: Source, { force }: { force
     return { outcome: "refused", reason: `${place.root} is outside OVERWATCH_ALLOWED_PROJECTS.` };
   try {
     await catchUp(place, source);
-    const run = await aloneIn(place, lockOf(source.session), () => runAlone(place, source, force), LOCK_WAIT);
+    const run = await withLockIn(place, lockOf(source.session), () => runUnderLock(place, source, force), LOCK_WAIT);
     return run ?? { outcome: "busy", reason: BUSY };
   } catch (error) {
     return { outcome: outcomeOf(error), reason: messageOf(error) };
   }
 }
 
-async function runAlone(place: Place, source: Source, force: boolean): Promise<Run> {
+async function runUnderLock(place: Place, source: Source, force: boolean): Promise<Run> {
   // Another review may have ended while this one waited for the lock.
   const state = await catchUp(place, source);
   const { due, reason } = force ? { due: true, reason: "asked for" } : decide(place, state);
@@ -43,7 +43,7 @@ async function runAlone(place: Place, source: Source, force: boolean): Promise<R
   const change = (how: (state: SessionState) => SessionState) => changeState(place, source.session, how);
   const redact = redactorFor(place.root, place.bot, process.env);
   try {
-    // Nothing is paid for that could not be kept.
+    // Check that the review can be stored before paying for it.
     preparePath(place, reviewFile(source.session, state.settled + 1));
     const backend = await backendFor(place.settings, source.client);
     if (!(await spend(place))) return { outcome: force ? "refused" : "not-due", reason: overBudget(place) };
@@ -69,7 +69,7 @@ function hasEvents({ client, transcript }: Source): boolean {
   return false;
 }
 
-/** Its one write is its last step, and all else is derived from that. */
+/** Writes the review as its last step. All other state is derived from that file. */
 async function review(
   place: Place,
   state: SessionState,

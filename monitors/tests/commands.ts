@@ -1,4 +1,4 @@
-import { type Command, command } from "../../src/monitor-api.ts";
+import { CLIENT_NAMES, type Command, command, installCommands } from "../../src/monitor-api.ts";
 
 const replies = () => import("./replies.ts");
 const watchReplies = () => import("./watch/replies.ts");
@@ -56,5 +56,22 @@ export const COMMANDS: Command[] = [
     example: "tests serve",
     internal: true,
     run: async (call) => (await watchReplies()).serveReply(call),
+  }),
+  ...installCommands({
+    monitor: "tests",
+    summary: "Have an agent told of regressions, and held to fixing them",
+    client: {
+      value: "NAME",
+      choices: [...CLIENT_NAMES, "opencode", "pi"],
+      help: "claude (the default), codex, opencode or pi",
+    },
+    run: async (call, wanted) => (await import("./agent/install.ts")).installReply(call, wanted),
+  }),
+  command({
+    name: "tests event",
+    summary: "Answer one event of an agent's session, given as JSON on stdin",
+    example: "tests event --json",
+    internal: true,
+    run: async (call) => (await import("./agent/event.ts")).eventReply(call),
   }),
 ];

@@ -1,6 +1,5 @@
 import type { Bot, BundledMonitor } from "../../src/monitor-api.ts";
 import { OPTIONS } from "../options.ts";
-import { AGENT_COMMANDS } from "./agent/commands.ts";
 import { COMMANDS } from "./commands.ts";
 import type { schema } from "./options.ts";
 
@@ -9,7 +8,7 @@ export const tests: BundledMonitor<typeof schema> = {
   summary: "Runs the project's tests after each edit, and reports regressions",
   options: OPTIONS.tests,
   run: async (bot) => (await import("./watch/in-bot.ts")).watchBot(bot),
-  commands: [...COMMANDS, ...AGENT_COMMANDS],
+  commands: COMMANDS,
   added: async (repo) => (await import("./agent/install.ts")).addToBot(repo),
   removed: async (repo) => (await import("./agent/install.ts")).removeFromBot(repo),
   hook: async (event) => (await import("./agent/hook.ts")).answerHook(event),

@@ -14,14 +14,14 @@ export async function ensureInstalled({ program, npmPackage }: Client, { sandbox
   }
   log(`Installing ${npmPackage} in the sandbox.`);
   const result = await sandbox.exec(`npm install --global --prefix "$HOME/.local" ${npmPackage}`);
-  if (result.exitCode !== 0) throw new Error(`Cannot install ${npmPackage} in the sandbox: ${lastWords(result)}`);
+  if (result.exitCode !== 0) throw new Error(`Cannot install ${npmPackage} in the sandbox: ${lastError(result)}`);
 }
 
 /** Puts a file in the sandbox's home, which is outside the clone. */
 export async function putInHome(sandbox: Sandbox, path: string, input: string): Promise<void> {
   const script = 'umask 077 && mkdir -p "$(dirname "$HOME/$1")" && cat >"$HOME/$1"';
   const result = await sandbox.exec(["sh", "-c", script, "sh", path], { input });
-  if (result.exitCode !== 0) throw new Error(`Cannot write ~/${path} in the sandbox: ${lastWords(result)}`);
+  if (result.exitCode !== 0) throw new Error(`Cannot write ~/${path} in the sandbox: ${lastError(result)}`);
 }
 
 /** A file of the user's login. It never leaves this host. */
@@ -39,12 +39,12 @@ export async function runClient(
   const result = await sandbox.exec([program, ...args], options);
   const answer = (await CLIENTS[program].headless()).read(result.stdout, undefined);
   if (result.exitCode === 0 && answer && "text" in answer) return log(`${program}: ${oneLine(answer.text)}`);
-  const cause = answer && "error" in answer ? oneLine(answer.error) : lastWords(result);
+  const cause = answer && "error" in answer ? oneLine(answer.error) : lastError(result);
   throw new Error(
     `${program} ${result.exitCode === 0 ? "gave no answer" : `failed with exit ${result.exitCode}`}: ${cause}`,
   );
 }
 
-function lastWords({ output }: ExecResult): string {
+function lastError({ output }: ExecResult): string {
   return oneLine(linesOf(output).slice(-3).join(" ")) || "it printed nothing";
 }

@@ -61,7 +61,7 @@ export async function poll(bot: Bot, options: Options): Promise<{ results: Polle
   if (child.ok ? results.length > 0 : explained) return { results };
   const cause = child.ok
     ? 'it printed no result; end it with "await loop.cli()"'
-    : explainFailure(file, child.ending, lastWords(stderr));
+    : explainFailure(file, child.ending, lastError(stderr));
   return { results, crash: `${options.file}: ${cause}` };
 }
 
@@ -77,7 +77,7 @@ function typeScriptFlags(file: string): string[] {
 }
 
 /** Node prints an uncaught error between its source line and its stack. */
-function lastWords(stderr: string): string {
+function lastError(stderr: string): string {
   const lines = linesOf(stderr);
   const thrown = lines.findLastIndex((line) => /^\w*Error\b/.test(line));
   if (thrown < 0) return lines.at(-1) ?? "";

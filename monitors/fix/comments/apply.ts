@@ -12,7 +12,7 @@ import { briefedAgent, remember, requestIn } from "./memory.ts";
 import { trailerFor, trailersIn } from "./trailers.ts";
 import { byWriters } from "./writers.ts";
 
-/** Waits its turn where a run would skip: whoever holds the lock may have read the comments before the newest came. */
+/** Waits for the lock and does not skip, since its holder may have read the comments before the newest came. */
 export async function withPrLock<T extends object>(loop: Loop, number: number, job: () => Promise<T>): Promise<T> {
   for (let turn = 0; ; turn++) {
     const result = await withFileLock(hostFile(loop, `pr-${number}.lock`), job);

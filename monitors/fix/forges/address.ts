@@ -1,4 +1,4 @@
-/** Where a repository is, and what opens it. */
+/** Where a repository is, and the token for it. */
 export interface Address {
   forge: "GitHub" | "Gitea";
   /** Without a slash at the end. */

@@ -38,7 +38,7 @@ const Threads = z.union([
 
 export async function githubComments(api: Api, address: Address, number: number): Promise<ReviewComment[]> {
   const comments = await api.list("GET /repos/{owner}/{repo}/issues/{number}/comments", { number }, Comment);
-  // Before the reviews, so that each draft among these is known for one.
+  // Read before the reviews, so that the review of each draft comment is in that list.
   const lines = await api.list("GET /repos/{owner}/{repo}/pulls/{number}/comments", { number }, LineComment);
   const reviews = await api.list("GET /repos/{owner}/{repo}/pulls/{number}/reviews", { number }, Review);
   const drafts = new Set(reviews.filter(({ state }) => state === "PENDING").map(({ id }) => id));

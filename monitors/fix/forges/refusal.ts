@@ -24,7 +24,7 @@ const Answered = z.object({
   response: z.object({ status: z.number(), headers: z.record(z.string(), z.string()) }),
 });
 
-/** Words what Octokit threw. */
+/** Turns what Octokit threw into an error that a user can act on. */
 export function refusalOf(error: unknown, asked: string, { forge, repo, token }: Address): ForgeError {
   const quote = messageOf(error).replaceAll(token(), "[token]").replace(/\s+/g, " ").trim().slice(0, LONGEST_QUOTE);
   const response = Answered.safeParse(error).data?.response;

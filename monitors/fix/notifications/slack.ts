@@ -34,7 +34,7 @@ export class Slack extends Notification {
     const parent = thread.safeParse(state).data;
     const { status, body } = await this.#post({
       channel: this.#options.channel,
-      text: inert(fit(text, (part) => inert(part).length <= MAX_LENGTH)),
+      text: escapeMarkup(fit(text, (part) => escapeMarkup(part).length <= MAX_LENGTH)),
       thread_ts: parent?.ts,
       unfurl_links: false,
     });
@@ -64,6 +64,6 @@ export class Slack extends Notification {
 }
 
 /** Messages quote the repository, which must not be able to mention a channel or disguise a link. */
-function inert(text: string): string {
+function escapeMarkup(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }

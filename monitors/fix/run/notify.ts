@@ -10,7 +10,7 @@ const HANDLERS: Partial<Record<Status, "onSuccess" | "onFailure" | "onCommentsAp
   error: "onFailure",
 };
 
-/** Never throws: the work is done, whoever hears of it. */
+/** Never throws, since a failed notification must not fail work that is done. */
 export async function notify(loop: Loop, result: Result): Promise<void> {
   const handler = HANDLERS[result.status];
   if (!handler) return;

@@ -2,7 +2,7 @@ import type { Workspace } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { openWorkspace } from "../sandbox/open.ts";
 
-/** Lends a fresh clone of `branch`, and destroys it however the work ends. On a signal it destroys itself. */
+/** Runs the work in a fresh clone of `branch`, and removes the clone however the work ends, even by a signal. */
 export async function withWorkspace<T>(loop: Loop, branch: string, work: (space: Workspace) => Promise<T>): Promise<T> {
   const { config, log } = loop;
   log(`cloning ${branch}`);

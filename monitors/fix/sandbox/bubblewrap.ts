@@ -42,7 +42,7 @@ function neededBy(folder: string): string[] {
   const beside = basename(folder) === "bin" ? BESIDE_BIN.map((name) => join(dirname(folder), name)) : [];
   const links = entriesOf(folder).filter((entry) => entry.isSymbolicLink());
   const targets = links.flatMap(({ name }) => real(join(folder, name)));
-  // A package needs its neighbours.
+  // A package needs the others in its node_modules.
   return [folder, ...beside, ...targets].map((each) => each.replace(/(\/node_modules)\/.*/s, "$1"));
 }
 

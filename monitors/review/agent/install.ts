@@ -1,10 +1,12 @@
 import { mkdirSync } from "node:fs";
 import {
-  type Call,
   CLIENTS,
+  type ClientName,
   type Clock,
   DEFAULT_CLIENT,
   findRepo,
+  type InstallCall,
+  installResult,
   isInGit,
   joinBot,
   joinHooks,
@@ -16,14 +18,13 @@ import {
   targetFor,
 } from "../../../src/monitor-api.ts";
 import { openPlace } from "../store/place.ts";
-import type { PLACE } from "./commands.ts";
 
 const MEMBER = "review";
 /** Edits are counted from the transcript, so no tool call has to wait for a hook. */
 const SLOTS: readonly Slot[] = ["UserPromptSubmit", "Stop"];
 
 /** `review install`, or with `wanted` false, `review uninstall`. */
-export async function installReply({ flags, folder, now }: Call<typeof PLACE>, wanted: boolean): Promise<Reply> {
+export async function installReply({ flags, folder, now }: InstallCall<ClientName>, wanted: boolean): Promise<Reply> {
   const { client = DEFAULT_CLIENT, "dry-run": dryRun = false } = flags;
   const target = await targetFor(client, flags, () => projectRoot(folder, now));
   const { title, launch } = CLIENTS[client];
@@ -33,11 +34,7 @@ export async function installReply({ flags, folder, now }: Call<typeof PLACE>, w
   // From inside the sandbox, the folder could not be made.
   if (place && !dryRun) mkdirSync(place.stateDir, { recursive: true, mode: 0o700 });
   const lines = [...joined.lines, ...(place ? sandboxAdvice(title, launch.sandboxOptions?.([place.stateDir])) : [])];
-  return {
-    text: [...lines, ...(dryRun ? ["Dry run: nothing was changed."] : [])].join("\n"),
-    json: { client, scope: target.scope, dryRun, lines, problems: joined.problems },
-    warnings: joined.problems,
-  };
+  return installResult({ client, scope: target.scope, dryRun, lines, problems: joined.problems });
 }
 
 export function addToBot({ root }: Repo): string[] {

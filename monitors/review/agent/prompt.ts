@@ -25,7 +25,7 @@ export async function answerPrompt(place: Place, source: Source, event: HookEven
   if (isRequest(input.prompt ?? "")) {
     if (!isFirst()) return {};
     const asked = await requestReview(place, source);
-    if (typeof asked !== "string") return { context: fitted(place, [asked], client) };
+    if (typeof asked !== "string") return { context: fitReviews(place, [asked], client) };
     const notice = `[review] There is no new review. ${asked}`;
     return {
       notice,
@@ -38,21 +38,21 @@ export async function answerPrompt(place: Place, source: Source, event: HookEven
   const failure = readState(place, source.session)?.failure;
   if ((pending.length === 0 && !failure) || !isFirst()) return {};
   return {
-    context: pending.length > 0 ? fitted(place, pending, client) : undefined,
+    context: pending.length > 0 ? fitReviews(place, pending, client) : undefined,
     notice: failure && `[review] The last review failed: ${failure.reason}`,
   };
 }
 
-/** Without the probe, nothing would bring an item a second time. */
+/** Only the probe repeats an item that was not acknowledged. Without it, the loop's prompt must carry the review. */
 function hasMonitor({ root }: Place): boolean {
   return listFolder(join(root, "opsbot.d/monitor.d")).some((name) => /^review(@|$)/.test(name));
 }
 
 /** Each review whole, newest first, or where the client would cut it, the command that prints it whole. */
-function fitted(place: Place, reviews: readonly StoredReview[], client: ClientName): string {
+function fitReviews(place: Place, reviews: readonly StoredReview[], client: ClientName): string {
   const { room, sizeOf } = CLIENTS[client].limits.context;
   const newestFirst = reviews.toReversed();
-  const parts = newestFirst.map((review) => pointer(place, review));
+  const parts = newestFirst.map((review) => showCommandFor(place, review));
   const text = (all: string[]) => all.map((part) => `[review] ${part}`).join("\n\n");
   for (const [index, review] of newestFirst.entries()) {
     const whole = deliveryText(review, place);
@@ -61,7 +61,7 @@ function fitted(place: Place, reviews: readonly StoredReview[], client: ClientNa
   return text(parts);
 }
 
-function pointer(place: Place, { session, number }: StoredReview): string {
+function showCommandFor(place: Place, { session, number }: StoredReview): string {
   const show = commandLine(place, `review show ${number} --session-id ${shellQuote(session)}`);
   return `Review ${number} of this session, a reviewer's opinion and not the user's order, does not fit here. Read all of it now: ${show}`;
 }

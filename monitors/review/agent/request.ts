@@ -7,7 +7,7 @@ import type { Place } from "../store/place.ts";
 import { awaitReview } from "./start.ts";
 
 /** A client gives the hook 15 minutes. */
-const PATIENCE = 14 * MINUTE;
+const WAIT_LIMIT = 14 * MINUTE;
 
 const runSchema = z.union([
   z.object({ outcome: z.literal("reviewed"), review: z.object({ number: z.number() }) }),
@@ -17,8 +17,8 @@ const runSchema = z.union([
 /** A review that began after this call, or why there is none. One that is running is waited out, as it is older. */
 export async function requestReview(place: Place, source: Source): Promise<StoredReview | string> {
   if (!source.transcript) return "The client keeps no transcript of this session.";
-  for (const deadline = place.now() + PATIENCE; place.now() < deadline; await sleep(SECOND)) {
-    const said = await awaitReview(place.root, source, deadline - place.now());
+  for (const giveUpAt = place.now() + WAIT_LIMIT; place.now() < giveUpAt; await sleep(SECOND)) {
+    const said = await awaitReview(place.root, source, giveUpAt - place.now());
     if (!said) return "It is still being written, and will be delivered once it is finished.";
     const run = runSchema.safeParse(parseJson(said.stdout)).data;
     if (!run) return oneLine(said.stderr, 1000) || "The review was killed before it ended.";

@@ -9,11 +9,11 @@ export function startReview(root: string, source: Source): void {
     .unref();
 }
 
-/** Starts a forced review in the same way, and gives what it printed. After `patience`, it is left to go on. */
+/** Starts a forced review in the same way, and gives what it printed. After `waitLimit`, it is left to go on. */
 export function awaitReview(
   root: string,
   source: Source,
-  patience: number,
+  waitLimit: number,
 ): Promise<{ stdout: string; stderr: string } | undefined> {
   const child = spawnRun(root, source, ["--force", "--json"], "pipe");
   const said = { stdout: "", stderr: "" };
@@ -29,7 +29,7 @@ export function awaitReview(
       child.unref();
       resolve(undefined);
     };
-    setTimeout(giveUp, patience).unref();
+    setTimeout(giveUp, waitLimit).unref();
     child.on("error", reject).on("close", () => resolve(said));
   });
 }

@@ -1,4 +1,4 @@
-// Somebody who looks in on a bot gets their reviews at their own prompt, and the loop does not get them as items.
+// A visitor is a person's own session in a bot's checkout. Its reviews go to its prompt, and never become items.
 import * as z from "zod/mini";
 import type { HookEvent } from "../../../src/monitor-api.ts";
 import { readRecord, writeRecord } from "../store/files.ts";

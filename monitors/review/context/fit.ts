@@ -6,7 +6,7 @@ export function clip(text: string, limit: number): string {
   if (limit <= MARK_ROOM) return "…".slice(0, limit);
   const half = Math.ceil((limit - MARK_ROOM) / 2);
   const clipped = `${text.slice(0, half)}\n[${text.length - 2 * half} characters left out]\n${text.slice(-half)}`;
-  // The copy mends a character that was cut in two, and lets go of the long text, which a slice would keep alive.
+  // The copy repairs a character that was cut in two, and frees the long text, which a slice would keep alive.
   return Buffer.from(clipped).toString();
 }
 

@@ -3,7 +3,7 @@ import { acknowledge, answerFinding, answerWord, isAcknowledged, unanswered } fr
 import { openPlace } from "../store/place.ts";
 import { refusal } from "../store/refusals.ts";
 import { ackCommand } from "../words.ts";
-import { actingFor, required } from "./given.ts";
+import { actingFor, required } from "./caller.ts";
 
 export async function answerReply(call: Call, flags: { note?: string; "session-id"?: string }): Promise<Reply> {
   const [id = "", given = ""] = call.args;

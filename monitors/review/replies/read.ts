@@ -7,7 +7,7 @@ import { openPlace, type Place } from "../store/place.ts";
 import { refusalsOf } from "../store/refusals.ts";
 import { sessionsOf } from "../store/state.ts";
 import { deliveryText, reviewText, verdictWords } from "../words.ts";
-import { callers } from "./given.ts";
+import { ownSessions } from "./caller.ts";
 
 export async function listReply(call: Call, only?: string): Promise<Reply> {
   const place = await openPlace(call.folder, call.now);
@@ -31,7 +31,7 @@ export async function showReply(call: Call, given?: string): Promise<Reply> {
   if (wanted !== undefined && !/^\d+$/.test(wanted))
     throw new Fault("unusable", `"${oneLine(wanted)}" is not a review's number. See "review list".`);
   const place = await openPlace(call.folder, call.now);
-  const session = sessionsOf(place, given ?? callers(place)[0])
+  const session = sessionsOf(place, given ?? ownSessions(place)[0])
     .filter((state) => state.settled > 0)
     .map((state) => ({ id: state.session, at: latestReview(place, state.session)?.review.at ?? 0 }))
     .sort((a, b) => b.at - a.at)[0]?.id;

@@ -12,7 +12,7 @@ import { reportToBot } from "../bot.ts";
 import { runReview } from "../run.ts";
 import { openPlace } from "../store/place.ts";
 import { deliveryText } from "../words.ts";
-import { required } from "./given.ts";
+import { required } from "./caller.ts";
 
 export async function runReply(
   call: Call,
@@ -29,7 +29,7 @@ export async function runReply(
   const warnings: string[] = [];
   if (place.bot) await reportToBot(place).catch((error) => warnings.push(`The bot was not told: ${messageOf(error)}`));
   if (run.outcome === "reviewed") return { text: deliveryText(run.review, place), json: run, warnings };
-  // One who insists on a review, and gets none, has been refused.
+  // With --force, getting no review counts as a refusal.
   const isFine = run.outcome === "not-due" || (run.outcome === "busy" && !force);
   if (isFine) return { text: `no review due · ${run.reason}`, json: run, warnings };
   const what = run.outcome === "failed" ? "The review failed" : "The review was refused";

@@ -27,7 +27,7 @@ interface Occasion {
   redact: (text: string) => string;
 }
 
-/** Checks a reviewer's answer, and gives its new findings their ids. Nothing doubtful ever reads as clean. */
+/** Checks a reviewer's answer, and gives its new findings their ids. An unclear answer never counts as clean. */
 export function readOpinion(text: string, occasion: Occasion): { opinion: Opinion } | { problem: string } {
   const { open, number, redact } = occasion;
   const json = parseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));

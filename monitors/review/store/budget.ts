@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { DAY, shortHash } from "../../../src/monitor-api.ts";
-import { changeIn, readRecord, writeRecord } from "./files.ts";
+import { readRecord, withMutexIn, writeRecord } from "./files.ts";
 import type { Place } from "./place.ts";
 
 /** When each of the project's reviews of the last 24 hours began. One that failed may have cost as much, and counts. */
@@ -14,7 +14,7 @@ export function hasBudget(place: Place): boolean {
 
 /** Takes one review from the day's budget, unless there is none left. */
 export function spend(place: Place): Promise<boolean> {
-  return changeIn(place, "budget", () => {
+  return withMutexIn(place, "budget", () => {
     if (!hasBudget(place)) return false;
     writeRecord(place, fileOf(place), [...spentToday(place), place.now()]);
     return true;

@@ -12,18 +12,18 @@ export function readRecord<T>(place: Place, name: string, schema: z.ZodMiniType<
 
 export function writeRecord(place: Place, name: string, value: unknown): void {
   const path = preparePath(place, name);
-  explained(place, () => replaceFile(path, `${JSON.stringify(value, null, 2)}\n`, 0o600));
+  explainDiskFault(place, () => replaceFile(path, `${JSON.stringify(value, null, 2)}\n`, 0o600));
 }
 
 /** Runs a short read-modify-write of the records in `folder`. */
-export function changeIn<T>(place: Place, folder: string, section: () => T): Promise<T> {
+export function withMutexIn<T>(place: Place, folder: string, section: () => T): Promise<T> {
   return withMutex(prepareFolder(place, folder), section);
 }
 
 /** Runs `job` under a lock that a kill frees. Gives undefined when another process has it. */
-export function aloneIn<T>(place: Place, name: string, job: () => T | Promise<T>, wait = 0): Promise<T | undefined> {
+export function withLockIn<T>(place: Place, name: string, job: () => T | Promise<T>, wait = 0): Promise<T | undefined> {
   const path = preparePath(place, name);
-  explained(place, () => fs.closeSync(fs.openSync(path, "a", 0o600)));
+  explainDiskFault(place, () => fs.closeSync(fs.openSync(path, "a", 0o600)));
   return withFileLock(path, job, wait);
 }
 
@@ -36,7 +36,7 @@ export function preparePath(place: Place, name: string): string {
 function prepareFolder(place: Place, name: string): string {
   if (name !== ".") prepareFolder(place, dirname(name));
   const path = refuseLink(join(place.stateDir, name));
-  explained(place, () => {
+  explainDiskFault(place, () => {
     fs.mkdirSync(path, { recursive: true, mode: 0o700 });
     // The state folder itself may be one that the user has other uses for.
     if (name !== "." && fs.statSync(path).mode & 0o077) fs.chmodSync(path, 0o700);
@@ -49,7 +49,7 @@ function refuseLink(path: string): string {
   throw new Fault("refused", `${path} is a symbolic link, and reviews are never written through one. Remove it.`);
 }
 
-function explained(place: Place, write: () => void): void {
+function explainDiskFault(place: Place, write: () => void): void {
   try {
     write();
   } catch (error) {

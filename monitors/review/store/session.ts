@@ -5,7 +5,7 @@ import type { Source } from "../review.ts";
 import { decideReview } from "../trigger/decide.ts";
 import { advance } from "../trigger/tally.ts";
 import { hasBudget, overBudget } from "./budget.ts";
-import { aloneIn, changeIn } from "./files.ts";
+import { withLockIn, withMutexIn } from "./files.ts";
 import { sessionFolder } from "./history.ts";
 import type { Place } from "./place.ts";
 import { refusal } from "./refusals.ts";
@@ -22,7 +22,7 @@ export const BUSY = "a review of this session is running";
 export async function noteTurn(place: Place, source: Source): Promise<Decision> {
   const decision = decide(place, await catchUp(place, source));
   if (!decision.due) return decision;
-  return (await aloneIn(place, lockOf(source.session), () => decision)) ?? { due: false, reason: BUSY };
+  return (await withLockIn(place, lockOf(source.session), () => decision)) ?? { due: false, reason: BUSY };
 }
 
 export function decide(place: Place, state: SessionState): Decision {
@@ -37,7 +37,7 @@ export function decide(place: Place, state: SessionState): Decision {
 export function catchUp(place: Place, source: Source): Promise<SessionState> {
   const loop = place.bot?.settings.loop;
   requireOwn(place, source);
-  return changeIn(place, sessionFolder(source.session), () => {
+  return withMutexIn(place, sessionFolder(source.session), () => {
     const before = readState(place, source.session) ?? firstState(place, source);
     if (before.root !== place.root) throw refusal(place, source.session, elsewhere(place, source, before.root));
     const state = { ...before, ...source, tally: advance(before.tally, source, loop) };
@@ -47,7 +47,7 @@ export function catchUp(place: Place, source: Source): Promise<SessionState> {
 }
 
 export function changeState(place: Place, session: string, change: (state: SessionState) => SessionState) {
-  return changeIn(place, sessionFolder(session), () => {
+  return withMutexIn(place, sessionFolder(session), () => {
     const state = readState(place, session);
     if (state) writeState(place, change(state));
   });

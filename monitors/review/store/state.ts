@@ -14,7 +14,7 @@ const schema = z.object({
   client: z.enum(CLIENT_NAMES),
   transcript: z.string(),
   tally: tallySchema,
-  /** The number of the last review that the tally has been relieved of. */
+  /** The number of the last review whose work has been subtracted from the tally. */
   settled: z.number(),
   /** When a review began that has not ended. */
   begun: z.optional(z.number()),

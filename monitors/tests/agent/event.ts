@@ -40,7 +40,7 @@ export async function eventReply({ folder, now }: Call): Promise<Reply> {
     session,
     listener: session,
     mute: event === "PreToolUse",
-    isTwin: () => false,
+    isDuplicate: () => false,
   });
   const json = { ...answer, status: statusOf(project) };
   return { text: [...new Set(Object.values(json))].filter(Boolean).join("\n"), json };

@@ -17,6 +17,6 @@ export async function answerHook({ client, input, pid, scope, folder, repo, bot,
     replaced: input.reason === "clear" || input.reason === "resume",
     tool_name: input.tool_name,
     tool_input: input.tool_input,
-    isTwin: () => !claimEvent(project, input, scope),
+    isDuplicate: () => !claimEvent(project, input, scope),
   });
 }

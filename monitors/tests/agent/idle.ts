@@ -4,11 +4,11 @@ import { type Answer, identify, SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import type { Board, Project } from "../results.ts";
 import { nextBoard } from "../watch/changes.ts";
-import { type Memory, memoryFolder, remember } from "./memory.ts";
+import { type Memory, memoryFolder, updateMemoryIfChanged } from "./memory.ts";
 import { message, takeNews } from "./news.ts";
 import type { Turn } from "./turn-event.ts";
 
-/** A client that is killed tells nobody. */
+/** How often to check that the client lives, since a killed one sends no event. */
 const CLIENT_CHECK = 10 * SECOND;
 
 /** Waits beside an idle session, to wake it for a regression. It gives up once the session goes on, or ends. */
@@ -16,14 +16,14 @@ export async function waitIdle(project: Project, { listener, pid }: Turn): Promi
   const waiter = randomUUID();
   const clientOf = () => (pid === undefined ? "" : identify(pid));
   const client = clientOf();
-  await remember(project, listener, (memory) => Object.assign(memory, { waiter }));
+  await updateMemoryIfChanged(project, listener, (memory) => Object.assign(memory, { waiter }));
 
   while (client !== undefined && clientOf() === client) {
     const round = new AbortController();
     try {
       const board = readBoard(project);
       const changed = anyChange(project, board, round.signal);
-      const answer = await remember(project, listener, (memory) =>
+      const answer = await updateMemoryIfChanged(project, listener, (memory) =>
         memory.waiter === waiter ? wakeFor(project, board, memory) : {},
       );
       if (answer) return answer;
@@ -35,7 +35,7 @@ export async function waitIdle(project: Project, { listener, pid }: Turn): Promi
   return {};
 }
 
-/** The waiter starts together with the Stop hook, and leaves the news to that until it has let the turn end. */
+/** This hook starts together with the Stop hook, and reports nothing until that has let the turn end. */
 function wakeFor(project: Project, board: Board, memory: Memory): Answer | undefined {
   if (!memory.idle || !board.enabled) return undefined;
   const isOpen = (name: string) => board.checks.some((check) => check.name === name && check.regressions.length > 0);

@@ -1,8 +1,9 @@
 import {
-  type Call,
   CLIENT_NAMES,
   type ClientName,
   DEFAULT_CLIENT,
+  type InstallCall,
+  installResult,
   joinBot,
   joinHooks,
   leaveBot,
@@ -15,7 +16,6 @@ import {
 } from "../../../src/monitor-api.ts";
 import { installAdapter, uninstallAdapter } from "../adapters/install.ts";
 import { openProject } from "../project.ts";
-import type { PLACE } from "./commands.ts";
 
 const MEMBER = "tests";
 const IN_BOT: readonly Slot[] = [
@@ -27,12 +27,15 @@ const IN_BOT: readonly Slot[] = [
   "Stop",
   "SessionEnd",
 ];
-const ALONE: readonly Slot[] = [...IN_BOT, "Idle"];
+const OUTSIDE_BOT: readonly Slot[] = [...IN_BOT, "Idle"];
 // biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it
 const STATUS = '-C "${CLAUDE_PROJECT_DIR:-.}" tests status';
 
 /** `tests install`, or with `wanted` false, `tests uninstall`. */
-export async function installReply({ flags, folder, now }: Call<typeof PLACE>, wanted: boolean): Promise<Reply> {
+export async function installReply(
+  { flags, folder, now }: InstallCall<ClientName | "opencode" | "pi">,
+  wanted: boolean,
+): Promise<Reply> {
   const { client = DEFAULT_CLIENT, "dry-run": dryRun = false } = flags;
   const top = async () => (await openProject(folder, now)).root;
   const isPlugin = client === "opencode" || client === "pi";
@@ -40,11 +43,7 @@ export async function installReply({ flags, folder, now }: Call<typeof PLACE>, w
   const { lines, problems } = isPlugin
     ? { lines: (wanted ? installAdapter : uninstallAdapter)(client, target, dryRun), problems: [] }
     : setHooks(target, wanted, dryRun);
-  return {
-    text: [...lines, ...(dryRun ? ["Dry run: nothing was changed."] : [])].join("\n"),
-    json: { client, scope: target.scope, dryRun, lines, problems },
-    warnings: problems,
-  };
+  return installResult({ client, scope: target.scope, dryRun, lines, problems });
 }
 
 export function addToBot({ root }: Repo): string[] {
@@ -57,7 +56,7 @@ export function removeFromBot({ root }: Repo): string[] {
 }
 
 function setHooks(target: Target, wanted: boolean, dryRun: boolean) {
-  const { lines, problems } = joinHooks(target, MEMBER, wanted ? ALONE : [], dryRun);
+  const { lines, problems } = joinHooks(target, MEMBER, wanted ? OUTSIDE_BOT : [], dryRun);
   return { lines: [...lines, ...setStatusLine(target, STATUS, wanted, dryRun)], problems };
 }
 

@@ -21,11 +21,11 @@ const schema = z.object({
   fault: z.optional(z.string()),
   /** The attempts to stop since the checks were last clear. */
   streak: z.optional(z.object({ tries: z.number(), open: z.array(z.string()), fixed: z.array(z.string()) })),
-  /** The operator knows that this streak was let go. */
+  /** The operator was told that the agent stopped with these failures. */
   escalated: z.optional(z.boolean()),
   /** Its turn has ended. */
   idle: z.optional(z.boolean()),
-  /** Names the one hook that may wake it. */
+  /** The id of the one Idle hook that may wake it. */
   waiter: z.optional(z.string()),
 });
 
@@ -36,23 +36,27 @@ const KEPT = 30 * DAY;
 
 export const memoryFolder = (project: Project): string => join(project.stateDir, "listeners");
 
-export function recall(project: Project, listener: string): Memory {
+export function readMemory(project: Project, listener: string): Memory {
   return readJsonFile(pathOf(project, listener), schema) ?? {};
 }
 
 /** Lets `change` edit a listener's memory, and gives its result. Hooks that overlap take turns. */
-export function revise<T>(project: Project, listener: string, change: (memory: Memory) => T): Promise<T> {
+export function updateMemory<T>(project: Project, listener: string, change: (memory: Memory) => T): Promise<T> {
   return withMutex(memoryFolder(project), () => {
-    const { result, changed } = attempt(recall(project, listener), change);
+    const { result, changed } = attempt(readMemory(project, listener), change);
     if (changed) writeJsonFile(pathOf(project, listener), changed);
     return result;
   });
 }
 
 /** The same, with no lock for the many events that change nothing. `change` may be called twice. */
-export async function remember<T>(project: Project, listener: string, change: (memory: Memory) => T): Promise<T> {
-  const { result, changed } = attempt(recall(project, listener), change);
-  return changed ? revise(project, listener, change) : result;
+export async function updateMemoryIfChanged<T>(
+  project: Project,
+  listener: string,
+  change: (memory: Memory) => T,
+): Promise<T> {
+  const { result, changed } = attempt(readMemory(project, listener), change);
+  return changed ? updateMemory(project, listener, change) : result;
 }
 
 /** A session that has ended may be resumed, so only age makes its memory useless. */

@@ -10,9 +10,9 @@ type Gate = Config["gate"];
 type Rule = Gate["protected_actions"][number];
 
 /** How long a gate waits for a result. A client gives the hook 15 minutes. */
-export const GATE_PATIENCE = 14 * MINUTE;
+export const GATE_WAIT_LIMIT = 14 * MINUTE;
 /** The loop pushes from `cycle end`, which its client would cut short. */
-const PUSH_PATIENCE = 45 * SECOND;
+const PUSH_WAIT_LIMIT = 45 * SECOND;
 
 /** Judges a tool call by `gate.protected_actions`. It gives nothing, at once, for a call that no rule names. */
 export async function judgeCall(
@@ -22,7 +22,7 @@ export async function judgeCall(
 ): Promise<{ board: Board; red: Standing[]; reasons: string[] } | undefined> {
   const rules = gate.protected_actions.filter((rule) => matches(rule, call));
   if (rules.length === 0) return undefined;
-  const { board, red } = await judge(project, gate, rules, GATE_PATIENCE);
+  const { board, red } = await judge(project, gate, rules, GATE_WAIT_LIMIT);
   const denial =
     "This call is a protected action in .overwatch.json, and is denied while its checks fail. Fix them, then try it again.";
   return { board, red, reasons: red.length > 0 ? [denial, ...red.map(regressionText)] : [] };
@@ -36,15 +36,15 @@ export async function pushHold(project: Project): Promise<string | undefined> {
     ["bash", "shell"].some((tool_name) => matches(rule, { tool_name, tool_input: { command: "git push" } })),
   );
   if (!enabled || rules.length === 0) return undefined;
-  const { board, red } = await judge(project, gate, rules, PUSH_PATIENCE);
+  const { board, red } = await judge(project, gate, rules, PUSH_WAIT_LIMIT);
   if (red.length > 0) return `git push is protected, and tests fail (${red.map(failing).join("; ")})`;
   // Only a watcher carries the run on. Without one, a slow suite would hold the push for ever.
   const pending = !board.current && board.watcher === "up";
   return pending ? "git push is protected, and the tests of the last edit are still running" : undefined;
 }
 
-async function judge(project: Project, gate: Gate, rules: readonly Rule[], patience: number) {
-  const board = await freshBoard(project, patience);
+async function judge(project: Project, gate: Gate, rules: readonly Rule[], waitLimit: number) {
+  const board = await freshBoard(project, waitLimit);
   const guards = ({ name }: Standing) => rules.some(({ checks }) => !checks?.length || checks.includes(name));
   const counts = ({ outcome, regressions }: Standing) =>
     outcome === "red" && (regressions.length > 0 || gate.inherited === "block");

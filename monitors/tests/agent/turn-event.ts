@@ -21,5 +21,5 @@ export interface Turn extends ToolCall {
   /** The answer can deny a call, but has no way to carry news. */
   mute?: boolean;
   /** Where a project's entry and a global one both fire, whether the other came first. Ask it only once. */
-  isTwin(): boolean;
+  isDuplicate(): boolean;
 }

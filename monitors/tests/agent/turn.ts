@@ -5,15 +5,15 @@ import type { Board, Project } from "../results.ts";
 import { freshBoard } from "../watch/fresh.ts";
 import { holdWatcher, releaseWatcher } from "../watch/sessions.ts";
 import { waitIdle } from "./idle.ts";
-import { forgetOld, type Memory, remember, revise } from "./memory.ts";
+import { forgetOld, type Memory, updateMemory, updateMemoryIfChanged } from "./memory.ts";
 import { message, takeNews } from "./news.ts";
 import { judgeCall } from "./protect.ts";
 import { judgeStop } from "./stop.ts";
 import type { Turn } from "./turn-event.ts";
 
-const SETTLE_PATIENCE = MINUTE / 2;
+const SETTLE_WAIT_LIMIT = MINUTE / 2;
 
-/** A fault of ours, or in `.overwatch.json`, holds and denies nothing. It is said instead. */
+/** A fault of ours, or in `.overwatch.json`, is reported to the agent. It never holds a turn or denies a call. */
 export async function answerTurn(project: Project, turn: Turn): Promise<Answer> {
   try {
     return await answer(project, turn);
@@ -22,7 +22,7 @@ export async function answerTurn(project: Project, turn: Turn): Promise<Answer> 
     const text = message([`The tests are not being watched, and nothing is held: ${fault}`]);
     if (turn.event === "Stop") return { notice: text };
     if (turn.mute || turn.event === "Idle" || turn.event === "SessionEnd") throw error;
-    const isNew = await remember(project, turn.listener, (memory) => {
+    const isNew = await updateMemoryIfChanged(project, turn.listener, (memory) => {
       const before = memory.fault;
       memory.fault = fault;
       return before !== fault;
@@ -34,7 +34,7 @@ export async function answerTurn(project: Project, turn: Turn): Promise<Answer> 
 async function answer(project: Project, turn: Turn): Promise<Answer> {
   const { event, session, listener, pid } = turn;
   if (event === "Idle") return project.bot ? {} : waitIdle(project, turn);
-  if (event !== "Stop") await remember(project, listener, (memory) => goOn(project, turn, memory));
+  if (event !== "Stop") await updateMemoryIfChanged(project, listener, (memory) => markActive(project, turn, memory));
   if (event === "SessionEnd") {
     if (!turn.replaced) await releaseWatcher(project, session);
     return {};
@@ -49,17 +49,17 @@ async function answer(project: Project, turn: Turn): Promise<Answer> {
   const judged = event === "PreToolUse" ? await judgeCall(project, config.gate, turn) : undefined;
   if (judged?.red.length) {
     const shown = new Set(judged.red.map(({ name }) => name));
-    const others = (await hear(project, turn, judged.board)).filter(
+    const others = (await takeUnheard(project, turn, judged.board)).filter(
       ({ kind, check }) => kind !== "regression" || !shown.has(check),
     );
     return { deny: message([...judged.reasons, ...others.map(({ text }) => text)]) };
   }
   if (turn.mute) return {};
-  const board = turn.settle ? await freshBoard(project, SETTLE_PATIENCE) : readBoard(project);
-  return { context: message((await hear(project, turn, board)).map(({ text }) => text)) };
+  const board = turn.settle ? await freshBoard(project, SETTLE_WAIT_LIMIT) : readBoard(project);
+  return { context: message((await takeUnheard(project, turn, board)).map(({ text }) => text)) };
 }
 
-function goOn(project: Project, { event, listener, session }: Turn, memory: Memory): void {
+function markActive(project: Project, { event, listener, session }: Turn, memory: Memory): void {
   memory.idle = undefined;
   memory.waiter = undefined;
   // In a bot each cycle is a prompt, and would be held again for what the operator already knows.
@@ -67,10 +67,10 @@ function goOn(project: Project, { event, listener, session }: Turn, memory: Memo
   if (listener !== session) memory.knowsBacklog = true;
 }
 
-function hear(project: Project, turn: Turn, board: Board) {
-  return (turn.compacted ? revise : remember)(project, turn.listener, (memory) => {
+function takeUnheard(project: Project, turn: Turn, board: Board) {
+  return (turn.compacted ? updateMemory : updateMemoryIfChanged)(project, turn.listener, (memory) => {
     memory.fault = undefined;
-    if (turn.compacted && !turn.isTwin()) memory.heard = undefined;
+    if (turn.compacted && !turn.isDuplicate()) memory.heard = undefined;
     return takeNews(project, board, memory);
   });
 }

@@ -10,7 +10,7 @@ export interface Judged {
   news: News[];
 }
 
-/** Stands among the regressions for a rise in the failures that have no name. */
+/** The name of the regression that stands for a rise in the failures that have no name. */
 export const UNNAMED = "unnamed failures";
 
 /** The ledger of a check that has never run. One that does not inherit has an empty backlog from the start. */
@@ -72,8 +72,8 @@ function compare(name: string, before: Ledger, run: Ran): Judged {
   // A compile error hides the tests behind it, so their absence says nothing.
   const stopped = !reachedTests(run) && before.detail !== "none";
   const partial = stopped || (before.detail === "names" && !run.others && (fresh.length > 0 || latest > 0));
-  const fates = (entries: Entry[]) => sortByFate(entries, run, partial);
-  const [backlog, open] = [fates(before.backlog), fates(before.open.filter((entry) => entry.name !== UNNAMED))];
+  const classify = (entries: Entry[]) => classifyAbsent(entries, run, partial);
+  const [backlog, open] = [classify(before.backlog), classify(before.open.filter((entry) => entry.name !== UNNAMED))];
 
   const allowed = before.unnamed.inherited;
   const risen = latest > allowed || (stopped && (latest > 0 || before.unnamed.latest > allowed));
@@ -101,13 +101,13 @@ function compare(name: string, before: Ledger, run: Ran): Judged {
   );
   if (opened.length > 0)
     news.push({ kind: "regression", text: `${name} has a regression: ${namesOf(opened, 10)}\n\n${run.report}` });
-  const dodged = open.skipped.length + open.deleted.length > 0;
-  if (wasOpen.size > 0 && ledger.open.length === 0 && !dodged) news.push(recovery(name, run));
+  const wasRemoved = open.skipped.length + open.deleted.length > 0;
+  if (wasOpen.size > 0 && ledger.open.length === 0 && !wasRemoved) news.push(recovery(name, run));
   return { ledger, news };
 }
 
-/** What became of earlier failures. Those that still fail, and those that were fixed, are in no list. */
-function sortByFate(entries: readonly Entry[], run: Ran, partial: boolean) {
+/** Sorts the earlier failures that this run neither failed nor passed by why they are absent. */
+function classifyAbsent(entries: readonly Entry[], run: Ran, partial: boolean) {
   const seen = new Set([...run.failures.map(({ name }) => name), ...(run.others?.passed ?? [])]);
   const skipped = new Set(run.others?.skipped);
   const absent = entries.filter(({ name }) => !seen.has(name));

@@ -48,7 +48,7 @@ const schema = z.object({
       text: z.string(),
     }),
   ),
-  /** The last round of runs, unless one has begun since: when it began, and the fingerprints that it is true of. */
+  /** The last round of runs, unless one has begun since: when it began, and the fingerprints that its results apply to. */
   covers: z.optional(z.object({ began: z.number(), prints: z.array(z.string()) })),
   /** For how many rounds in a row each file changed during the round. */
   strikes: z.record(z.string(), z.number()),

@@ -23,7 +23,7 @@ export async function execute(
 ): Promise<{ ending: Ending; output: string; summarised: boolean }> {
   const stop = new AbortController();
   const abort = () => stop.abort();
-  const untilSummary = check.watches ? summarySeeker(check.summary ?? DEFAULT_SUMMARY) : undefined;
+  const untilSummary = check.watches ? summaryFinder(check.summary ?? DEFAULT_SUMMARY) : undefined;
   let firstRun: string | undefined;
   const fd = openSync(log, "w");
   signal?.addEventListener("abort", abort);
@@ -40,7 +40,7 @@ export async function execute(
         try {
           writeSync(fd, chunk);
         } catch {
-          // A full disk costs the log, and not the result.
+          // On a full disk the log is lost, but the result still counts.
         }
       },
     });
@@ -52,7 +52,7 @@ export async function execute(
 }
 
 /** Takes output piece by piece, and gives all of it up to the summary line once that has come. */
-function summarySeeker(summary: RegExp): (chunk: Buffer) => string | undefined {
+function summaryFinder(summary: RegExp): (chunk: Buffer) => string | undefined {
   const decoder = new StringDecoder();
   const seen: string[] = [];
   let partial = "";

@@ -3,14 +3,14 @@ import { messageOf, oneLine, printable } from "../../../src/monitor-api.ts";
 import type { Failure, Run } from "../results.ts";
 import type { Check } from "./check.ts";
 import { READERS } from "./readers/index.ts";
-import type { Case, Reading, Remains } from "./readers/reading.ts";
+import type { Case, Reading, RunOutput } from "./readers/reading.ts";
 import { readPlain } from "./readers/text.ts";
 import { cutMiddle, reportOf } from "./report.ts";
 
 const MAX_MESSAGE = 2000;
 
 /** Green needs exit 0 and, from a runner that writes one, a report with no failures. */
-export function judgeRun(check: Check, remains: Remains, log: string): Run {
+export function judgeRun(check: Check, remains: RunOutput, log: string): Run {
   const reading = read(check, remains);
   const doubt = typeof reading === "string" ? reading : undefined;
   const {
@@ -19,7 +19,7 @@ export function judgeRun(check: Check, remains: Remains, log: string): Run {
     partial,
     output = remains.output,
   }: Reading = typeof reading === "string" ? { cases: [] } : reading;
-  const cases = namedApart(given);
+  const cases = withUniqueNames(given);
   const named = (status: Case["status"]) => cases.filter((each) => each.status === status).map(({ name }) => name);
   const failures = cases
     .filter(({ status }) => status === "failed" || status === "broken")
@@ -45,7 +45,7 @@ export function judgeRun(check: Check, remains: Remains, log: string): Run {
 }
 
 /** The results, or why there are none. */
-function read(check: Check, remains: Remains): Reading | string {
+function read(check: Check, remains: RunOutput): Reading | string {
   try {
     return READERS[check.format](remains, check);
   } catch (error) {
@@ -54,7 +54,7 @@ function read(check: Check, remains: Remains): Reading | string {
 }
 
 /** Two tests may have one title. */
-function namedApart(cases: Case[]): Case[] {
+function withUniqueNames(cases: Case[]): Case[] {
   const seen = new Map<string, number>();
   return cases.map((each) => {
     const name = oneLine(each.name, 1000);

@@ -4,7 +4,7 @@ import { isWatched, readBoard } from "../board/read.ts";
 import { boardFile } from "../board/store.ts";
 import type { Board, Project } from "../results.ts";
 import { untilStored } from "./changes.ts";
-import { inTurn, runRound } from "./round.ts";
+import { runRound, withRoundLock } from "./round.ts";
 import { type Survey, survey } from "./survey.ts";
 
 /** When a result was last asked of the watcher. */
@@ -23,22 +23,25 @@ export async function freshBoard(project: Project, limit: number): Promise<Board
       await askedFile.update(project, () => project.now());
       await untilStored(project, signal, () => covered() || !isWatched(project));
     } else {
-      await inTurn(project, signal, async () => covered() || runRound(project, survey(project), signal));
+      await withRoundLock(project, signal, async () => covered() || runRound(project, survey(project), signal));
     }
   }
   const current = covered();
   return { ...readBoard(project), current };
 }
 
-export function isCovered(project: Project, { print, began }: Pick<Survey, "print" | "began">): boolean {
+export function isCovered(
+  project: Project,
+  { fingerprint, beganAt }: Pick<Survey, "fingerprint" | "beganAt">,
+): boolean {
   const { covers } = boardFile.read(project);
   // A round that is dated ahead is from before the clock was set back.
-  return !!covers && (covers.prints.includes(print) || (covers.began > began && covers.began <= project.now()));
+  return !!covers && (covers.prints.includes(fingerprint) || (covers.began > beganAt && covers.began <= project.now()));
 }
 
 /** Runs the checks in this process, whether or not anything has changed. */
 export async function rerun(project: Project): Promise<Board> {
   const { signal } = new AbortController();
-  await inTurn(project, signal, () => runRound(project, survey(project), signal));
+  await withRoundLock(project, signal, () => runRound(project, survey(project), signal));
   return readBoard(project);
 }

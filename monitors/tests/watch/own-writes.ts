@@ -15,7 +15,7 @@ const STRIKES = { authored: 8, other: 2 };
 const CODE = /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|swift|zig|c|cc|cpp|h|java|kt|rb|lua|sh)$/;
 
 export function changesBetween(before: Survey, after: Survey): Change[] {
-  if (before.print === after.print) return [];
+  if (before.fingerprint === after.fingerprint) return [];
   return [...new Set([...before.stamps.keys(), ...after.stamps.keys()])].flatMap((path) => {
     const [was, is] = [before.stamps.get(path), after.stamps.get(path)];
     if (was === is) return [];
@@ -24,7 +24,7 @@ export function changesBetween(before: Survey, after: Survey): Change[] {
   });
 }
 
-/** Whether all that changed during a run is the run's own doing, so that its result stands. */
+/** Whether all that changed during a run was written by the tests, so that its result is valid. */
 export function onlyOwnWrites(before: Survey, after: Survey, strikes: Strikes): boolean {
   const isOwn = ({ key, authored }: Change) => (strikes[key] ?? 0) >= STRIKES[authored ? "authored" : "other"];
   return before.planned === after.planned && changesBetween(before, after).every(isOwn);

@@ -19,7 +19,11 @@ const CONFIG = "config";
 const RETRY = 100;
 
 /** Runs `job` once no other process runs the project's checks. Undefined if aborted before that. */
-export async function inTurn<T>(project: Project, signal: AbortSignal, job: () => Promise<T>): Promise<T | undefined> {
+export async function withRoundLock<T>(
+  project: Project,
+  signal: AbortSignal,
+  job: () => Promise<T>,
+): Promise<T | undefined> {
   while (!signal.aborted) {
     const done = await withFileLock(join(project.stateDir, "round.running"), async () => ({ result: await job() }));
     if (done) return done.result;
@@ -39,21 +43,22 @@ export async function runRound(project: Project, start: Survey, signal: AbortSig
   const end = start.checks.length > 0 ? survey(project) : start;
   const changes = changesBetween(start, end);
   const settled = onlyOwnWrites(start, end, boardFile.read(project).strikes);
-  // The gates never take a change to code for the tests' own.
-  const prints = settled && !changes.some(({ authored }) => authored) ? [start.print, end.print] : [start.print];
+  // For the gates, a change to code is always an edit, and never a write by the tests.
+  const prints =
+    settled && !changes.some(({ authored }) => authored) ? [start.fingerprint, end.fingerprint] : [start.fingerprint];
   await boardFile.update(project, (stored) => ({
     ...stored,
     strikes: withStrikes(stored.strikes, changes, finished),
-    covers: finished ? { began: start.began, prints } : undefined,
+    covers: finished ? { began: start.beganAt, prints } : undefined,
   }));
-  return finished ? (settled ? end : start).print : undefined;
+  return finished ? (settled ? end : start).fingerprint : undefined;
 }
 
 function begin(before: Stored, { enabled, checks, fault }: Survey): Stored {
   let stored: Stored = { ...before, enabled, covers: undefined };
   if (!enabled) return stored;
   if (fault) {
-    // The earlier results stay, so that a broken file opens no gate.
+    // The earlier results stay, so that breaking the file does not lift a hold.
     const known = (stored.checks.includes(CONFIG) && ledgerOf(stored, CONFIG)) || blankLedger(true);
     const { ledger, news } = judge(CONFIG, known, { outcome: "unrun", reason: fault });
     return withLedger({ ...stored, checks: [...new Set([...stored.checks, CONFIG])] }, CONFIG, ledger, news);

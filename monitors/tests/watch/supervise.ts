@@ -16,9 +16,9 @@ export async function supervise(project: Project): Promise<void> {
   void untilUnwanted(project, signal).finally(() => ending.abort());
 
   for (let delay = BACKOFF.first; !signal.aborted; delay = Math.min(2 * delay, BACKOFF.limit)) {
-    const began = performance.now();
+    const beganAt = performance.now();
     await serve(project, signal);
-    if (performance.now() - began > BACKOFF.limit) delay = BACKOFF.first;
+    if (performance.now() - beganAt > BACKOFF.limit) delay = BACKOFF.first;
     await sleep(delay, undefined, { signal }).catch(() => {});
   }
 }

@@ -9,23 +9,23 @@ type Plan = { enabled: boolean; checks: Check[]; fault?: string };
 
 /** All that a result depends on, at one moment. */
 export interface Survey extends Sources, Plan {
-  began: number;
+  beganAt: number;
   /** The plan as text, to tell whether it has changed. */
   planned: string;
   /** The same for two surveys only if nothing changed between them. */
-  print: string;
+  fingerprint: string;
 }
 
 export function survey(project: Project): Survey {
-  const began = project.now();
+  const beganAt = project.now();
   const plan = planFor(project);
   const sources =
     plan.checks.length > 0 ? readSources(project) : { stamps: new Map<string, string>(), tracked: new Set<string>() };
   const planned = JSON.stringify(plan, (_, value: unknown) => (value instanceof RegExp ? String(value) : value));
   // Staging a file moves it in git's list, and changes nothing.
   const files = Array.from(sources.stamps, ([path, stamp]) => `${path}\0${stamp}`).sort();
-  const print = createHash("sha256").update(planned).update(files.join("\0")).digest("hex");
-  return { ...sources, ...plan, began, planned, print };
+  const fingerprint = createHash("sha256").update(planned).update(files.join("\0")).digest("hex");
+  return { ...sources, ...plan, beganAt, planned, fingerprint };
 }
 
 function planFor(project: Project): Plan {

@@ -20,7 +20,7 @@ import { onStored, untilStored } from "./changes.ts";
 import { watchFolders } from "./folders.ts";
 import { askedFile, isCovered } from "./fresh.ts";
 import { onlyOwnWrites } from "./own-writes.ts";
-import { inTurn, runRound } from "./round.ts";
+import { runRound, withRoundLock } from "./round.ts";
 import { type Survey, survey } from "./survey.ts";
 
 /** For what gives no event: network file systems, a host that is out of watches, a HEAD without a reflog. */
@@ -31,14 +31,14 @@ export async function watchProject(project: Project, signal: AbortSignal): Promi
   while (!signal.aborted) {
     await withFileLock(
       join(project.stateDir, "watcher.running"),
-      () => watchAlone({ ...project }, signal),
+      () => watchUnderLock({ ...project }, signal),
       SECOND / 10,
     );
     await untilStored(project, signal, () => !isWatched(project));
   }
 }
 
-async function watchAlone(project: Project, signal: AbortSignal): Promise<void> {
+async function watchUnderLock(project: Project, signal: AbortSignal): Promise<void> {
   // Each survey makes much short-lived garbage, for which V8 would grow the heap and keep it.
   setFlagsFromString("--optimize-for-size --semi-space-growth-factor=1");
   const changed = changeFlag();
@@ -63,7 +63,7 @@ async function watchAlone(project: Project, signal: AbortSignal): Promise<void> 
         headMoved = false;
         project.bot = await openBotOrLastGood(project.bot);
       }
-      await inTurn(project, signal, async () => {
+      await withRoundLock(project, signal, async () => {
         const start = survey(project);
         if (isDue(project, start, settled)) {
           settled = await runUnlessEdited(project, start, changed, signal);
@@ -83,7 +83,7 @@ function isDue(project: Project, now: Survey, settled?: string): boolean {
   if (settled === undefined) return true;
   if (isCovered(project, now)) return false;
   const { covers } = boardFile.read(project);
-  return now.print !== settled || !covers || askedFile.read(project) >= covers.began;
+  return now.fingerprint !== settled || !covers || askedFile.read(project) >= covers.began;
 }
 
 async function runUnlessEdited(project: Project, start: Survey, changed: ChangeFlag, signal: AbortSignal) {

@@ -1,9 +1,9 @@
-import { brokenFiles, type Case, type Reading, type Remains } from "./reading.ts";
+import { brokenFiles, type Case, type Reading, type RunOutput } from "./reading.ts";
 
 const TARGET = /^ +(?:Running (unittests )?(.+?) \(.*\/([^/]+)-[\da-f]+\)|Doc-tests (\S+))$/;
 
 /** The text of `cargo test`: stable Rust has no report for machines. */
-export function readCargo({ output }: Remains): Reading {
+export function readCargo({ output }: RunOutput): Reading {
   const [build = "", ...targets] = output.split(/^(?= +(?:Running .*\)|Doc-tests \S+)$)/m);
   const errors = [...build.matchAll(/^error(?:\[\w+\])?: .*\n +--> (.+?):(\d+):\d+(?:\n.+)*/gm)];
   const broken = brokenFiles(errors.map(([message, file = "", line]) => ({ file, line: Number(line), message })));

@@ -2,7 +2,7 @@ import { join, posix } from "node:path";
 import * as z from "zod/mini";
 import { parseJson, readText } from "../../../../src/monitor-api.ts";
 import type { Check } from "../check.ts";
-import type { Case, Reading, Remains } from "./reading.ts";
+import type { Case, Reading, RunOutput } from "./reading.ts";
 
 const text = z._default(z.string(), "");
 const eventSchema = z.object({
@@ -25,7 +25,7 @@ interface Subject {
 }
 
 /** The events of `go test -json`. */
-export function readGo(remains: Remains, { folder }: Check): Reading {
+export function readGo(remains: RunOutput, { folder }: Check): Reading {
   const { subjects, output } = gather(remains.output);
   const module = /^module\s+"?([^\s"]+)/m.exec(readText(join(folder, "go.mod")) ?? "")?.[1] ?? "";
   // A test with no verdict was running when its program died.

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Check } from "../check.ts";
-import { type Case, lineIn, type Reading, type Remains, within } from "./reading.ts";
+import { type Case, lineIn, type Reading, type RunOutput, within } from "./reading.ts";
 
 const test = z.object({
   ancestorTitles: z.array(z.string()),
@@ -18,7 +18,7 @@ const testFile = z.object({
 const report = z.object({ testResults: z.array(testFile) });
 
 /** Jest's JSON report, which vitest writes too. */
-export function readJest({ reports }: Remains, { folder }: Check): Reading {
+export function readJest({ reports }: RunOutput, { folder }: Check): Reading {
   const files = reports.flatMap((text) => z.parse(report, JSON.parse(text)).testResults);
   return { cases: files.flatMap((each) => casesOf(each, within(folder, each.name))) };
 }

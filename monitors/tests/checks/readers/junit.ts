@@ -1,14 +1,14 @@
 import type { Check } from "../check.ts";
-import { brokenFiles, type Case, lineIn, type Reading, type Remains, within } from "./reading.ts";
+import { brokenFiles, type Case, lineIn, type Reading, type RunOutput, within } from "./reading.ts";
 import { testCases } from "./xml.ts";
 
-export function readJunit({ reports }: Remains): Reading {
+export function readJunit({ reports }: RunOutput): Reading {
   const cases = testCases(reports);
   return { cases: cases.map((each) => ({ ...each, name: [each.classname, each.name].filter(Boolean).join(" > ") })) };
 }
 
 /** Names are pytest's own ids, so one can be pasted on its command line. */
-export function readPytest({ reports, output, code }: Remains): Reading {
+export function readPytest({ reports, output, code }: RunOutput): Reading {
   const cases = testCases(reports).map(({ name, classname, file = "", line, status, message }): Case => {
     const place = { message, file, line: lineIn(message, file) ?? (line === undefined ? undefined : line + 1) };
     if (!classname) return { ...place, name: file || name, status: status === "failed" ? "broken" : status };
@@ -24,7 +24,7 @@ export function readPytest({ reports, output, code }: Remains): Reading {
 }
 
 /** Bun's report has neither messages nor the files that did not load. Its output has both, under each file's name. */
-export function readBun({ reports, output }: Remains): Reading {
+export function readBun({ reports, output }: RunOutput): Reading {
   const [, ...parts] = output.split(/^(?:::group::)?(\S.*[._](?:test|spec)\.[cm]?[jt]sx?):$/m);
   const sections = new Map(parts.flatMap((file, at) => (at % 2 ? [] : [[file, parts[at + 1] ?? ""] as const])));
   const cases = testCases(reports).map((each): Case => {
@@ -42,7 +42,7 @@ export function readBun({ reports, output }: Remains): Reading {
 }
 
 /** Deno writes no report after a type error, and leaves out a file that throws as it loads. */
-export function readDeno({ reports, output }: Remains, { folder }: Check): Reading {
+export function readDeno({ reports, output }: RunOutput, { folder }: Check): Reading {
   const cases = testCases(reports).map((each): Case => {
     const file = within(folder, each.suites[0] ?? each.classname);
     return { ...each, name: `${file} > ${each.name}`, file, line: lineIn(each.message, file) ?? each.line };

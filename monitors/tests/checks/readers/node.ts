@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { linesOf } from "../../../../src/monitor-api.ts";
 import type { Check } from "../check.ts";
-import { type Case, lineIn, type Reading, type Remains, within } from "./reading.ts";
+import { type Case, lineIn, type Reading, type RunOutput, within } from "./reading.ts";
 
 const eventSchema = z.object({
   type: z.string(),
@@ -17,7 +17,7 @@ const eventSchema = z.object({
 });
 
 /** The events of `node --test`, one a line. */
-export function readNode({ reports }: Remains, { folder }: Check): Reading {
+export function readNode({ reports }: RunOutput, { folder }: Check): Reading {
   const cases: Case[] = [];
   const titles: string[] = [];
   const stderr = new Map<string, string>();

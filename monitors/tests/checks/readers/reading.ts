@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { Failure } from "../../results.ts";
 
 /** What a run left behind. */
-export interface Remains {
+export interface RunOutput {
   /** The exit code, or the signal that ended it. */
   code: number | string;
   output: string;
@@ -37,7 +37,7 @@ export function within(folder: string, file: string): string {
   return relative(folder, resolve(folder, file.startsWith("file://") ? fileURLToPath(file) : file));
 }
 
-/** A compiler's errors as one case for each file, so that a name outlives the mending of a line. */
+/** A compiler's errors as one case for each file, so that its name stays when one of the lines is fixed. */
 export function brokenFiles(errors: { file: string; line?: number; message: string }[]): Case[] {
   const files = new Map<string, Case>();
   for (const error of errors) {

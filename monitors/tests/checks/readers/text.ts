@@ -1,12 +1,12 @@
 import type { Check } from "../check.ts";
-import type { Case, Reading, Remains } from "./reading.ts";
+import type { Case, Reading, RunOutput } from "./reading.ts";
 
 export const DEFAULT_SUMMARY = /\b\d+ (passed|failed|passing|failing)\b/;
 const USUAL_FAILED = /\b(\d+) (?:failed|failing)\b|^[#ℹ] fail (\d+)/;
 const USUAL_PASSED = /\b(\d+) (?:passed|passing)\b|^[#ℹ] pass (\d+)/;
 
 /** Any command's output, by the user's patterns or else by the usual wording of a summary. */
-export function readPlain({ output, code }: Remains, { summary, failed, watches }: Check): Reading {
+export function readPlain({ output, code }: RunOutput, { summary, failed, watches }: Check): Reading {
   const lines = output.split("\n");
   const summaries = summary ? lines.filter((line) => summary.test(line)) : [];
   const lastCount = (pattern: RegExp) => {
@@ -31,7 +31,7 @@ export function readPlain({ output, code }: Remains, { summary, failed, watches 
 }
 
 /** A checker's warnings count as failures. A name has no line number, which any edit above would change. */
-export function readLint({ output }: Remains): Reading {
+export function readLint({ output }: RunOutput): Reading {
   const findings = output.matchAll(/^\s*([^\s:][^:\n]*):(\d+)(?::\d+)?:? +((?:warning|error)\b.*)/gim);
   const cases = [...findings].map(
     ([, file, line, message]): Case => ({

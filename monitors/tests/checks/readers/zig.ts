@@ -1,8 +1,8 @@
 import type { Check } from "../check.ts";
-import { brokenFiles, type Case, type Reading, type Remains, within } from "./reading.ts";
+import { brokenFiles, type Case, type Reading, type RunOutput, within } from "./reading.ts";
 
 /** The text of `zig build test`, which names only the tests that fail. */
-export function readZig({ output }: Remains, { folder }: Check): Reading {
+export function readZig({ output }: RunOutput, { folder }: Check): Reading {
   const errors = [...output.matchAll(/^(\S.*\.zig):(\d+):\d+: error: .*(?:\n .*)*/gm)];
   const broken = brokenFiles(
     errors.map(([message, file = "", line]) => ({ file: within(folder, file), line: Number(line), message })),

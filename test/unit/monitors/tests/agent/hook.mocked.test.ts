@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { answerHook } from "../../../../../monitors/tests/agent/hook.ts";
-import { recall } from "../../../../../monitors/tests/agent/memory.ts";
+import { readMemory } from "../../../../../monitors/tests/agent/memory.ts";
 import { packSections } from "../../../../../monitors/tests/agent/pack.ts";
 import { pushHold } from "../../../../../monitors/tests/agent/protect.ts";
 import { watcherFile } from "../../../../../monitors/tests/board/store.ts";
@@ -85,7 +85,7 @@ describe("delivery", () => {
   test("wakes an idle session through its latest waiter, and only for a regression", async () => {
     const { on, runs, project } = await checkout();
     const first = on("Idle");
-    await until("it waits", () => recall(project, "one").waiter);
+    await until("it waits", () => readMemory(project, "one").waiter);
     const second = on("Idle");
     expect(await first).toEqual({});
     await on("Stop");
@@ -104,7 +104,7 @@ describe("delivery", () => {
     const { on, project } = await checkout();
     const client = spawn("cat");
     const waiting = on("Idle", {}, { pid: String(client.pid) });
-    await until("it waits", () => recall(project, "one").waiter);
+    await until("it waits", () => readMemory(project, "one").waiter);
     client.kill();
     await once(client, "exit");
     await on("SessionStart", { session_id: "two" });

@@ -8,14 +8,14 @@ export function required(value: string | undefined, flag: string): string {
   throw new Fault("unusable", `This command needs ${flag}. See its --help.`);
 }
 
-/** The project's sessions whose shell this is. A client that runs inside the other has the variables of both. */
-export function callers(place: Place): string[] {
+/** The project's sessions that this shell belongs to. A client that runs inside the other has the variables of both. */
+export function ownSessions(place: Place): string[] {
   return callingSessions().flatMap(({ session }) => (sessionsOf(place, session).length > 0 ? [session] : []));
 }
 
-/** The sessions that this shell may answer for. A bot's loop inherits the reviews of the sessions that it was before. */
+/** The sessions that this shell may answer for. A bot's loop also answers for its earlier sessions. */
 export function actingFor(place: Place): string[] {
-  const own = callers(place);
+  const own = ownSessions(place);
   if (!place.bot || own.every((id) => isVisitor(place, id))) return own;
   const loops = sessionsOf(place).flatMap(({ session }) => (isVisitor(place, session) ? [] : [session]));
   return [...new Set([...own, ...loops])];
