@@ -2,7 +2,7 @@ import { agentVariables, launchArguments } from "../clients/launch.ts";
 import { requireProgram, type Variables } from "../infra/variables.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
-import { watch } from "../system/poll.ts";
+import { pollUntil } from "../system/poll.ts";
 import { shellQuote } from "../system/shell-quote.ts";
 import type { AgentView, Launch, Started, TimeLimits } from "./runtime.ts";
 import { type ServerCommand, startServerUnit } from "./server-unit.ts";
@@ -23,14 +23,15 @@ export async function start(bot: Bot, launch: Launch, starter: Starter, limits: 
   try {
     let agent = await look();
     if (agent.state === "down") agent = await startServer(starter, limits);
-    if (agent.state === "gone") agent = await watch(look, ({ state }) => state !== "gone", starter.restoring?.() ?? 0);
+    if (agent.state === "gone")
+      agent = await pollUntil(look, ({ state }) => state !== "gone", starter.restoring?.() ?? 0);
     if (agent.state !== "gone") return { outcome: "present", agent };
 
     const variables = agentVariables(bot);
     requireProgram(kind, variables);
     const words = launchArguments(kind, args, session);
     await starter.open(kind, words, variables);
-    agent = await watch(look, hasSettled, limits.launch);
+    agent = await pollUntil(look, hasSettled, limits.launch);
     if (agent.state !== "gone") return { outcome: "started", agent };
     const command = [kind, ...words].map(shellQuote).join(" ");
     const detail = `${kind} ended as it started (to see why, run in ${bot.root}: ${command})`;
@@ -43,7 +44,7 @@ export async function start(bot: Bot, launch: Launch, starter: Starter, limits: 
 async function startServer(starter: Starter, limits: TimeLimits): Promise<AgentView> {
   const unit = startServerUnit(starter.server());
   const answers = ({ state }: AgentView) => state !== "down" && state !== "unreachable";
-  const agent = await watch(() => starter.look(), answers, limits.launch / 3);
+  const agent = await pollUntil(() => starter.look(), answers, limits.launch / 3);
   if (answers(agent)) return agent;
   throw new Error(`a server was started, but ${agent.detail} (see: journalctl --user-unit ${unit})`);
 }

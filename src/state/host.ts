@@ -22,7 +22,7 @@ const breakSchema = z.object({
 });
 
 export type HostReading = z.output<typeof readingSchema>;
-/** A moment at which time jumped for the loop, through no fault of its own. */
+/** A boot, a resume from suspend or a clock step, after which a gap between cycles is no fault of the loop. */
 export type Break = z.output<typeof breakSchema>;
 
 const file = stateFile("host.json", z.nullable(z.extend(readingSchema, { last: z.optional(breakSchema) })), null, {

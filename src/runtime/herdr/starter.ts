@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { installedVariables } from "../../infra/variables.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf } from "../../system/fault.ts";
-import { watch } from "../../system/poll.ts";
+import { pollUntil } from "../../system/poll.ts";
 import { SECOND } from "../../system/time.ts";
 import { rememberPane } from "../last-pane.ts";
 import type { TimeLimits } from "../runtime.ts";
@@ -32,7 +32,7 @@ export function herdrStarter(bot: Bot, limits: TimeLimits): Starter {
       const attempt = () =>
         startAgent(server(), { name, kind, pane_id, args, timeout_ms: LAUNCH }).catch((error: unknown) => error);
       // A new shell is busy while it reads its rc files.
-      const error = await watch(attempt, (result) => codeOf(result) !== "agent_pane_busy", limits.turn);
+      const error = await pollUntil(attempt, (result) => codeOf(result) !== "agent_pane_busy", limits.turn);
       if (error) throw error;
     },
   };

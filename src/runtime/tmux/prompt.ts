@@ -1,7 +1,7 @@
 import { holdsOnly } from "../../clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
-import { watch } from "../../system/poll.ts";
+import { pollUntil } from "../../system/poll.ts";
 import type { Prompted, TimeLimits } from "../runtime.ts";
 import { controlCharacterFault } from "../views.ts";
 import { paste, pressEnter } from "./api.ts";
@@ -22,11 +22,11 @@ export async function prompt(bot: Bot, text: string, limits: TimeLimits): Promis
     now.reachable?.pid === reachable.pid && ["working", "dialog", "idle"].includes(now.view.state);
   try {
     paste(serverOf(bot, limits.look), reachable.pane, text);
-    const typed = await watch(again, (now) => isReady(now) || now.view.state === "dialog", limits.turn / 2);
+    const typed = await pollUntil(again, (now) => isReady(now) || now.view.state === "dialog", limits.turn / 2);
     if (!isReady(typed))
       return unconfirmed("the prompt was pasted but not sent, as it was not seen alone in the input box", typed);
     pressEnter(serverOf(bot, limits.look), reachable.pane);
-    const after = await watch(again, wasTaken, limits.turn / 2);
+    const after = await pollUntil(again, wasTaken, limits.turn / 2);
     return wasTaken(after) ? { outcome: "started" } : unconfirmed("no turn was seen to begin", after);
   } catch (error) {
     return unconfirmed(`no turn was seen to begin (${messageOf(error)})`, again());

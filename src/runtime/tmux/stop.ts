@@ -1,6 +1,6 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
-import { watch } from "../../system/poll.ts";
+import { pollUntil } from "../../system/poll.ts";
 import { identify } from "../../system/process/identity.ts";
 import { listProcesses, treeOf, worksIn } from "../../system/process/list.ts";
 import type { Stopped, TimeLimits } from "../runtime.ts";
@@ -19,7 +19,7 @@ export async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
   const hasEnded = () => identify(pid) !== identity;
   try {
     process.kill(pid, "SIGTERM");
-    if (await watch(hasEnded, Boolean, limits.turn)) return stopped;
+    if (await pollUntil(hasEnded, Boolean, limits.turn)) return stopped;
     // The client may be a wrapper, which cannot pass this signal on.
     const all = listProcesses();
     const tree = all.filter((each) => each.pid === pid).flatMap((agent) => treeOf(agent, all));

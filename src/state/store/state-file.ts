@@ -25,11 +25,11 @@ export interface StateFile<T> {
 }
 
 interface StateOptions {
-  /** Keep it in memory while the disk takes no writes. For what the alarm needs, where a repeat is the worst loss. */
+  /** Keep it in memory while the disk takes no writes. For state that alerts need, whose loss at worst repeats one. */
   memoryFallback?: boolean;
 }
 
-/** Nothing else holds what these do, so the deletion of one is noticed. */
+/** These files cannot be rebuilt from anything else, so the deletion of one is reported. */
 export const IRREPLACEABLE = ["items.json", "alerts.json", "wakes.json", "pause.json"];
 
 export const DAMAGED = ".damaged";
@@ -100,7 +100,7 @@ export function markWritten(repo: Store, name: string): void {
   if (IRREPLACEABLE.includes(name) && !existsSync(mark)) replaceFile(mark, "");
 }
 
-/** It lies beside the state folder, and so outlasts the deletion of that too. */
+/** The mark that a file has existed. It is outside the state folder, so that deleting the whole folder is noticed too. */
 function writtenMark({ stateDir }: Store, name: string): string {
   return join(`${stateDir}-written`, name);
 }

@@ -33,7 +33,11 @@ export async function withMutex<T>(folder: string, section: () => T): Promise<T>
       return { lock };
     }
   };
-  for (const started = performance.now(); performance.now() - started < PATIENCE; await sleep(3 + Math.random() * 12)) {
+  for (
+    const startedAt = performance.now();
+    performance.now() - startedAt < PATIENCE;
+    await sleep(3 + Math.random() * 12)
+  ) {
     const { lock, release } = withMemoryFallback(folder, take);
     if (!release) {
       if (isAbandoned(lock)) await withFileLock(`${lock}.takeover`, () => clearIfAbandoned(lock));

@@ -14,7 +14,7 @@ export function temporaryFileIn(folder: string): string {
   return join(folder, ownName);
 }
 
-/** Removes the drafts that killed processes left in a folder. */
+/** Removes the temporary files that killed processes left in a folder. */
 export function removeDeadTemporaryFiles(folder: string): void {
   try {
     for (const name of readdirSync(folder)) {
@@ -26,7 +26,7 @@ export function removeDeadTemporaryFiles(folder: string): void {
   }
 }
 
-function isAbandoned(draft: string, writer: string): boolean {
-  const fate = processState(writer.replaceAll("_", ":"));
-  return fate === "gone" || (fate === "unknown" && Date.now() - statSync(draft).mtimeMs > HOUR);
+function isAbandoned(path: string, writer: string): boolean {
+  const state = processState(writer.replaceAll("_", ":"));
+  return state === "gone" || (state === "unknown" && Date.now() - statSync(path).mtimeMs > HOUR);
 }

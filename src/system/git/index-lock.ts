@@ -47,11 +47,11 @@ export function isOurIndexLock(repo: Repo): boolean {
 export async function clearOurIndexLock(repo: Repo): Promise<void> {
   if (!isOurIndexLock(repo)) return;
   // Making the link set this time.
-  const taken = statSync(lockPath(repo)).ctimeMs;
+  const takenAt = statSync(lockPath(repo)).ctimeMs;
   await endOrphans(repo);
   // A commit locks the branch too. Nobody else could commit while we held the index, so a lock made then is our git's.
   const branch = git(repo.root, ["symbolic-ref", "-q", "HEAD"]).stdout.trim() || "HEAD";
-  await clearRefLocks(repo, ["HEAD", branch], taken);
+  await clearRefLocks(repo, ["HEAD", branch], takenAt);
   removeMatching(repo.stateDir, /^index\.\d/);
   removeMatching(repo.gitDir, /^next-index-\d+\.lock$/);
   removeFile(lockPath(repo));

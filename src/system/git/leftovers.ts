@@ -37,9 +37,9 @@ export async function guardingPush<T>(repo: Repo, push: () => Promise<T>): Promi
 }
 
 export async function clearKilledPush(repo: Repo): Promise<void> {
-  const began = statSync(markerOf(repo), { throwIfNoEntry: false })?.mtimeMs;
-  if (began === undefined) return;
-  await clearRefLocks(repo, ["refs/remotes"], began);
+  const beganAt = statSync(markerOf(repo), { throwIfNoEntry: false })?.mtimeMs;
+  if (beganAt === undefined) return;
+  await clearRefLocks(repo, ["refs/remotes"], beganAt);
   removeFile(markerOf(repo));
 }
 

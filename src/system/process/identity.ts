@@ -6,7 +6,7 @@ export function bootId(): string {
   return proc("sys/kernel/random/boot_id")?.trim() ?? "";
 }
 
-/** Names one process for ever, unlike a pid, which is used again. Undefined when there is no such process. */
+/** An id that no other process will ever have, unlike a pid. Undefined when there is no such process. */
 export function identify(pid: number): string | undefined {
   const ticks = startTicks(pid);
   return ticks === undefined ? undefined : `${bootId()}:${namespace()}:${pid}:${ticks}`;
@@ -29,7 +29,7 @@ export function processState(identity: string): "alive" | "gone" | "unknown" {
   return identify(Number(pid)) === identity ? "alive" : "gone";
 }
 
-/** How long a process has run, where the host says. */
+/** How long a process has run. */
 export function processAge(pid: number): number | undefined {
   const ticks = startTicks(pid);
   return ticks === undefined ? undefined : (uptime() - ticks / 100) * SECOND;

@@ -44,6 +44,25 @@ test("it goes on where it stopped: its messages go out, its open items come, and
   expect(await bot.ask("tests run")).toMatchObject({ checks: [{ regressions: [], inherited: 1 }] });
 });
 
+test("its caches are deleted, and a log that was saved in UTF-16 is converted", async () => {
+  const bot = releasedBot();
+  const log = bot.read("logs/cycle.jsonl");
+  bot.write("logs/cycle.jsonl", Buffer.from(`\uFEFF${log}`, "utf16le"));
+  const caches = () => fs.readdirSync(bot.path(".git/opsbot")).filter((name) => /\.(note|blob)$/.test(name));
+  expect(caches()).toEqual(["head.note", "settings.blob"]);
+  await bot.ask("next-delay");
+  expect(caches()).toEqual([]);
+  expect(bot.read("logs/cycle.jsonl")).toBe(log);
+});
+
+test("a fresh clone's log in UTF-16 is converted too, even by a command that reads no settings", async () => {
+  const bot = makeBot();
+  const line = '{"at":"2026-03-04T09:00:00Z","outcome":"new","new":1}\n';
+  bot.write("logs/cycle.jsonl", Buffer.from(`\uFEFF${line}`, "utf16le"));
+  await bot.cli("log tail");
+  expect(bot.read("logs/cycle.jsonl")).toBe(line);
+});
+
 test("it is not migrated while its units run another copy, which would refuse the new format", async () => {
   const bot = releasedBot();
   const record = ".git/opsbot/installation.json";
