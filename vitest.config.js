@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 import { templateModule } from "./build/templates.js";
 
 const MOCKED = "test/unit/**/*.mocked.test.ts";
+const SYSTEMD_CORE = "test/systemd/core/**/*.test.ts";
 
 const project = (name, options) => ({
   plugins: [{ name: "templates", transform: (source, id) => (id.endsWith(".hbs") ? templateModule(source) : null) }],
@@ -22,8 +23,8 @@ export default defineConfig({
     projects: [
       project("unit", { exclude: [MOCKED] }),
       project("mocked", { include: [MOCKED], isolate: true }),
-      project("systemd"),
-      project("slow"),
+      project("systemd-core", { include: [SYSTEMD_CORE] }),
+      project("systemd", { exclude: [SYSTEMD_CORE] }),
       project("stress"),
       project("package"),
       project("toolchains", { globalSetup: ["test/toolchains/support/install.js"] }),

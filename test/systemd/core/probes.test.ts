@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { expect } from "vitest";
-import { drift, writeFile } from "../support/infra.ts";
-import { systemdTest } from "../support/systemd.ts";
-import { startTimeline } from "../support/timeline.ts";
-import { until } from "../support/until.ts";
+import { drift, writeFile } from "../../support/infra.ts";
+import { systemdTest } from "../../support/systemd.ts";
+import { startTimeline } from "../../support/timeline.ts";
+import { until } from "../../support/until.ts";
 
 systemdTest("as units, http wakes the loop for a URL that is down, and disk tells the operator", async (tools) => {
   const asked: unknown[] = [];

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { addChannel, addHerdr, logCycle } from "../support/liveness.ts";
-import { systemdTest } from "../support/systemd.ts";
-import { until } from "../support/until.ts";
+import { addChannel, addHerdr, logCycle } from "../../support/liveness.ts";
+import { systemdTest } from "../../support/systemd.ts";
+import { until } from "../../support/until.ts";
 
 const folder = `it's 100% $HOME & "co"`;
 

@@ -1,9 +1,9 @@
 import { renameSync } from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { makeBot } from "../support/bot.ts";
-import { tmuxAdapter } from "../support/runtime.ts";
-import { addTmuxAgent } from "../support/tmux.ts";
-import { until } from "../support/until.ts";
+import { makeBot } from "../../support/bot.ts";
+import { tmuxAdapter } from "../../support/runtime.ts";
+import { addTmuxAgent } from "../../support/tmux.ts";
+import { until } from "../../support/until.ts";
 
 const CLAUDE = { kind: "claude", args: [] } as const;
 

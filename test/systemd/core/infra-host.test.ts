@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { systemdTest } from "../support/systemd.ts";
-import { until } from "../support/until.ts";
+import { systemdTest } from "../../support/systemd.ts";
+import { until } from "../../support/until.ts";
 
 systemdTest("the test host runs units, keeps a journal, and forgets both at a reboot", async ({ host, makeBot }) => {
   const bootId = async () => (await host.run("cat", ["/proc/sys/kernel/random/boot_id"])).stdout;
