@@ -113,7 +113,7 @@ export interface Launcher {
   /** The loop prompt that `init` writes, for a client that cannot run the template's. */
   loopPrompt?: string;
   /** For a client with a sandbox: the options under which our commands can write `folders`. */
-  sandboxOptions?(folders: readonly string[]): string[];
+  sandboxOptions?: (folders: readonly string[]) => string[];
   /** Lines on what only the user can do before the client runs the loop. */
   advice(bot: Bot | undefined): string[];
 }

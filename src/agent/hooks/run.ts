@@ -23,7 +23,7 @@ export interface HookEntry {
 interface MonitorParts {
   schemas: MonitorSchemas;
   handlers(members: readonly string[]): Handler[];
-  sections(bot: Bot): Promise<Section[]>;
+  sections: (bot: Bot) => Promise<Section[]>;
 }
 
 export function hookOf(entry: HookEntry, input: HookInput, event: string | undefined): Hook {
