@@ -49,6 +49,6 @@ export const TABLE: Table = {
     channel: () => import("./commands/channel.ts"),
     settings: () => import("./commands/settings.ts"),
     scripts: () => import("./commands/scripts.ts"),
-    completion: () => import("./commands/completion.ts"),
+    completion: async () => ({ commands: (await import("./commands/completion.ts")).commandsFor(TABLE) }),
   },
 };

@@ -28,7 +28,6 @@ const IN_BOT: readonly Slot[] = [
   "SessionEnd",
 ];
 const OUTSIDE_BOT: readonly Slot[] = [...IN_BOT, "Idle"];
-// biome-ignore lint/suspicious/noTemplateCurlyInString: the shell expands it
 const STATUS = '-C "${CLAUDE_PROJECT_DIR:-.}" tests status';
 
 /** `tests install`, or with `wanted` false, `tests uninstall`. */

@@ -5,7 +5,8 @@ import { commandLine } from "../../system/launcher/command-line.ts";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { isSameFolder, readUnitFiles, type UnitFile } from "../../system/systemd/unit-files.ts";
 import { renderUnit } from "../plan/render.ts";
-import { planUnits, type Unit } from "../plan/units.ts";
+import type { Unit } from "../plan/unit.ts";
+import { planUnits } from "../plan/units.ts";
 import { isAbandoned, pointsAt } from "./files.ts";
 
 /** One unit as it should be, beside what is installed under its name. */

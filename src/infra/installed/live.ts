@@ -1,7 +1,7 @@
 import { pathsIn, showUnits } from "../../system/systemd/systemctl.ts";
 import { count } from "../../system/text.ts";
 import { MINUTE } from "../../system/time.ts";
-import type { Unit } from "../plan/units.ts";
+import type { Unit } from "../plan/unit.ts";
 
 /** What systemd says of a unit at this moment. */
 export interface Live {

@@ -5,7 +5,8 @@ import { installation } from "../../state/installation.ts";
 import { listFolder } from "../../system/files/files.ts";
 import { managerUnitFolder } from "../../system/systemd/systemctl.ts";
 import { diffLines } from "../diff.ts";
-import { staysActive, type Unit, unrunnableMonitors } from "../plan/units.ts";
+import type { Unit } from "../plan/unit.ts";
+import { staysActive, unrunnableMonitors } from "../plan/units.ts";
 import { compare, differs, type Entry } from "./compare.ts";
 import { faultOf, isStopped, type Live, readLive } from "./live.ts";
 

@@ -8,7 +8,7 @@ import { unitName } from "../../system/systemd/unit-names.ts";
 import { linesOf } from "../../system/text.ts";
 import { SECOND } from "../../system/time.ts";
 import { watchdogDownFiles } from "../running/watchdog-down.ts";
-import type { Unit } from "./units.ts";
+import type { Unit } from "./unit.ts";
 
 /** The unit that the watchdog's `OnFailure=` starts. */
 export function alarmUnit(bot: Bot): Unit {

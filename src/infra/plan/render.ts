@@ -8,7 +8,7 @@ import { journalIdentifier } from "../../system/systemd/journal.ts";
 import { type Marker, markerLine } from "../../system/systemd/unit-files.ts";
 import { SECOND } from "../../system/time.ts";
 import { environmentAssignment, execArgument, inputLine, pathValue, timeSpan } from "./escape.ts";
-import type { Unit } from "./units.ts";
+import type { Unit } from "./unit.ts";
 
 const NOTICE = "# Written by `infra install`, which replaces any edit. Change opsbot.json instead.";
 

@@ -12,15 +12,7 @@ import { MINUTE, parseSpan, SECOND } from "../../system/time.ts";
 import { tallyCommand } from "../running/streak.ts";
 import { watchdogDownFiles } from "../running/watchdog-down.ts";
 import { alarmUnit } from "./alarm.ts";
-
-export type Unit = { name: string; description: string } & (
-  | { kind: "job"; args: string[]; limit: number; flag: string; alarm?: { name: string; untold: string } }
-  | { kind: "alarm"; script: string[]; args: string[]; variables: Record<string, string>; limit: number }
-  | { kind: "probe"; monitor: string; args: string[]; limit: number; tally: string[] }
-  | { kind: "path"; flag: string; changes: string[] }
-  | { kind: "watcher"; monitor: string; args: string[]; digest: string }
-  | { kind: "timer"; period: number }
-);
+import type { Unit } from "./unit.ts";
 
 export interface Plan {
   units: Unit[];
