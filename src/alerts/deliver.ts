@@ -12,7 +12,7 @@ import { type Attempt, dueAt, PERMANENT_FAILURE, sendable, settle, textFor, with
 import { alerts, type Message } from "./store.ts";
 
 /** After this a script is offered no further message in one run, so that a run has a time limit. */
-export const SHIFT = 30 * SECOND;
+export const RUN_LIMIT = 30 * SECOND;
 
 /** Offers every waiting message to every script that has not taken it, backoff or not. The scripts run side by side. */
 export async function deliverAll(bot: Bot): Promise<Attempt[]> {
@@ -27,14 +27,14 @@ type Selection = "all" | "due" | { awaited: number };
 export function deliverThrough(bot: Bot, script: Script, which: Selection): Promise<Attempt[] | undefined> {
   return withFileLock(join(bot.stateDir, "sending", script.name), async () => {
     const attempts: Attempt[] = [];
-    for (const started = performance.now(); performance.now() - started < SHIFT; ) {
+    for (const started = performance.now(); performance.now() - started < RUN_LIMIT; ) {
       const now = bot.now();
-      const horizon = which === "all" ? Number.MAX_VALUE : now;
+      const dueBy = which === "all" ? Number.MAX_VALUE : now;
       const only = typeof which === "object" && attempts.some(({ failure }) => failure) ? which.awaited : undefined;
       const message = sendable(alerts.read(bot), now < pauseEnd(latestPause.read(bot))).find(
         (each) =>
           each.id === (only ?? each.id) &&
-          dueAt(each, script.name, now) <= horizon &&
+          dueAt(each, script.name, now) <= dueBy &&
           !attempts.some((tried) => tried.message.id === each.id),
       );
       if (!message) break;

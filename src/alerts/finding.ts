@@ -5,20 +5,21 @@ export interface Finding {
   title: string;
   /** One word for scripts. */
   cause: string;
-  /** The same for people. */
+  /** The cause, in words for people. */
   detail: string;
   tried?: string;
   advice: string;
   /** How long it must last before it is told. */
   patience: number;
-  /** What the patience counts from, where that is known. Otherwise it counts from the first sight. */
+  /** When it began, if that is known. Otherwise `patience` counts from when it was first seen. */
   beganAt?: number;
   /** What the message gives as its start, where that is earlier still. */
   since?: number;
   /** Set when the advice is to wait: by then it should be over. */
   healsBy?: number;
-  /** Set when whatever might have healed it has been given up. */
+  /** Set when we no longer try what might have healed it. */
   hopeless?: boolean;
 }
 
+/** The key of the finding, and of the incident, that the loop has stopped. */
 export const LOOP = "loop";

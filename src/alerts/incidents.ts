@@ -28,7 +28,7 @@ export function openIncident(facts: BotFacts, alerts: Alerts, finding: Finding, 
   );
 }
 
-/** Speaks of an open incident again: a reminder, or the second alert after it failed to heal by itself. */
+/** Queues another message for an open incident: a reminder, or the second alert after it failed to heal by itself. */
 export function repeatIncident(
   facts: BotFacts,
   alerts: Alerts,
@@ -69,7 +69,7 @@ export function requeueIfUntold(
 
 const DID_NOT_HEAL = "Open the agent's terminal and see what it shows.";
 
-/** With the cause out of sight, the last advice stands. Once waiting has failed, it is not advised again. */
+/** If the cause is no longer seen, the last advice is repeated. Once waiting has failed, it is not advised again. */
 function nextStep(
   { command }: BotFacts,
   incident: Incident,

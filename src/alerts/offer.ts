@@ -4,13 +4,13 @@ import { startSenderUnit } from "../infra/running/transient.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { launcher } from "../system/package.ts";
 import { SECOND } from "../system/time.ts";
-import { deliverThrough, SHIFT } from "./deliver.ts";
+import { deliverThrough, RUN_LIMIT } from "./deliver.ts";
 import { keepChannels } from "./kept-channels.ts";
 import { type Attempt, isBackingOff } from "./outbox.ts";
 import { alerts, type Delivery, type Message } from "./store.ts";
 
 /** How long the other scripts are waited for, once one has taken the message. */
-const STRAGGLER_WAIT = 2 * SECOND;
+const WAIT_FOR_OTHERS = 2 * SECOND;
 
 /**
  * Offers a new message to the scripts, for a caller that waits. Gives the answers that came in time. A script that is
@@ -56,11 +56,11 @@ function startSender(bot: Bot, script: string, inUnit: boolean): Sender {
 }
 
 async function awaitAnswers(bot: Bot, message: Message, senders: Sender[]): Promise<Attempt[]> {
-  let deadline = performance.now() + SHIFT + bot.settings.scripts.timeout_seconds * SECOND;
+  let deadline = performance.now() + RUN_LIMIT + bot.settings.scripts.timeout_seconds * SECOND;
   for (; ; await sleep(25)) {
     const running = senders.filter(({ ended }) => !ended);
     const attempts = storedAnswers(bot, message, senders);
-    if (attempts.some(({ failure }) => !failure)) deadline = Math.min(deadline, performance.now() + STRAGGLER_WAIT);
+    if (attempts.some(({ failure }) => !failure)) deadline = Math.min(deadline, performance.now() + WAIT_FOR_OTHERS);
     const allAnswered = running.every(({ script }) => attempts.some((attempt) => attempt.script === script));
     if (allAnswered || performance.now() >= deadline) return attempts;
   }

@@ -17,14 +17,14 @@ export function enqueue(alerts: Alerts, message: Unqueued, deliveries: Message["
 
 /** Enqueues an escalation in the place of an identical one that still waits, so that a script gets the two as one. */
 export function enqueueFolded(alerts: Alerts, message: Unqueued): Alerts {
-  const twin = alerts.outbox.find(({ cause, text }) => cause === message.cause && text === message.text);
-  if (!twin) return enqueue(alerts, message);
+  const same = alerts.outbox.find(({ cause, text }) => cause === message.cause && text === message.text);
+  if (!same) return enqueue(alerts, message);
   // While another script works, one that is backing off goes on doing so.
-  const backoffs = Object.entries(twin.deliveries).filter(
-    ([, delivery]) => hasReachedAnyone(twin) && delivery.state === "retry" && delivery.at > message.at,
+  const backoffs = Object.entries(same.deliveries).filter(
+    ([, delivery]) => hasReachedAnyone(same) && delivery.state === "retry" && delivery.at > message.at,
   );
-  const rest = withdraw(alerts, (each) => each === twin);
-  return enqueue(rest, { ...message, times: (twin.times ?? 1) + 1 }, Object.fromEntries(backoffs));
+  const rest = withdraw(alerts, (each) => each === same);
+  return enqueue(rest, { ...message, times: (same.times ?? 1) + 1 }, Object.fromEntries(backoffs));
 }
 
 export function withdraw(alerts: Alerts, select: (message: Message) => boolean): Alerts {
@@ -36,14 +36,14 @@ export function dueAt(message: Message, script: string, now: number): number {
   const delivery = message.deliveries[script];
   if (message.summary?.only && message.summary.told.includes(script)) return Infinity;
   if (!delivery) return now;
-  if (delivery.state === "sent" || (delivery.state === "refused" && !isOwed(message))) return Infinity;
+  if (delivery.state === "sent" || (delivery.state === "refused" && !isUntoldAlert(message))) return Infinity;
   const { at = now } = delivery;
   // Only a clock that stepped back puts a retry further off than the longest backoff.
   return at > now + BACKOFF.longest ? now : at;
 }
 
 /** Whether it tells of an open incident and has reached nobody. An incident's end withdraws its messages. */
-function isOwed(message: Message): boolean {
+function isUntoldAlert(message: Message): boolean {
   return message.event !== "recovery" && message.cause !== "escalate" && !hasReachedAnyone(message);
 }
 
@@ -105,8 +105,8 @@ export function withAttempt(alerts: Alerts, { message, script, failure }: Attemp
 export function withScriptWorking(alerts: Alerts, script: string, now: number): Alerts {
   const outbox = alerts.outbox.map((message) => {
     const delivery = message.deliveries[script];
-    // One that is refused for its own content must not come back for ever.
-    const isWanted = isOwed(message) || (!hasReachedAnyone(message) && now - message.at <= KEEP);
+    // A message may be refused for its own content, so it is offered again for a limited time only.
+    const isWanted = isUntoldAlert(message) || (!hasReachedAnyone(message) && now - message.at <= KEEP);
     if (delivery?.state !== "refused" || !isWanted) return message;
     const retry: Delivery = { state: "retry", attempts: 0, at: now, error: delivery.error };
     return { ...message, deliveries: { ...message.deliveries, [script]: retry } };

@@ -80,8 +80,6 @@ export async function recordOutageOnce(bot: Bot, outage: Outage & { kind: Outage
   });
 }
 
-export { recordOutageOnce as recordStop };
-
 /** Ends the outages that `select` gives, at `ended`. */
 export async function endOutages(repo: Repo, ended: number, select = () => openOutages(repo)): Promise<Outage[]> {
   if (select().length === 0) return [];

@@ -42,7 +42,7 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
     const writer = otherWriter(bot);
     if (writer) return { result: "wait", who: writer };
 
-    // A boot that was noticed only after this cycle would earn the loop a needless nudge.
+    // A boot is recorded before the cycle. Noticed after it, it would cause a needless nudge.
     noticeBreak(bot);
     await recordStop(bot, { seenBy: "cycle begin", judged: lock });
     const cycle = takeLock(bot, caller());
@@ -63,7 +63,7 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
   });
 }
 
-/** A session that begins a cycle has walked away from its last one, unless its hooks show that work going on. */
+/** A session that begins a cycle has abandoned its last one, unless its hooks show that cycle's turn still running. */
 function lockForBegin(bot: Bot): LockState {
   const judged = judgeLock(readLock(bot), bot.settings, bot.now());
   if (judged.state !== "held" || !isHeldBy(judged.lock, caller())) return judged;

@@ -46,7 +46,7 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
   let { checked, removeLogLine } = await record(bot, intake, options, wakes);
   const error = options.commit ? await commitLogs(bot, `check, ${checked.line.outcome}`) : undefined;
   if (error) {
-    // The line and the watermark had to be written to be committed, and now claim too much.
+    // The log line and the watermark were written before the commit. It failed, so both are corrected.
     removeLogLine();
     if (checked.watermark !== intake.watermark) writeWatermark(bot, intake.watermark);
     const failed = [...intake.failed, { input: COMMIT, error }];

@@ -11,7 +11,7 @@ export interface Wait {
   who: string;
 }
 
-/** Runs one cycle command at a time. The cycle's lock spans commands; this covers the time that one is running. */
+/** Runs one cycle command at a time. This lock lasts for one command, where the cycle's lock lasts from begin to end. */
 export async function withCommandLock<T>(bot: Bot, command: () => Promise<T>, patience = 0): Promise<T | Wait> {
   const run = async () => {
     await clearOurIndexLock(bot);

@@ -9,6 +9,7 @@ import { parseJson } from "../system/json.ts";
 import { runProgram } from "../system/process/program.ts";
 import { journalIdentifier } from "../system/systemd/journal.ts";
 import { managerEnvironment } from "../system/systemd/systemctl.ts";
+import { isMonitorUnit, unitPrefix } from "../system/systemd/unit-names.ts";
 import { linesOf, oneLine, printable } from "../system/text.ts";
 
 export interface JournalQuery {
@@ -35,7 +36,7 @@ const recordSchema = z.object({
 
 /** The journal of this bot's units, oldest first. */
 export async function* journalOf(bot: Bot, { lines, follow }: JournalQuery): AsyncGenerator<JournalEntry> {
-  const prefix = `opsbot-${bot.settings.name}-`;
+  const prefix = unitPrefix(bot.settings.name);
   const options = ["--output=json", "--all", "--quiet", `--lines=${Math.min(lines, 2 ** 31 - 1)}`];
   const args = [...options, ...(follow ? ["--follow"] : []), ...matchesFor(identifiersOf(bot, prefix))];
   const child = spawn("journalctl", args, { env: managerEnvironment(), stdio: ["ignore", "pipe", "pipe"] });
@@ -64,10 +65,8 @@ function identifiersOf({ settings }: Bot, prefix: string): string[] {
   if (!known.ok) throw unreadable(known.error);
   const bots = installedBots();
   const installed = bots.flatMap(({ name, units }) => (name === settings.name ? units.map(journalIdentifier) : []));
-  const rivals = bots.map(({ name }) => `opsbot-${name}-`).filter((other) => other.length > prefix.length);
-  const monitors = linesOf(known.stdout).filter((name) =>
-    ["monitor-", "probe-"].some((kind) => name.startsWith(prefix + kind)),
-  );
+  const rivals = bots.map(({ name }) => unitPrefix(name)).filter((other) => other.length > prefix.length);
+  const monitors = linesOf(known.stdout).filter((name) => isMonitorUnit(settings.name, name));
   const removed = monitors.filter((name) => !rivals.some((other) => name.startsWith(other)));
   return [...new Set([...JOBS.map((job) => prefix + job), ...installed, ...removed])];
 }

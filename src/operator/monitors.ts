@@ -3,7 +3,7 @@ import type * as z from "zod/mini";
 import type { Handler } from "../agent/hooks/dispatch.ts";
 import type { Section } from "../agent/reground/budget.ts";
 import type { Command } from "../command.ts";
-import { entriesAt, pointFolder, type Script, scriptsAt } from "../scripts/find.ts";
+import { entriesAt, parseMonitorFile, pointFolder, type Script, scriptsAt } from "../scripts/find.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { Fault } from "../system/fault.ts";
 import { readText, removeFile, replaceFile } from "../system/files/files.ts";
@@ -43,10 +43,10 @@ export interface BundledMonitor<Schema extends z.ZodMiniObject = z.ZodMiniObject
 export function listMonitors(repo: Repo, monitors: readonly BundledMonitor[]) {
   const bundled = monitors.map(({ name, span, summary }) => {
     const file = scriptsOf(repo, name)[0]?.name;
-    return { name, bundled: true, added: file !== undefined, span: file ? file.split("@")[1] : span, summary };
+    return { name, bundled: true, added: file !== undefined, span: file ? parseMonitorFile(file).span : span, summary };
   });
   const own = scriptsAt(repo.root, "monitor").flatMap((script) => {
-    const [name = "", span] = script.name.split("@");
+    const { name, span } = parseMonitorFile(script.name);
     return bundled.some((each) => each.name === name)
       ? []
       : { name, bundled: false, added: true, span, summary: "The bot's own" };
@@ -60,7 +60,7 @@ export function addMonitor(
   monitors: readonly BundledMonitor[],
   wanted: string,
 ): { monitor: BundledMonitor; file: string } {
-  const [name = "", given] = wanted.split(/@(.*)/s);
+  const { name, span: given } = parseMonitorFile(wanted);
   const monitor = findMonitor(monitors, name);
   if (given !== undefined && !monitor.span)
     throw new Fault("unusable", `${name} is a watcher, and runs all the time. Leave out the @.`);
@@ -71,7 +71,7 @@ export function addMonitor(
     );
   }
   const before = scriptsOf(repo, name);
-  const span = given ?? before[0]?.name.split("@")[1] ?? monitor.span;
+  const span = given ?? parseMonitorFile(before[0]?.name ?? name).span ?? monitor.span;
   const path = join(pointFolder(repo.root, "monitor"), span ? `${name}@${span}` : name);
   refuseEdited(repo, monitor, before);
   replaceFile(path, scriptFor(monitor), 0o755);
@@ -84,7 +84,7 @@ export function removeMonitor(
   monitors: readonly BundledMonitor[],
   wanted: string,
 ): { monitor: BundledMonitor; files: string[] } {
-  const monitor = findMonitor(monitors, wanted.replace(/@.*/s, ""));
+  const monitor = findMonitor(monitors, parseMonitorFile(wanted).name);
   const scripts = scriptsOf(repo, monitor.name);
   if (scripts.length === 0) throw new Fault("refused", `The monitor ${monitor.name} is not added. See "monitor list".`);
   refuseEdited(repo, monitor, scripts);
@@ -105,7 +105,7 @@ export function findMonitor(monitors: readonly BundledMonitor[], name: string): 
 /** The files of `monitor.d/` that bear a monitor's name, leftovers aside. */
 export function scriptsOf(repo: Repo, name: string): Script[] {
   return entriesAt(repo.root, "monitor").filter(
-    (script) => script.name.replace(/@.*/s, "") === name && script.skipped !== "editor or merge leftover",
+    (script) => parseMonitorFile(script.name).name === name && script.skipped !== "editor or merge leftover",
   );
 }
 

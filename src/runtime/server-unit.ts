@@ -4,6 +4,7 @@ import { requireProgram, type Variables } from "../infra/variables.ts";
 import { RUNTIME_NAMES, type RuntimeName } from "../settings/names.ts";
 import { runProgram } from "../system/process/program.ts";
 import { managerEnvironment, showUnits, systemctl } from "../system/systemd/systemctl.ts";
+import { serverUnitName } from "../system/systemd/unit-names.ts";
 
 export interface ServerCommand {
   program: RuntimeName;
@@ -27,8 +28,7 @@ function marksProcess(variable: string): boolean {
  */
 export function startServerUnit({ program, args, socket, variables }: ServerCommand): string {
   requireProgram(program, variables);
-  // The underscore keeps it apart from every bot's `opsbot-<name>-` units.
-  const unit = `opsbot_${program}_${createHash("sha256").update(socket).digest("hex").slice(0, 12)}.service`;
+  const unit = serverUnitName(program, createHash("sha256").update(socket).digest("hex").slice(0, 12));
   const inherited = (systemctl(["show-environment"]).stdout.match(/^\w+(?==)/gm) ?? []).filter(marksProcess);
   const options = [
     `--unit=${unit}`,

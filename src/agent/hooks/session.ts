@@ -1,7 +1,7 @@
 import { CLIENTS } from "../../clients/index.ts";
 import { ancestorClient, givesPid } from "../../clients/session.ts";
 import { lastEnding } from "../../clients/transcript.ts";
-import { recordStop } from "../../ledger/outages.ts";
+import { recordStop } from "../../ledger/stops.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { park } from "../../state/items.ts";
@@ -101,5 +101,5 @@ async function carryOut(bot: Bot, { outage, park: cycle }: Outcome, at: number):
   requestRun(bot, "nudge", "watchdog");
   if (cycle !== undefined)
     await park(bot, (item) => !item.parked && item.cycle === cycle, "a person interrupted its cycle");
-  if (outage && at >= pauseEnd(latestPause.read(bot))) await recordStop(bot, { ...outage, started: at, ended: null });
+  if (outage) await recordStop(bot, { seenBy: "hook", ...outage, at });
 }

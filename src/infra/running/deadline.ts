@@ -16,7 +16,7 @@ export function armDeadline(bot: Bot, job: Job, at: number | undefined): string 
     const purpose = `${job}-deadline`;
     const timers = transientsOf([bot.root]).filter(({ name }) => new RegExp(`-${purpose}-\\w+\\.timer$`).test(name));
     const calendar = at !== undefined && at > Date.now() ? calendarTime(at) : undefined;
-    const kept = timers.find((timer) => at !== undefined && serves(bot, timer, at));
+    const kept = timers.find((timer) => at !== undefined && isCloseEnough(bot, timer, at));
     const error = calendar && !kept ? createTimer(bot, job, purpose, calendar) : undefined;
     // A timer never fires for a time that had passed when it started, so the clock is read again after arming.
     if (at !== undefined && at <= Date.now()) requestRun(bot, job);
@@ -34,10 +34,10 @@ export function armDeadline(bot: Bot, job: Job, at: number | undefined): string 
  * A timer that is a little early will do, since the run that it starts arms the exact one. Each turn of a healthy loop
  * moves its deadlines by seconds, and none of them is ever reached.
  */
-function serves({ settings }: Bot, { text, loaded }: Transient, at: number): boolean {
-  const fires = Date.parse(/^OnCalendar=(.*)$/m.exec(text)?.[1] ?? "");
-  const early = Math.ceil(at) - fires;
-  return loaded && fires > Date.now() && early >= 0 && early <= (settings.liveness.grace_minutes * MINUTE) / 2;
+function isCloseEnough({ settings }: Bot, { text, loaded }: Transient, at: number): boolean {
+  const firesAt = Date.parse(/^OnCalendar=(.*)$/m.exec(text)?.[1] ?? "");
+  const early = Math.ceil(at) - firesAt;
+  return loaded && firesAt > Date.now() && early >= 0 && early <= (settings.liveness.grace_minutes * MINUTE) / 2;
 }
 
 /** A calendar timer, because a countdown stands still during a suspend and starts over at a daemon-reload. */

@@ -10,7 +10,7 @@ export interface Streak {
   ending: string;
 }
 
-/** A run that was stopped proves nothing. The watchdog is poked when a streak comes to count, and when that ends. */
+/** A run that was stopped is not counted. The watchdog is run at the second failure, and when such a streak ends. */
 const TALLY = [
   'n=0; [ ! -s "$1" ] || read -r n _ <"$1";',
   "case $SERVICE_RESULT:$EXIT_STATUS in signal:TERM) ;;",

@@ -68,7 +68,7 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
     case "prompt":
       return prompt(bot, facts, decision);
     case "restart": {
-      const started = await (await import("./restart.ts")).restartAgent(bot, facts, "unasked");
+      const started = await (await import("./restart.ts")).restartAgent(bot, facts, "automatic");
       const first = isFirstLaunch(facts);
       const failed = first ? "start-failed" : "restart-failed";
       if (started.outcome === "failed") return { outcome: failed, detail: started.detail };

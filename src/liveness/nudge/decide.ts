@@ -62,7 +62,7 @@ export function isWakeBlocked(facts: Facts, now: number): boolean {
   return isWaiting(facts.wakes) && !heldByTime;
 }
 
-/** All but the agent's state. */
+/** Decides from everything except the agent's state. */
 function decidePrompt(
   facts: Facts,
   timeline: Timeline,
@@ -83,23 +83,23 @@ function decidePrompt(
   const silence = facts.last
     ? `the last cycle was ${duration(now - facts.last.at)} ago`
     : "there has been no cycle yet";
-  const allowed = isWaiting(facts.wakes) ? allowedAt(facts.wakes, facts.settings, now) : Infinity;
+  const wakeAllowedAt = isWaiting(facts.wakes) ? allowedAt(facts.wakes, facts.settings, now) : Infinity;
   const nudgeAt = Math.max(overdueAt, cooldownUntil(facts, timeline, "nudge"));
-  const wakeAt = Math.max(allowed, cooldownUntil(facts, timeline, "wake"));
+  const wakeAt = Math.max(wakeAllowedAt, cooldownUntil(facts, timeline, "wake"));
   // The cycle would only be told to wait, and the prompt's cooldown would outlast the operation.
   if (facts.otherWriter && now >= Math.min(nudgeAt, wakeAt)) return hold("git", facts.otherWriter, now + grace);
   if (now >= nudgeAt) return { action: "prompt", kind: "nudge", detail: silence };
   if (now >= wakeAt) return { action: "prompt", kind: "wake", detail: "a wake was asked for" };
 
   const nextAt = Math.min(nudgeAt, wakeAt);
-  if (now >= overdueAt || now >= allowed) {
+  if (now >= overdueAt || now >= wakeAllowedAt) {
     return hold("cooldown", `the last prompt is unanswered; ${duration(nextAt - now)} to wait`, nextAt);
   }
   if (!isWaiting(facts.wakes)) return hold("active", `the loop is not quiet: ${silence}`, nextAt);
   return hold("wake-limit", `the hour's ${facts.settings.liveness.max_wakes_per_hour} wakes are used up`, nextAt);
 }
 
-/** The long cooldown lies only between two nudges. A wake is news, and an unanswered one does not silence the nudge. */
+/** The long cooldown applies between two nudges. If either prompt is a wake, the short one applies. */
 function cooldownUntil({ settings: { liveness } }: Facts, { prompts }: Timeline, nextKind: Prompt["kind"]): number {
   const { nudge_cooldown_minutes: long, wake_cooldown_minutes: short } = liveness;
   return Math.max(

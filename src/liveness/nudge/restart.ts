@@ -1,5 +1,5 @@
 import { clientOptions } from "../../clients/launch.ts";
-import { recordStop } from "../../ledger/outages.ts";
+import { recordStop } from "../../ledger/stops.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Started } from "../../runtime/runtime.ts";
 import { clientIn } from "../../settings/client.ts";
@@ -11,11 +11,11 @@ import { timelineOf } from "../deadlines.ts";
 import { type Facts, hasNeverRun, isFirstLaunch } from "../facts.ts";
 import { restarts } from "./records.ts";
 
-/** Starts the agent if it is certainly gone, resuming the loop's session. The caller is alone with the agent. */
+/** Starts the agent if it is certainly gone, resuming the loop's session. The caller holds the agent lock. */
 export async function restartAgent(
   bot: Bot,
   facts: Facts,
-  why: "unasked" | "by hand",
+  why: "automatic" | "by hand",
   client?: ClientName,
 ): Promise<Started> {
   const at = bot.now();
@@ -30,7 +30,7 @@ export async function restartAgent(
   const times = why === "by hand" || isFirst ? [] : [...timelineOf(facts, at).restarts, at];
   const latest = { at, cycle: facts.cycles, badSession };
 
-  // Counted first, so that a start which takes us down with it is still backed off.
+  // Recorded before the start, so that it counts even if this process is killed meanwhile.
   restarts.write(bot, { times, latest });
   const started = await (await runtimeFor(bot)).start({ kind, args, session });
   if (started.outcome === "present") {
@@ -48,11 +48,10 @@ export async function restartAgent(
   return started;
 }
 
-/** A lock that names only a session, as Codex's does, would else outlive its agent by an hour. */
-async function releaseDeadLock(bot: Bot, restarted: number): Promise<void> {
+/** A lock that names only a session, as Codex's does, would otherwise outlive its agent by an hour. */
+async function releaseDeadLock(bot: Bot, restartedAt: number): Promise<void> {
   const lock = readLock(bot);
-  if (!lock?.session || lock.agent !== "unknown" || lock.started > restarted || lock.beginCommand === "alive") return;
-  const note = `${describeLock(lock)} never ended: its agent is gone`;
-  await recordStop(bot, { kind: "session-ended", started: lock.started, ended: null, note });
+  if (!lock?.session || lock.agent !== "unknown" || lock.started > restartedAt || lock.beginCommand === "alive") return;
+  await recordStop(bot, { seenBy: "restart", lock });
   releaseLock(bot);
 }

@@ -46,23 +46,23 @@ const FOLDERS = ["", "monitors", "tests"];
 
 /** Rewrites each damaged or deleted file with what is left of it, and gives the damage that nobody has cleared yet. */
 export async function mendState(repo: Repo): Promise<Damage | undefined> {
-  const fates = new Map<string, string>();
+  const damaged = new Map<string, string>();
   for (const file of FILES) {
     const { found } = file.inspect(repo);
     if (found !== "damaged" && found !== "deleted") continue;
-    fates.set(file.name, found);
+    damaged.set(file.name, found);
     await withState(repo, () => file.write(repo, file.inspect(repo).value)).catch((error: unknown) => {
       if (!isDiskFault(error)) throw error;
     });
   }
   for (const copy of damagedCopies(repo)) {
     const isEmpty = statSync(join(repo.stateDir, copy), { throwIfNoEntry: false })?.size === 0;
-    fates.set(copy.slice(0, -DAMAGED.length), isEmpty ? "deleted or emptied" : "damaged");
+    damaged.set(copy.slice(0, -DAMAGED.length), isEmpty ? "deleted or emptied" : "damaged");
   }
-  if (fates.size === 0) return undefined;
-  const copies = [...fates.keys()].map((name) => shellQuote(join(repo.stateDir, name + DAMAGED)));
+  if (damaged.size === 0) return undefined;
+  const copies = [...damaged.keys()].map((name) => shellQuote(join(repo.stateDir, name + DAMAGED)));
   return {
-    detail: `${[...fates].map(([name, fate]) => `${name} was ${fate}`).join(", ")}; items, messages or a pause may be lost`,
+    detail: `${[...damaged].map(([name, how]) => `${name} was ${how}`).join(", ")}; items, messages or a pause may be lost`,
     advice: `See whether anything must be done again, then clear this with: rm -f ${copies.join(" ")}`,
   };
 }

@@ -36,19 +36,19 @@ export function settingsSavedAt(bot: Bot): number | undefined {
 
 /** The inputs that failed in the latest check, traced back as far as it matters. */
 function failingInputs(bot: Bot): Health["inputs"] {
-  const horizon = bot.now() - bot.settings.liveness.failing_minutes * MINUTE;
+  const oldestAt = bot.now() - bot.settings.liveness.failing_minutes * MINUTE;
   const isBeginScript = (input: string) => input.startsWith("cycle.d/begin/");
-  const streaks = new Map<string, Health["inputs"][number] & { traced?: boolean }>();
+  const streaks = new Map<string, Health["inputs"][number] & { complete?: boolean }>();
   const reached = { beginScripts: false, heartbeats: false };
   for (const { at, outcome, failed } of recordsBackwards(bot)) {
     if (outcome === "finished") continue;
     // A failed begin script ends the cycle before the heartbeats run, which says nothing about them.
     const aborted = failed.some(({ input }) => isBeginScript(input));
     for (const streak of streaks.values()) {
-      if (streak.traced || (aborted && !isBeginScript(streak.input))) continue;
+      if (streak.complete || (aborted && !isBeginScript(streak.input))) continue;
       if (failed.some(({ input }) => input === streak.input))
         Object.assign(streak, { since: at, times: streak.times + 1 });
-      else streak.traced = true;
+      else streak.complete = true;
     }
     for (const { input, error } of failed) {
       const isLatest = !reached[isBeginScript(input) ? "beginScripts" : "heartbeats"];
@@ -57,7 +57,9 @@ function failingInputs(bot: Bot): Health["inputs"] {
     }
     reached.beginScripts = true;
     reached.heartbeats ||= !aborted;
-    const known = [...streaks.values()].every(({ traced, since, times }) => traced || (since < horizon && times > 1));
+    const known = [...streaks.values()].every(
+      ({ complete, since, times }) => complete || (since < oldestAt && times > 1),
+    );
     if (reached.heartbeats && known) break;
   }
   return [...streaks.values()];
@@ -65,14 +67,14 @@ function failingInputs(bot: Bot): Health["inputs"] {
 
 /** Only the agent's checks count, since a commit that works in the operator's shell may still fail in a sandbox. */
 function failingCommits(bot: Bot): Streak | undefined {
-  const horizon = bot.now() - bot.settings.liveness.failing_minutes * MINUTE;
+  const oldestAt = bot.now() - bot.settings.liveness.failing_minutes * MINUTE;
   let streak: Streak | undefined;
   for (const { at, outcome, failed } of cyclesBackwards(bot)) {
     if (outcome === "finished") continue;
     const failure = failed.find(({ input }) => input === COMMIT);
     if (!failure) break;
     streak = { since: at, times: (streak?.times ?? 0) + 1, error: streak?.error ?? failure.error };
-    if (at < horizon && streak.times > 1) break;
+    if (at < oldestAt && streak.times > 1) break;
   }
   return streak;
 }

@@ -7,12 +7,12 @@ import { type Facts, hasNeverRun } from "../facts.ts";
 import { MAX_RESTARTS } from "../nudge/decide.ts";
 import { failureFinding } from "../turn-failure.ts";
 
-/** Whether the loop is in a state where the agent's own could mean trouble. */
+/** Whether the agent's state could show trouble now: only during a cycle, or once the loop is overdue. */
 export function needsAgentState({ paused, lock, overdueAt, outageAt }: Timeline, now: number): boolean {
   return !paused && (lock.state === "held" || now >= Math.min(overdueAt, outageAt));
 }
 
-/** The loop's stop, with the best cause in sight, or nothing while it lives. */
+/** The finding that the loop has stopped, with its likeliest cause. Undefined while the loop runs. */
 export function loopFinding(facts: Facts, timeline: Timeline, now: number): Finding | undefined {
   const base = {
     key: LOOP,
@@ -37,7 +37,7 @@ export function loopFinding(facts: Facts, timeline: Timeline, now: number): Find
   const advised = (cause: Cause) => ({ cause, ...adviceFor(cause, facts, timeline, now) });
   if (now >= timeline.outageAt) return { ...base, ...advised(obstacle?.cause ?? "silent"), patience: 0 };
   if (!obstacle) return undefined;
-  // A cycle in progress was alive until we saw otherwise.
+  // During a cycle, the stop is dated from when the obstacle was first seen.
   const since = timeline.lock.state === "held" ? undefined : base.since;
   return { ...base, ...advised(obstacle.cause), since, beganAt: obstacle.beganAt, patience: timeline.grace };
 }

@@ -17,27 +17,27 @@ import { settingsSavedAt } from "./health.ts";
  * one which hangs holds up neither the others nor the next deadline.
  */
 export async function watchAsUnit(bot: Bot): Promise<WatchdogRun> {
-  const saved = settingsSavedAt(bot);
+  const savedAt = settingsSavedAt(bot);
   const watched = await watch(bot);
   const warnings = [...watched.warnings];
-  const unarmed = armDeadline(bot, "watchdog", watched.nextAt);
-  if (unarmed) warnings.push(unarmed);
+  const timerError = armDeadline(bot, "watchdog", watched.nextAt);
+  if (timerError) warnings.push(timerError);
 
-  const unstarted = watched.send.flatMap((script) => startSenderUnit(bot, script) ?? []);
+  const startErrors = watched.send.flatMap((script) => startSenderUnit(bot, script) ?? []);
   // A sender that dies before its attempt records nothing, and the message must not wait on it for ever.
   const untried = watched.alerts.outbox.some(
     ({ at, deliveries }) => bot.now() - at > MINUTE && watched.send.some((script) => !deliveries[script]),
   );
   // The senders get a head start, because this unit ends a script's background children when it ends.
-  if (untried && unstarted.length === 0) await sleep(3 * SECOND);
-  if (unstarted.length > 0 || untried) await deliverAll(bot);
+  if (untried && startErrors.length === 0) await sleep(3 * SECOND);
+  if (startErrors.length > 0 || untried) await deliverAll(bot);
   await announceOwnRecovery(bot, watched);
   // The path unit does not see a save while this service runs.
-  if (settingsSavedAt(bot) !== saved) requestRun(bot, "watchdog");
-  return { ...watched, warnings: [...warnings, ...unstarted] };
+  if (settingsSavedAt(bot) !== savedAt) requestRun(bot, "watchdog");
+  return { ...watched, warnings: [...warnings, ...startErrors] };
 }
 
-/** The unit that stands in for a broken watchdog can raise the alarm, but cannot know when it is over. */
+/** The `OnFailure=` unit tells the operator that the watchdog cannot run. Only a run that works can tell of the end. */
 async function announceOwnRecovery(bot: Bot, { facts, alerts: { open } }: WatchdogRun): Promise<void> {
   const down = readWatchdogDown(bot);
   if (!down) return;

@@ -4,8 +4,8 @@ import { sourceOf } from "../items/backlog.ts";
 
 /** The share of a page that an item may take before it is set aside in a file. */
 const ONE_ITEM = 0.75;
-/** Kept free for each source that has had no turn: enough for a heading and the name of a file. */
-const FIRST_TURN = 400;
+/** Kept free for each source with no item on the page yet: enough for a heading and the name of a file. */
+const FIRST_ITEM = 400;
 
 /** An item's text, and a way to replace that with a pointer to a file. */
 export type Render = (item: Item, index: number) => { whole: string; setAside: () => string };
@@ -34,7 +34,7 @@ export function fillPage(items: readonly Item[], frame: string, render: Render):
     }
     const { whole, setAside } = render(item, index);
     const unserved = [...queues].filter((each) => each !== queue && each.used === 0).length;
-    const allowed = queue.used === 0 ? Math.max(left - unserved * FIRST_TURN, FIRST_TURN) : Infinity;
+    const allowed = queue.used === 0 ? Math.max(left - unserved * FIRST_ITEM, FIRST_ITEM) : Infinity;
     const block = sizeOf(whole) > Math.min(room * ONE_ITEM, allowed) ? setAside() : whole;
     const size = sizeOf(block) + 2;
     if (size > left && page.length > 0) {

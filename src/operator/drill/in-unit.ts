@@ -11,6 +11,7 @@ import { runtimeFolder } from "../../system/files/folders.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { launcher } from "../../system/package.ts";
 import { managerUnitFolder } from "../../system/systemd/systemctl.ts";
+import { unitName, unitPrefix } from "../../system/systemd/unit-names.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { unitEnvironment } from "./unit-environment.ts";
 
@@ -19,7 +20,7 @@ export async function runLikeWatchdog(bot: Bot, args: readonly string[]): Promis
   // For its error, which says why the manager cannot be reached.
   managerUnitFolder();
   const record = installation.read(bot);
-  const surroundings = record && unitEnvironment(`opsbot-${bot.settings.name}-watchdog.service`);
+  const surroundings = record && unitEnvironment(unitName(bot.settings.name, "watchdog"));
   if (!record || !surroundings) {
     throw new Fault("refused", `The bot's units are not installed. Run: ${commandLine(bot, "infra install")}`);
   }
@@ -41,7 +42,7 @@ export async function runLikeWatchdog(bot: Bot, args: readonly string[]): Promis
     const words = [record.launcher ?? launcher, "-C", bot.root, ...args].map(transientArgument);
     const error = createTransient(bot, "drill", options, ["/bin/sh", ...words]);
     if (error)
-      return { stdout: "", stderr: `${error} (see: journalctl --user-unit 'opsbot-${bot.settings.name}-drill-*')` };
+      return { stdout: "", stderr: `${error} (see: journalctl --user-unit '${unitPrefix(bot.settings.name)}drill-*')` };
 
     // The unit stays for as long as a script's background child does, so a whole line of output ends the wait too.
     const running = () =>

@@ -1,6 +1,7 @@
 import { LOOP } from "../../alerts/finding.ts";
 import type { UnitStatus } from "../../infra/installed/status.ts";
 import { decideNudge } from "../../liveness/nudge/decide.ts";
+import { isMonitorUnit } from "../../system/systemd/unit-names.ts";
 import { count } from "../../system/text.ts";
 import { duration, MINUTE } from "../../system/time.ts";
 import type { StatusFacts } from "./facts.ts";
@@ -89,7 +90,7 @@ function* supervision({ units, facts, health, timeline, watchdogRanAt, now }: St
   else {
     const list = (some: UnitStatus[]) => some.map(({ name, state }) => `${name} is ${state}`).slice(0, 3);
     const off = units.units.filter(({ state }) => state !== "current");
-    const broken = off.filter(({ name, state }) => !isMonitor(name, facts.settings.name) && BROKEN.includes(state));
+    const broken = off.filter(({ name, state }) => !isMonitorUnit(facts.settings.name, name) && BROKEN.includes(state));
     if (broken.length > 0) {
       yield problem("units-down", "the watchdog or the nudge is out of order", list(broken).join("; "), inspect);
     } else if (!units.ok && health.units.length === 0) {
@@ -130,10 +131,6 @@ function* channels({ health, decision, outbox, stuck, facts, now }: StatusFacts)
 }
 
 const BROKEN = ["missing", "disabled", "failed"];
-
-function isMonitor(unit: string, bot: string): boolean {
-  return ["monitor", "probe"].some((kind) => unit.startsWith(`opsbot-${bot}-${kind}-`));
-}
 
 function isStopKnown({ decision }: StatusFacts): boolean {
   return [...decision.findings, ...decision.alerts.open].some(({ key }) => key === LOOP);

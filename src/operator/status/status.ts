@@ -4,12 +4,13 @@ import { installedBots } from "../../infra/installed/files.ts";
 import type { State } from "../../infra/installed/status.ts";
 import { findCycle, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
 import type { AgentState } from "../../runtime/runtime.ts";
-import { scriptsAt } from "../../scripts/find.ts";
+import { parseMonitorFile, scriptsAt } from "../../scripts/find.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { describeLock, type LockState } from "../../state/lock.ts";
 import { isWaiting } from "../../state/wakes.ts";
 import { messageOf } from "../../system/fault.ts";
 import { findRepo, type MonitorSchemas } from "../../system/git/repo.ts";
+import { monitorRole, unitName } from "../../system/systemd/unit-names.ts";
 import { type Clock, stamp } from "../../system/time.ts";
 import { type Concern, concernsOf } from "./concerns.ts";
 import { gatherStatusFacts, type StatusFacts } from "./facts.ts";
@@ -131,9 +132,9 @@ function lockDetail(lock: LockState): string {
 
 function monitorState(file: string, { units, facts }: StatusFacts): State | "unknown" {
   if (units.state !== "known") return units.state === "absent" ? "missing" : "unknown";
-  const [name, span] = file.split("@");
-  const stem = `opsbot-${facts.settings.name}-${span === undefined ? "monitor" : "probe"}-${name}`;
-  const own = units.units.filter((unit) => [`${stem}.service`, `${stem}.timer`].includes(unit.name));
+  const role = monitorRole(parseMonitorFile(file));
+  const names = [unitName(facts.settings.name, role), unitName(facts.settings.name, role, "timer")];
+  const own = units.units.filter((unit) => names.includes(unit.name));
   return (own.find((unit) => !isCurrent(unit)) ?? own[0])?.state ?? "missing";
 }
 

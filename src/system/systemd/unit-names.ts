@@ -18,3 +18,8 @@ export function monitorRole({ name, span }: { name: string; span?: string }): st
 export function isMonitorUnit(bot: string, unit: string): boolean {
   return ["monitor-", "probe-"].some((kind) => unit.startsWith(unitPrefix(bot) + kind));
 }
+
+/** A runtime's server may serve several bots. The underscore keeps its name apart from every bot's prefix. */
+export function serverUnitName(program: string, id: string): string {
+  return `opsbot_${program}_${id}.service`;
+}
