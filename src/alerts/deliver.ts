@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Script } from "../scripts/find.ts";
 import { runScript } from "../scripts/run.ts";
+import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { withoutSecrets } from "../state/bot/redaction.ts";
 import { requestRun } from "../state/flags.ts";
@@ -9,7 +10,6 @@ import { withFileLock } from "../system/files/file-lock.ts";
 import { SECOND } from "../system/time.ts";
 import { channelsOf, keepChannels } from "./kept-channels.ts";
 import { type Attempt, dueAt, PERMANENT_FAILURE, sendable, settle, textFor, withAttempt } from "./outbox.ts";
-import { alerts, type Message } from "./store.ts";
 
 /** After this a script is offered no further message in one run, so that a run has a time limit. */
 export const RUN_LIMIT = 30 * SECOND;

@@ -1,4 +1,5 @@
 import { hostname } from "node:os";
+import { alerts } from "../state/alerts.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { withoutSecrets } from "../state/bot/redaction.ts";
 import { requestRun } from "../state/flags.ts";
@@ -8,7 +9,6 @@ import { incidentId } from "./incidents.ts";
 import { headline } from "./messages.ts";
 import { offerNow } from "./offer.ts";
 import { type Attempt, enqueueFolded, hasReachedAnyone } from "./outbox.ts";
-import { alerts } from "./store.ts";
 
 export interface Escalated {
   /** `waiting` is stored and will be retried. `repeat` is a key that was already used in the last hour. */

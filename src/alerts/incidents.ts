@@ -1,8 +1,8 @@
+import type { Alerts, Incident } from "../state/alerts.ts";
 import { stamp } from "../system/time.ts";
 import { type Finding, LOOP } from "./finding.ts";
 import { alertText, recoveryText, type Sender, summaryText } from "./messages.ts";
 import { enqueue, withdraw } from "./outbox.ts";
-import type { Alerts, Incident } from "./store.ts";
 
 /** What the messages about an incident need to know of its bot. */
 export interface BotFacts extends Sender {

@@ -1,8 +1,8 @@
 import type { Settings } from "../settings/schema.ts";
+import type { Incident } from "../state/alerts.ts";
 import { duration } from "../system/time.ts";
 import { localTime } from "../system/zone.ts";
 import type { Finding } from "./finding.ts";
-import type { Incident } from "./store.ts";
 
 export interface Sender {
   settings: Settings;

@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startSenderUnit } from "../infra/running/transient.ts";
+import { alerts, type Delivery, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { launcher } from "../system/package.ts";
 import { SECOND } from "../system/time.ts";
 import { deliverThrough, RUN_LIMIT } from "./deliver.ts";
 import { keepChannels } from "./kept-channels.ts";
 import { type Attempt, isBackingOff } from "./outbox.ts";
-import { alerts, type Delivery, type Message } from "./store.ts";
 
 /** How long the other scripts are waited for, once one has taken the message. */
 const WAIT_FOR_OTHERS = 2 * SECOND;

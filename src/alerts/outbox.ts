@@ -1,5 +1,5 @@
+import type { Alerts, Delivery, Message } from "../state/alerts.ts";
 import { DAY, MINUTE, SECOND } from "../system/time.ts";
-import type { Alerts, Delivery, Message } from "./store.ts";
 
 /** The exit code by which a script says that trying again is pointless until it is mended: EX_CONFIG. */
 export const PERMANENT_FAILURE = 78;

@@ -1,6 +1,6 @@
-import { alerts } from "../../alerts/store.ts";
 import { cyclesBackwards, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
 import { readOutages } from "../../ledger/outages.ts";
+import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { type Item, readItems } from "../../state/items.ts";
 import { messageOf } from "../../system/fault.ts";

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { LOOP } from "../../alerts/finding.ts";
-import { type Alerts, alerts } from "../../alerts/store.ts";
 import { LEDGER } from "../../ledger/files.ts";
 import { endOutages, openOutages } from "../../ledger/outages.ts";
 import { recordStop } from "../../ledger/stops.ts";
+import { type Alerts, alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { pauseEnd } from "../../state/pause.ts";
 import { withState } from "../../state/store/state-file.ts";

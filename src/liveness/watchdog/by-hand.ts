@@ -1,6 +1,6 @@
 import { deliverAll } from "../../alerts/deliver.ts";
 import { hasReachedAnyone, sendable } from "../../alerts/outbox.ts";
-import { alerts } from "../../alerts/store.ts";
+import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { timelineOf } from "../deadlines.ts";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { lastDrill } from "../../alerts/last-drill.ts";
-import { alerts } from "../../alerts/store.ts";
+import { alerts } from "../../state/alerts.ts";
 import { installation } from "../../state/installation.ts";
 import { itemsFile } from "../../state/items.ts";
 import { latestPause } from "../../state/pause.ts";

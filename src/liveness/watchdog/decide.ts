@@ -2,7 +2,7 @@ import { type Finding, LOOP } from "../../alerts/finding.ts";
 import { closeIncident, openIncident, repeatIncident, requeueIfUntold } from "../../alerts/incidents.ts";
 import { CHANNEL_LOST } from "../../alerts/kept-channels.ts";
 import { dueAt, sendable, settle, withdraw } from "../../alerts/outbox.ts";
-import type { Alerts, Incident } from "../../alerts/store.ts";
+import type { Alerts, Incident } from "../../state/alerts.ts";
 import { pauseEnd } from "../../state/pause.ts";
 import { HOUR, MINUTE, wholeSeconds } from "../../system/time.ts";
 import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";

@@ -1,6 +1,6 @@
 import { lastDrill } from "../../alerts/last-drill.ts";
 import { withScriptWorking } from "../../alerts/outbox.ts";
-import { alerts } from "../../alerts/store.ts";
+import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { parseJson } from "../../system/json.ts";

@@ -1,5 +1,4 @@
 import { hasReachedAnyone, sendable, settle } from "../../alerts/outbox.ts";
-import { alerts, type Message } from "../../alerts/store.ts";
 import { type InfraStatus, infraStatus } from "../../infra/installed/status.ts";
 import { type Timeline, timelineOf } from "../../liveness/deadlines.ts";
 import type { Facts, Health } from "../../liveness/facts.ts";
@@ -7,6 +6,7 @@ import { observe } from "../../liveness/observe.ts";
 import { decideWatchdog, type WatchdogDecision } from "../../liveness/watchdog/decide.ts";
 import { observeHealth } from "../../liveness/watchdog/health.ts";
 import { lastWatchdogRun } from "../../liveness/watchdog/records.ts";
+import { alerts, type Message } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { messageOf } from "../../system/fault.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { dueAt, enqueueFolded, sendable, settle, textFor, withAttempt } from "../../../src/alerts/outbox.ts";
-import { NO_ALERTS } from "../../../src/alerts/store.ts";
+import { NO_ALERTS } from "../../../src/state/alerts.ts";
 import { DAY, SECOND } from "../../../src/system/time.ts";
 import { at, NOW } from "../../support/facts.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { writePack } from "../../../../src/agent/reground/cold-start.ts";
-import { alerts, NO_ALERTS } from "../../../../src/alerts/store.ts";
+import { alerts, NO_ALERTS } from "../../../../src/state/alerts.ts";
 import { openBot } from "../../../../src/state/bot/open.ts";
 import { findRepo } from "../../../../src/system/git/repo.ts";
 import { MINUTE } from "../../../../src/system/time.ts";

@@ -1,6 +1,6 @@
-import { type Alerts, NO_ALERTS } from "../../../../src/alerts/store.ts";
 import type { Facts } from "../../../../src/liveness/facts.ts";
 import type { Prompt } from "../../../../src/liveness/nudge/records.ts";
+import { type Alerts, NO_ALERTS } from "../../../../src/state/alerts.ts";
 import { NO_WAKES } from "../../../../src/state/wakes.ts";
 import { START } from "./scenario.ts";
 

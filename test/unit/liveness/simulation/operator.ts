@@ -1,4 +1,4 @@
-import type { Message } from "../../../../src/alerts/store.ts";
+import type { Message } from "../../../../src/state/alerts.ts";
 import { MINUTE } from "../../../../src/system/time.ts";
 import { become, beginTurn, livePid } from "./agent.ts";
 import { judgeMessage, saysToWait } from "./audit.ts";

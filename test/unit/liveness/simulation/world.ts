@@ -1,6 +1,6 @@
-import type { Message } from "../../../../src/alerts/store.ts";
 import type { AgentState } from "../../../../src/runtime/runtime.ts";
 import { settingsSchema } from "../../../../src/settings/schema.ts";
+import type { Message } from "../../../../src/state/alerts.ts";
 import { Clock, type Task } from "./clock.ts";
 import { type Disk, emptyDisk } from "./disk.ts";
 import { type Happening, type Kind, randomRange, START } from "./scenario.ts";

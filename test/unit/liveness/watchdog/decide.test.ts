@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { NO_ALERTS } from "../../../../src/alerts/store.ts";
 import { decideWatchdog } from "../../../../src/liveness/watchdog/decide.ts";
+import { NO_ALERTS } from "../../../../src/state/alerts.ts";
 import { NO_WAKES } from "../../../../src/state/wakes.ts";
 import {
   agentThatIs,

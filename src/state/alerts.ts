@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { stateFile } from "../state/store/state-file.ts";
+import { stateFile } from "./store/state-file.ts";
 
 const incidentSchema = z.object({
   id: z.string(),
