@@ -5,7 +5,7 @@ import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { withoutSecrets } from "../state/bot/redaction.ts";
 import { requestRun } from "../state/flags.ts";
-import { latestPause, pauseEnd } from "../state/pause.ts";
+import { latestPause, pauseEndsAt } from "../state/pause.ts";
 import { withFileLock } from "../system/files/file-lock.ts";
 import { SECOND } from "../system/time.ts";
 import { channelsOf, keepChannels } from "./kept-channels.ts";
@@ -31,7 +31,7 @@ export function deliverThrough(bot: Bot, script: Script, which: Selection): Prom
       const now = bot.now();
       const dueBy = which === "all" ? Number.MAX_VALUE : now;
       const only = typeof which === "object" && attempts.some(({ failure }) => failure) ? which.awaited : undefined;
-      const message = sendable(alerts.read(bot), now < pauseEnd(latestPause.read(bot))).find(
+      const message = sendable(alerts.read(bot), now < pauseEndsAt(latestPause.read(bot))).find(
         (each) =>
           each.id === (only ?? each.id) &&
           dueAt(each, script.name, now) <= dueBy &&

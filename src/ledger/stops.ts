@@ -1,6 +1,6 @@
 import type { Bot } from "../state/bot/open.ts";
 import { describeLock, type Lock, type LockState } from "../state/lock.ts";
-import { latestPause, pauseEnd } from "../state/pause.ts";
+import { latestPause, pauseEndsAt } from "../state/pause.ts";
 import { duration, MINUTE } from "../system/time.ts";
 import { findCycle } from "./cycle-log/records.ts";
 import { type Outage, type OutageKind, recordOutageOnce } from "./outages.ts";
@@ -22,7 +22,7 @@ type KnownOutage = Outage & { kind: OutageKind };
 function outageFor(bot: Bot, stop: Stop): KnownOutage | undefined {
   const now = bot.now();
   // Paused time is not an outage.
-  const resumedAt = pauseEnd(latestPause.read(bot));
+  const resumedAt = pauseEndsAt(latestPause.read(bot));
   switch (stop.seenBy) {
     case "hook":
       return stop.at >= resumedAt ? { kind: stop.kind, note: stop.note, started: stop.at, ended: null } : undefined;

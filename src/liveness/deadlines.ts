@@ -1,5 +1,5 @@
 import { judgeLock, type LockState } from "../state/lock.ts";
-import { pauseEnd } from "../state/pause.ts";
+import { pauseEndsAt } from "../state/pause.ts";
 import type { TurnFailure } from "../state/sessions.ts";
 import { HOUR, MINUTE, SECOND } from "../system/time.ts";
 import type { Facts } from "./facts.ts";
@@ -72,11 +72,11 @@ export function deadlinesOf(facts: Facts, now: number): Deadline[] {
 }
 
 export function timelineOf(facts: Facts, now: number): Timeline {
-  const { settings, hostBreak, session, restarts, completedAt } = facts;
+  const { settings, timeJump, session, restarts, completedAt } = facts;
   const grace = settings.liveness.grace_minutes * MINUTE;
   const deadlines = deadlinesOf(facts, now);
   const failure = presentFailure(facts, now);
-  const resumedAt = pauseEnd(facts.pause);
+  const resumedAt = pauseEndsAt(facts.pause);
   const aliveAt = lastAliveAt(facts) ?? now;
   const ifPast = (time: number | undefined) => (time !== undefined && time <= now ? time : undefined);
   const missedAt = ifPast(failure?.first) ?? ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts));
@@ -89,7 +89,7 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0),
     stoppedAt: Math.min(now, Math.max(missedAt ?? aliveAt, resumedAt)),
     recoveredAt: (completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? completedAt : undefined,
-    alertsHeldUntil: Math.max(resumedAt + grace, (ifPast(hostBreak?.at) ?? -Infinity) + 5 * grace),
+    alertsHeldUntil: Math.max(resumedAt + grace, (ifPast(timeJump?.at) ?? -Infinity) + 5 * grace),
     attendedUntil: (ifPast(session?.attended) ?? -Infinity) + ATTENDED,
     grace,
     lock: judgeLock(facts.lock, settings, now),
@@ -105,8 +105,8 @@ function lastAliveAt({ last, firstWatchedAt }: Facts): number | undefined {
   return last?.at ?? firstWatchedAt;
 }
 
-function bootedAt({ hostBreak }: Facts): number {
-  return hostBreak?.kind === "boot" ? hostBreak.at : -Infinity;
+function bootedAt({ timeJump }: Facts): number {
+  return timeJump?.kind === "boot" ? timeJump.at : -Infinity;
 }
 
 /** When the agent was started or the host booted, if that was after the last cycle. Otherwise -Infinity. */

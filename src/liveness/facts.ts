@@ -3,7 +3,7 @@ import { type BotFacts } from "../alerts/incidents.ts";
 import type { Channel } from "../alerts/kept-channels.ts";
 import type { AgentView } from "../runtime/runtime.ts";
 import type { Settings } from "../settings/schema.ts";
-import type { Break } from "../state/host.ts";
+import type { TimeJump } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
 import type { Pause } from "../state/pause.ts";
 import type { Session } from "../state/sessions.ts";
@@ -29,7 +29,7 @@ export interface Facts extends BotFacts {
   unanswered: Prompt[];
   wakes: Wakes;
   pause: Pause | null;
-  hostBreak?: Break;
+  timeJump?: TimeJump;
   restarts: Restarts;
   /** What the loop's session has told through its hooks. */
   session?: Session;

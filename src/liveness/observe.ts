@@ -3,7 +3,7 @@ import { catchUp } from "../agent/hooks/session.ts";
 import { endsOutage, findCycle, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot/open.ts";
-import { noticeBreak } from "../state/host.ts";
+import { noticeTimeJump } from "../state/host.ts";
 import { installation } from "../state/installation.ts";
 import { readLock } from "../state/lock.ts";
 import { latestPause } from "../state/pause.ts";
@@ -33,12 +33,12 @@ export function storedFacts(bot: Bot): Facts {
   const lock = readLock(bot);
   const latest = progress.read(bot);
   const { serial, agent } = latest;
-  const hostBreak = noticeBreak(bot);
+  const timeJump = noticeTimeJump(bot);
   // After a step back, the clock passes the old lines again, and each would look like a new cycle.
-  const stepped = hostBreak?.cyclesBefore === serial ? { at: hostBreak.at, due: hostBreak.at } : undefined;
+  const stepped = timeJump?.cyclesBefore === serial ? { at: timeJump.at, due: timeJump.at } : undefined;
   const logged = stepped ? undefined : findCycle(bot);
   const last = stepped ?? logged;
-  const trustsOlder = logged && hostBreak?.cyclesBefore === undefined;
+  const trustsOlder = logged && timeJump?.cyclesBefore === undefined;
   const completed = logged && endsOutage(logged) ? logged : trustsOlder ? findCycle(bot, endsOutage) : undefined;
   return {
     settings: bot.settings,
@@ -55,7 +55,7 @@ export function storedFacts(bot: Bot): Facts {
     unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
     wakes: readWakes(bot),
     pause: latestPause.read(bot),
-    hostBreak,
+    timeJump,
     restarts: restarts.read(bot),
     session: loopSession(bot),
   };

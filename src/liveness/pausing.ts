@@ -2,7 +2,7 @@ import { endOutages } from "../ledger/outages.ts";
 import { pauseLog } from "../state/actions.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { requestRun } from "../state/flags.ts";
-import { latestPause, type Pause, pauseEnd } from "../state/pause.ts";
+import { latestPause, type Pause, pauseEndsAt } from "../state/pause.ts";
 
 /** Pauses the bot for `span`, or until it is resumed. A pause in force is replaced. */
 export async function pause(bot: Bot, span: number | undefined, reason: string): Promise<Pause> {
@@ -19,7 +19,7 @@ export async function pause(bot: Bot, span: number | undefined, reason: string):
 /** Gives whether there was a pause to end. */
 export async function resume(bot: Bot): Promise<boolean> {
   const now = bot.now();
-  if (now >= pauseEnd(latestPause.read(bot))) return false;
+  if (now >= pauseEndsAt(latestPause.read(bot))) return false;
   const ended = await latestPause.update(bot, (paused) => paused && { ...paused, until: now });
   if (ended) pauseLog.add(bot, ended);
   requestRun(bot, "nudge", "watchdog");

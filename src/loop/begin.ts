@@ -7,7 +7,7 @@ import { scriptsAt } from "../scripts/find.ts";
 import { runScript } from "../scripts/run.ts";
 import type { Delay } from "../settings/cadence.ts";
 import { type Bot, openBotOrLastGood } from "../state/bot/open.ts";
-import { noticeBreak } from "../state/host.ts";
+import { noticeTimeJump } from "../state/host.ts";
 import { parkExhausted } from "../state/items.ts";
 import {
   caller,
@@ -19,7 +19,7 @@ import {
   readLock,
   takeLock,
 } from "../state/lock.ts";
-import { describePause, latestPause, pauseEnd } from "../state/pause.ts";
+import { describePause, latestPause, pauseEndsAt } from "../state/pause.ts";
 import { claimLoop } from "../state/sessions.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
@@ -35,7 +35,7 @@ export type Begun = Wait | CheckResult | { result: "quiet"; checked: Checked; pu
 export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
   return withCommandLock(bot, async (): Promise<Begun> => {
     const pause = latestPause.read(bot);
-    if (pause && bot.now() < pauseEnd(pause)) return { result: "wait", who: describePause(pause, bot.settings) };
+    if (pause && bot.now() < pauseEndsAt(pause)) return { result: "wait", who: describePause(pause, bot.settings) };
     await catchUp(bot);
     const lock = lockForBegin(bot);
     if (lock.state === "held") return { result: "wait", who: whoHolds(bot, lock.lock) };
@@ -43,7 +43,7 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
     if (writer) return { result: "wait", who: writer };
 
     // A boot is recorded before the cycle. Noticed after it, it would cause a needless nudge.
-    noticeBreak(bot);
+    noticeTimeJump(bot);
     await recordStop(bot, { seenBy: "cycle begin", judged: lock });
     const cycle = takeLock(bot, caller());
     await claimLoop(bot, caller().session, cycle.agent, cycle.serial);

@@ -6,7 +6,7 @@ import { cadenceDelay, type Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { requestRun } from "../state/flags.ts";
 import { releaseLock } from "../state/lock.ts";
-import { latestPause, pauseEnd } from "../state/pause.ts";
+import { latestPause, pauseEndsAt } from "../state/pause.ts";
 import { progress } from "../state/progress.ts";
 import { forgetFailure } from "../state/sessions.ts";
 import { allowedAt, readWakes, updateWakes, withDelivery } from "../state/wakes.ts";
@@ -31,7 +31,7 @@ export async function promiseWake(bot: Bot, answered = readWakes(bot).checked): 
   const now = bot.now();
   const wakes = readWakes(bot);
   const arrived =
-    wakes.asked > answered && allowedAt(wakes, bot.settings, now) <= now && now >= pauseEnd(latestPause.read(bot));
+    wakes.asked > answered && allowedAt(wakes, bot.settings, now) <= now && now >= pauseEndsAt(latestPause.read(bot));
   if (arrived) await updateWakes(bot, (latest) => withDelivery(latest, latest.asked, "wake", now));
   const next = arrived ? { seconds: 0, reason: "arrived" } : nextDelay(bot);
   return { next, dueAt: wholeSeconds(now + (next.seconds + 0.5) * SECOND) };

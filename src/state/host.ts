@@ -14,7 +14,7 @@ const readingSchema = z.object({
   epoch: z.number(),
 });
 
-const breakSchema = z.object({
+const jumpSchema = z.object({
   at: z.number(),
   kind: z.enum(["boot", "resume", "clock"]),
   /** Set when the clock went back: the number of cycles begun by then, all of which are dated by the old clock. */
@@ -23,26 +23,26 @@ const breakSchema = z.object({
 
 export type HostReading = z.output<typeof readingSchema>;
 /** A boot, a resume from suspend or a clock step, after which a gap between cycles is no fault of the loop. */
-export type Break = z.output<typeof breakSchema>;
+export type TimeJump = z.output<typeof jumpSchema>;
 
-const file = stateFile("host.json", z.nullable(z.extend(readingSchema, { last: z.optional(breakSchema) })), null, {
+const file = stateFile("host.json", z.nullable(z.extend(readingSchema, { last: z.optional(jumpSchema) })), null, {
   memoryFallback: true,
 });
 
 /** The host's latest boot, resume or clock step since the first call, dated when it was first noticed. */
-export function noticeBreak(repo: Repo, reading = readHost()): Break | undefined {
+export function noticeTimeJump(repo: Repo, reading = readHost()): TimeJump | undefined {
   const before = file.read(repo);
-  const kind = before ? breakBetween(before, reading) : undefined;
+  const kind = before ? jumpBetween(before, reading) : undefined;
   if (before && !kind) return before.last;
   const { serial } = progress.read(repo);
-  // A step back stays in force through later breaks, until a cycle begins.
+  // A step back stays in force through later jumps, until a cycle begins.
   const wentBack = before && (reading.epoch < before.epoch - MINUTE || before.last?.cyclesBefore === serial);
   const last = kind && { at: repo.now(), kind, cyclesBefore: wentBack ? serial : undefined };
   try {
     file.write(repo, { ...reading, last });
     return last;
   } catch {
-    // A break that cannot be recorded would be new at every run, and hold back alerts for ever.
+    // A jump that cannot be recorded would be new at every run, and hold back alerts for ever.
     return undefined;
   }
 }
@@ -56,7 +56,7 @@ function readHost(): HostReading {
   };
 }
 
-function breakBetween(before: HostReading, now: HostReading): Break["kind"] | undefined {
+function jumpBetween(before: HostReading, now: HostReading): TimeJump["kind"] | undefined {
   if (now.boot !== before.boot) return "boot";
   if (now.slept - before.slept > 10 * SECOND) return "resume";
   return Math.abs(now.epoch - before.epoch) > MINUTE ? "clock" : undefined;

@@ -12,7 +12,7 @@ export type Pause = z.output<typeof pauseSchema>;
 export const latestPause = stateFile("pause.json", z.nullable(pauseSchema), null);
 
 /** When the latest pause ended or ends: never for an open-ended one, and long ago when there was none. */
-export function pauseEnd(pause: Pause | null): number {
+export function pauseEndsAt(pause: Pause | null): number {
   return pause ? (pause.until ?? Infinity) : -Infinity;
 }
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { scriptsAt } from "../../scripts/find.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
-import { noticeBreak } from "../../state/host.ts";
+import { noticeTimeJump } from "../../state/host.ts";
 import { installation } from "../../state/installation.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { withFileLock } from "../../system/files/file-lock.ts";
@@ -70,7 +70,7 @@ export function install(bot: Bot): Promise<Outcome> {
     installation.write(bot, record);
     for (const { name } of needing(changes, "remove")) forgetStreak(bot, name);
     // The next boot is noticed only against a reading from this one.
-    noticeBreak(bot);
+    noticeTimeJump(bot);
     if (changes.length > 0) requestRun(bot, "watchdog", "nudge");
     return { ...outcome, failures };
   });

@@ -6,6 +6,7 @@ import { entriesAt, parseMonitorFile, type Script, scriptsAt } from "../../scrip
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { flagPath, type Job } from "../../state/flags.ts";
+import { decode } from "../../system/decode.ts";
 import { monitorRole, unitName } from "../../system/systemd/unit-names.ts";
 import { oneLine } from "../../system/text.ts";
 import { MINUTE, parseSpan, SECOND } from "../../system/time.ts";
@@ -100,7 +101,7 @@ function monitorUnits(bot: Bot, script: Script): [Unit, ...Unit[]] | string {
 
 /** The time limit that a probe asks for, in a comment line of its own. */
 function declaredLimit({ path }: Script): number | undefined {
-  const [, seconds] = /^# timeout_seconds: ([1-9]\d{0,5})$/m.exec(readFileSync(path, "latin1")) ?? [];
+  const [, seconds] = /^# timeout_seconds: ([1-9]\d{0,5})$/m.exec(decode(readFileSync(path))) ?? [];
   return seconds ? Number(seconds) : undefined;
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { decode } from "../../system/decode.ts";
 import { appendLines, ifPresent, readText, replaceFile, withFile } from "../../system/files/files.ts";
 import { isDiskFault } from "../../system/files/memory-fallback.ts";
 import type { Repo } from "../../system/git/repo.ts";
@@ -41,7 +42,7 @@ function carryOutages(repo: Repo, old: Buffer): void {
   const path = ledgerPath(repo, LEDGER.outages);
   const identity = (line: string) => `${line.includes('"outage-end"')} ${/"started"\s*:\s*"([^"]*)"/.exec(line)?.[1]}`;
   const known = new Set(linesOf(readText(path) ?? "").map(identity));
-  const records = linesOf(old.toString()).filter((line) => /"outcome"\s*:\s*"outage/.test(line));
+  const records = linesOf(decode(old)).filter((line) => /"outcome"\s*:\s*"outage/.test(line));
   appendLines(
     path,
     records.filter((line) => !known.has(identity(line))),
@@ -60,7 +61,5 @@ function firstRecent(log: Buffer, now: number): number {
 }
 
 function timesIn(bytes: Buffer): number[] {
-  return [...bytes.toString("latin1").matchAll(/"at"\s*:\s*"([^"]*)"/g)].flatMap(
-    ([, text = ""]) => parseTime(text) ?? [],
-  );
+  return [...decode(bytes).matchAll(/"at"\s*:\s*"([^"]*)"/g)].flatMap(([, text = ""]) => parseTime(text) ?? []);
 }

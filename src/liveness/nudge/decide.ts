@@ -1,6 +1,6 @@
 import type { AgentState } from "../../runtime/runtime.ts";
 import { describeLock } from "../../state/lock.ts";
-import { describePause, pauseEnd } from "../../state/pause.ts";
+import { describePause, pauseEndsAt } from "../../state/pause.ts";
 import { allowedAt, isWaiting } from "../../state/wakes.ts";
 import { duration, MINUTE } from "../../system/time.ts";
 import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
@@ -38,7 +38,7 @@ export const MAX_RESTARTS = 3;
 export function decideNudge(facts: Facts, now: number): NudgeDecision {
   const timeline = timelineOf(facts, now);
   if (facts.pause && timeline.paused) {
-    return hold("paused", describePause(facts.pause, facts.settings), earliestAfter(now, [pauseEnd(facts.pause)]));
+    return hold("paused", describePause(facts.pause, facts.settings), earliestAfter(now, [pauseEndsAt(facts.pause)]));
   }
   if (now < timeline.attendedUntil)
     return hold("attended", "a person is working with the agent", timeline.attendedUntil);

@@ -3,7 +3,7 @@ import { closeIncident, openIncident, repeatIncident, requeueIfUntold } from "..
 import { CHANNEL_LOST } from "../../alerts/kept-channels.ts";
 import { dueAt, sendable, settle, withdraw } from "../../alerts/outbox.ts";
 import type { Alerts, Incident } from "../../state/alerts.ts";
-import { pauseEnd } from "../../state/pause.ts";
+import { pauseEndsAt } from "../../state/pause.ts";
 import { HOUR, MINUTE, wholeSeconds } from "../../system/time.ts";
 import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
 import type { Facts, Health } from "../facts.ts";
@@ -112,11 +112,11 @@ function findingFor({ findings }: Situation, { key }: Incident): Finding | undef
   return findings.find((finding) => finding.key === key);
 }
 
-function hasCycledSince({ facts: { hostBreak }, timeline }: Situation, { after = 0 }: Incident): boolean {
+function hasCycledSince({ facts: { timeJump }, timeline }: Situation, { after = 0 }: Incident): boolean {
   const { recoveredAt = 0 } = timeline;
   // An incident from before the clock went back is dated later than the cycles that followed it.
-  const isByOldClock = hostBreak?.cyclesBefore !== undefined && after > hostBreak.at;
-  return recoveredAt > after || (isByOldClock && recoveredAt >= wholeSeconds(hostBreak.at));
+  const isByOldClock = timeJump?.cyclesBefore !== undefined && after > timeJump.at;
+  return recoveredAt > after || (isByOldClock && recoveredAt >= wholeSeconds(timeJump.at));
 }
 
 /** An open incident's next message: a reminder, or a second alert when it has not healed as the first one said. */
@@ -135,7 +135,7 @@ function nextMessage(situation: Situation, incident: Incident): { event: "alert"
 function recheckTimes(situation: Situation, alerts: Alerts): (number | undefined)[] {
   const { facts, health, timeline, now } = situation;
   const reminders = alerts.open.map((incident) => nextMessage(situation, incident).at);
-  if (timeline.paused) return [...reminders, pauseEnd(facts.pause)];
+  if (timeline.paused) return [...reminders, pauseEndsAt(facts.pause)];
   const { grace, overdueAt, outageAt, attendedUntil } = timeline;
   const stopped = alerts.open.some(({ key }) => key === LOOP);
   // Nothing tells us of a dialog, or of the commit that follows an edit, so those are looked for each grace period.

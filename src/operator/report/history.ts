@@ -5,7 +5,7 @@ import { type LoggedNudge, nudgeLog, pauseLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { readLock } from "../../state/lock.ts";
-import { latestPause, pauseEnd } from "../../state/pause.ts";
+import { latestPause, pauseEndsAt } from "../../state/pause.ts";
 import { MINUTE } from "../../system/time.ts";
 import { byStart, type Span, without } from "./spans.ts";
 
@@ -77,7 +77,7 @@ function readPauses(bot: Bot, now: number): PastPause[] {
   const pauses = [...new Map(written.map((pause) => [pause.since, pause])).values()].sort((a, b) => a.since - b.since);
   return pauses
     .map((pause, index) => {
-      const end = Math.min(pauseEnd(pause), pauses[index + 1]?.since ?? Infinity);
+      const end = Math.min(pauseEndsAt(pause), pauses[index + 1]?.since ?? Infinity);
       return { from: pause.since, to: Math.min(end, now), reason: pause.reason, open: end > now };
     })
     .filter(({ from, to }) => from <= to);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { noticeBreak } from "../../../src/state/host.ts";
+import { noticeTimeJump } from "../../../src/state/host.ts";
 import { scratchFolder } from "../../support/bot.ts";
 
 const first = { boot: "a", slept: 0, epoch: 1_000_000 };
@@ -13,9 +13,9 @@ test.each([
 ])("%s is dated when it is first noticed", (_, change, kind) => {
   const stateDir = scratchFolder();
   const at = (time) => ({ root: "", gitDir: "", stateDir, readOnly: false, now: () => time });
-  expect(noticeBreak(at(1), first)).toBeUndefined();
-  noticeBreak(at(2), { ...first, ...change });
-  expect(noticeBreak(at(3), { ...first, ...change })).toEqual(
+  expect(noticeTimeJump(at(1), first)).toBeUndefined();
+  noticeTimeJump(at(2), { ...first, ...change });
+  expect(noticeTimeJump(at(3), { ...first, ...change })).toEqual(
     kind && { at: 2, kind, cyclesBefore: change.epoch === 0 ? 0 : undefined },
   );
 });

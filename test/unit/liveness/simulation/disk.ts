@@ -5,7 +5,7 @@ import { NO_WAKES } from "../../../../src/state/wakes.ts";
 import { START } from "./scenario.ts";
 
 /** What the product stores. It outlives a reboot. */
-export interface Disk extends Pick<Facts, "last" | "completedAt" | "cycles" | "wakes" | "hostBreak" | "restarts"> {
+export interface Disk extends Pick<Facts, "last" | "completedAt" | "cycles" | "wakes" | "timeJump" | "restarts"> {
   lock?: { started: number; extendedUntil?: number };
   /** The process that began the last cycle. */
   pid?: number;
@@ -42,7 +42,7 @@ export function factsFrom(disk: Disk, settings: Facts["settings"], livePid: numb
     unanswered: disk.prompts.filter((prompt) => prompt.cycle === cycles && prompt.at > (last?.at ?? 0)),
     wakes: disk.wakes,
     pause: null,
-    hostBreak: disk.hostBreak,
+    timeJump: disk.timeJump,
     restarts: disk.restarts,
     agent: undefined,
   };

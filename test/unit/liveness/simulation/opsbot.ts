@@ -57,7 +57,7 @@ export function opsbot(world: World): Policy {
   };
 
   function stored(settings = SETTINGS): Facts {
-    if (rebooted) disk.hostBreak = { at: clock.now, kind: "boot" };
+    if (rebooted) disk.timeJump = { at: clock.now, kind: "boot" };
     rebooted = false;
     return factsFrom(disk, settings, livePid(world));
   }

@@ -70,7 +70,7 @@ test.each([
 
 test.each([
   ["a pause", { ...PAUSED }, { damage: { detail: "", advice: "" } }, 15],
-  ["the first minutes after a suspend", { ...SILENT, hostBreak: { kind: "resume", at: at(-9) } }, {}, 1],
+  ["the first minutes after a suspend", { ...SILENT, timeJump: { kind: "resume", at: at(-9) } }, {}, 1],
   ["a single failure", {}, { push: { ...streak(1), since: at(-999) } }, 12],
 ])("open: %s opens nothing", (_, facts, health, minutes) => {
   expect(decide(facts, health)).toMatchObject({ findings: [{}], opened: [], send: [], nextAt: at(minutes) });
