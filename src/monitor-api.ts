@@ -6,7 +6,7 @@ export { removeSealed, type SealedFile, sealState, writeSealed } from "./agent/h
 export { setStatusLine } from "./agent/hook-files/status-line.ts";
 export { launcherInProject, type Place, type Target, targetFor } from "./agent/hook-files/target.ts";
 export { claimEvent } from "./agent/hooks/claims.ts";
-export type { Answer, Handler, HookEvent } from "./agent/hooks/dispatch.ts";
+export type { Answer, HookEvent } from "./agent/hooks/dispatch.ts";
 export type { Section } from "./agent/reground/budget.ts";
 export { fit } from "./alerts/channels/fit.ts";
 export { post } from "./alerts/channels/post.ts";
@@ -20,7 +20,6 @@ export { cursorAt, cursorHolds, identifyTranscript, readTranscript } from "./cli
 export { type Call, type Command, command, type Reply } from "./command.ts";
 export { unseenKeys } from "./ledger/seen.ts";
 export { wake } from "./liveness/nudge/act.ts";
-export type { EmitOptions, Emitted } from "./loop/items/emit.ts";
 export { emit, emitRedacted } from "./loop/items/emit.ts";
 export { type InstallCall, installCommands, installResult } from "./operator/monitor-install.ts";
 export type { BundledMonitor } from "./operator/monitors.ts";
@@ -31,7 +30,7 @@ export { explainFailure } from "./scripts/failure.ts";
 export { schemaFaults } from "./settings/faults.ts";
 export { CLIENT_NAMES, type ClientName, DEFAULT_CLIENT } from "./settings/names.ts";
 export { described, optionsOf } from "./settings/options.ts";
-export { type Bot, openBot, openBotOrLastGood, settingsCopyPath } from "./state/bot/open.ts";
+export { type Bot, openBot, openBotOrLastGood } from "./state/bot/open.ts";
 export { findProject } from "./state/bot/project.ts";
 export { stateFile } from "./state/store/state-file.ts";
 export { type ChangeFlag, changeFlag } from "./system/change-flag.ts";

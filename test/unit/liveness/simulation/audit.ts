@@ -1,7 +1,10 @@
 // The promises, judged by what really happened. The limits are written out here, and not taken from the decisions.
+
+import type { Message } from "../../../../src/alerts/store.ts";
 import { HOUR, MINUTE, SECOND } from "../../../../src/system/time.ts";
-import type { Sent } from "./operator.ts";
 import { CHANNELS, type Rule, type Trouble, violate, type World } from "./world.ts";
+
+export type Sent = Pick<Message, "event" | "incident" | "cause" | "text" | "at">;
 
 const GRACE = 2 * MINUTE;
 const SILENCE = 60 * MINUTE;

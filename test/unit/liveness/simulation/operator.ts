@@ -1,11 +1,8 @@
-import type { Message } from "../../../../src/state/alerts.ts";
 import { MINUTE } from "../../../../src/system/time.ts";
 import { become, beginTurn, livePid } from "./agent.ts";
-import { judgeMessage, saysToWait } from "./audit.ts";
+import { judgeMessage, type Sent, saysToWait } from "./audit.ts";
 import type { Steps } from "./clock.ts";
 import type { Trouble, World } from "./world.ts";
-
-export type Sent = Pick<Message, "event" | "incident" | "cause" | "text" | "at">;
 
 /** An escalation script. Gives whether the message got through. */
 export function send(world: World, channel: string, message: Sent): boolean {
