@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type CommandGroup, EXIT, type Reply } from "../command.ts";
+import { EXIT, type Reply } from "../command.ts";
 import { codeOf, Fault, reportOf } from "../system/fault.ts";
 import { packageRoot } from "../system/package.ts";
 import { callFor } from "./call.ts";

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { type Target, targetFor } from "../agent/hook-files/target.ts";
-import type { Call } from "../command.ts";
 import { clientIn } from "../settings/client.ts";
 import { type ClientName, DEFAULT_CLIENT } from "../settings/names.ts";
 import { type Bot, openBot } from "../state/bot/open.ts";

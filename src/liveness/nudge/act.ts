@@ -11,6 +11,7 @@ import { type Facts, isFirstLaunch } from "../facts.ts";
 import { observe, storedFacts } from "../observe.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
 import { nudges, type Prompt, restarts } from "./records.ts";
+import { restartAgent } from "./restart.ts";
 
 /** It is printed as JSON and returned by `emit`, so its keys are fixed. */
 export type NudgeResult =
@@ -68,7 +69,7 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
     case "prompt":
       return prompt(bot, facts, decision);
     case "restart": {
-      const started = await (await import("./restart.ts")).restartAgent(bot, facts, "automatic");
+      const started = await restartAgent(bot, facts, "automatic");
       const first = isFirstLaunch(facts);
       const failed = first ? "start-failed" : "restart-failed";
       if (started.outcome === "failed") return { outcome: failed, detail: started.detail };

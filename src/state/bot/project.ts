@@ -1,7 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { Fault } from "../../system/fault.ts";
-import { type RepoOptions, findRepo, isInGit, type Repo } from "../../system/git/repo.ts";
-import type { Clock } from "../../system/time.ts";
+import { findRepo, isInGit, type Repo, type RepoOptions } from "../../system/git/repo.ts";
 import { type Bot, openBotOrLastGood } from "./open.ts";
 
 /** Where a monitor works that needs no bot: a git checkout, or outside git a plain folder. */
