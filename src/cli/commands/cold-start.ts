@@ -1,7 +1,6 @@
 import { hookOf } from "../../agent/hooks/run.ts";
 import { packText, writePack } from "../../agent/reground/cold-start.ts";
 import { howToRead } from "../../agent/reground/gate.ts";
-import { wakeSections } from "../../agent/reground/script-sections.ts";
 import { command } from "../../command.ts";
 import { HOOK_FLAGS, hookReply, readHookInput } from "../hook-call.ts";
 import { monitorSections } from "../monitor-parts.ts";
