@@ -9,7 +9,6 @@ import { stateHome } from "../system/files/folders.ts";
 import { git } from "../system/git/git.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { shellQuote } from "../system/shell-quote.ts";
-import { shortHash } from "../system/short-hash.ts";
 
 export const CHANNEL_LOST = "channel-lost";
 

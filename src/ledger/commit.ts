@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import { hostname } from "node:os";
-import { join } from "node:path";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { ifPresent, listFolder } from "../system/files/files.ts";

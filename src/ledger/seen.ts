@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { appendLines, blocksBackwards } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { linesOf } from "../system/text.ts";

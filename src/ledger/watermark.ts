@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { messageOf } from "../system/fault.ts";
 import { readText, removeFile, replaceFile } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";

@@ -2,7 +2,6 @@ import type { Finding } from "../alerts/finding.ts";
 import { type BotFacts } from "../alerts/incidents.ts";
 import type { Channel } from "../alerts/kept-channels.ts";
 import type { AgentView } from "../runtime/runtime.ts";
-import type { Settings } from "../settings/schema.ts";
 import type { TimeJump } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
 import type { Pause } from "../state/pause.ts";

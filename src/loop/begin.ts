@@ -1,5 +1,5 @@
 import { catchUp } from "../agent/hooks/session.ts";
-import { type Failure, findCycle } from "../ledger/cycle-log/records.ts";
+import { type Failure } from "../ledger/cycle-log/records.ts";
 import { type Pushed, type PushHold, pushHourly } from "../ledger/push.ts";
 import { recordStop } from "../ledger/stops.ts";
 import { readWatermark } from "../ledger/watermark.ts";
@@ -23,7 +23,7 @@ import { describePause, latestPause, pauseEndsAt } from "../state/pause.ts";
 import { claimLoop } from "../state/sessions.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
-import { duration, MINUTE, wholeSeconds } from "../system/time.ts";
+import { wholeSeconds } from "../system/time.ts";
 import { type Checked, runCheck } from "./check.ts";
 import { type CheckResult, checkResult } from "./check-result.ts";
 import { type Wait, withCommandLock } from "./command-lock.ts";

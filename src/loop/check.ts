@@ -1,8 +1,6 @@
-import { join } from "node:path";
 import { commitLogs } from "../ledger/commit.ts";
 import { appendCycle, type Checker, type CheckLine, COMMIT } from "../ledger/cycle-log/records.ts";
 import { rollLog } from "../ledger/cycle-log/roll.ts";
-import { LEDGER, ledgerPath } from "../ledger/files.ts";
 import { markSeen } from "../ledger/seen.ts";
 import { readWatermark, writeWatermark } from "../ledger/watermark.ts";
 import type { Bot } from "../state/bot/open.ts";

@@ -6,7 +6,6 @@ import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { park } from "../../state/items.ts";
 import { readLock } from "../../state/lock.ts";
-import { latestPause, pauseEndsAt } from "../../state/pause.ts";
 import { findSession, isAlive, loopSession, type Session, sessions, withOther } from "../../state/sessions.ts";
 import { identify } from "../../system/process/identity.ts";
 import { SECOND } from "../../system/time.ts";

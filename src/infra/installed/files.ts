@@ -1,7 +1,6 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { listFolder, readText } from "../../system/files/files.ts";
 import { configHome } from "../../system/files/folders.ts";
 import { managerUnitFolder } from "../../system/systemd/systemctl.ts";
 import { isSameFolder, type Marker, readUnitFiles } from "../../system/systemd/unit-files.ts";

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { linesBackwards } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { parseJson } from "../../system/json.ts";

@@ -1,5 +1,4 @@
 import { statSync, truncateSync } from "node:fs";
-import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Bot } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";

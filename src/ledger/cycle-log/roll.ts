@@ -1,5 +1,4 @@
 import { readFileSync, readSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { decode } from "../../system/decode.ts";
 import { appendLines, ifPresent, readText, replaceFile, withFile } from "../../system/files/files.ts";
 import { isDiskFault } from "../../system/files/memory-fallback.ts";

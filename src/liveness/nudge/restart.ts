@@ -6,7 +6,7 @@ import { clientIn } from "../../settings/client.ts";
 import { type ClientName, DEFAULT_CLIENT } from "../../settings/names.ts";
 import { nudgeLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { describeLock, readLock, releaseLock } from "../../state/lock.ts";
+import { readLock, releaseLock } from "../../state/lock.ts";
 import { timelineOf } from "../deadlines.ts";
 import { type Facts, hasNeverRun, isFirstLaunch } from "../facts.ts";
 import { restarts } from "./records.ts";

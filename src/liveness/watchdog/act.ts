@@ -5,7 +5,6 @@ import { endOutages, openOutages } from "../../ledger/outages.ts";
 import { recordStop } from "../../ledger/stops.ts";
 import { type Alerts, alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { pauseEndsAt } from "../../state/pause.ts";
 import { withState } from "../../state/store/state-file.ts";
 import { messageOf } from "../../system/fault.ts";
 import { timelineOf } from "../deadlines.ts";
