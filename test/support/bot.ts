@@ -89,7 +89,8 @@ export function makeBot(settings = {}, { folder = "bot", home = "", onFinished =
       current = { ...current, ...Object.fromEntries(merged) };
       bot.write("opsbot.json", JSON.stringify(current, null, 2));
       bot.git("add", "opsbot.json");
-      bot.git("commit", "-q", "--allow-empty", "-m", "Configure", "--", "opsbot.json");
+      // Every test passes here, and maintenance is one more process.
+      bot.git("-c", "maintenance.auto=false", "commit", "-q", "--allow-empty", "-m", "Configure", "--", "opsbot.json");
     },
   };
   bot.git("init", "-q", "-b", "main", "--template=");
