@@ -136,7 +136,7 @@ test("away from the user's tools, TypeScript and astGrep say what to install", a
     exec: async (words) => ({ exitCode: words.includes("ast-grep") ? 1 : 0 }) })`;
   const { stderr } = await run(process.execPath, ["-e", source], {
     cwd: bot.root,
-    env: { ...bot.env, PATH: bot.scratch },
+    env: { ...bot.env, PATH: bot.scratch, TMPDIR: bot.scratch },
   });
   expect(stderr).toContain('Run "npm install @ast-grep/cli"');
 });

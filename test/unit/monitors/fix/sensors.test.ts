@@ -9,7 +9,8 @@ import { useEnvironment } from "../../../support/clocked-bot.ts";
 /** A real sandbox with a clone that holds `files`. `host` writes a file outside it, and gives its path. */
 async function cloneOf(files = {}) {
   const origin = makeBot();
-  useEnvironment(origin.env);
+  // In a shared /tmp, a loop under another test's systemd would take this workspace for an abandoned one, and remove it.
+  useEnvironment({ ...origin.env, TMPDIR: origin.scratch });
   for (const [name, content] of Object.entries(files)) origin.write(name, content);
   origin.git("add", "-A");
   origin.git("commit", "-qm", "Files", "--allow-empty");
