@@ -5,6 +5,7 @@ import { readHookFile } from "../../agent/hook-files/file.ts";
 import { hookFilePath, type Target } from "../../agent/hook-files/target.ts";
 import { keptChannelsRoot } from "../../alerts/kept-channels.ts";
 import { type Outcome, uninstall as uninstallUnits } from "../../infra/install/install.ts";
+import { LEDGER, ledgerPath } from "../../ledger/files.ts";
 import { withAgentLock } from "../../liveness/nudge/act.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Stopped } from "../../runtime/runtime.ts";
@@ -53,7 +54,7 @@ function dataOf(repo: Repo, bot: Bot | undefined, hooks: HookFileChange[]): Unin
   return [
     { path: join(repo.root, SETTINGS_FILE), what: "its settings" },
     { path: join(repo.root, "opsbot.d"), what: "its scripts" },
-    { path: join(repo.root, "logs"), what: "its logs" },
+    { path: ledgerPath(repo, LEDGER.folder), what: "its logs" },
     { path: repo.stateDir, what: "its working state, with any open items" },
     { path: keptChannelsRoot(repo), what: "copies of its channels" },
     ...(bot
