@@ -6,6 +6,7 @@ import { cyclesBackwards } from "../../src/ledger/cycle-log/records.ts";
 import { parseItemLines } from "../../src/loop/items/lines.ts";
 import { cadenceDelay } from "../../src/settings/cadence.ts";
 import { settingsSchema } from "../../src/settings/schema.ts";
+import { migrateLogs } from "../../src/state/store/migrate.ts";
 import { decode } from "../../src/system/decode.ts";
 import { appendLines } from "../../src/system/files/files.ts";
 import { stringsIn } from "../../src/system/json.ts";
@@ -14,7 +15,7 @@ import { BASE_SETTINGS, scratchFolder } from "../support/bot.ts";
 import { SAVED } from "../support/saved.ts";
 import { FULL } from "./scale.ts";
 
-const holds = (property: fc.IProperty<unknown[]>, runs) =>
+const holds = (property: fc.IRawProperty<unknown[]>, runs) =>
   fc.assert(property, { seed: 1, numRuns: FULL ? 10 * runs : runs });
 const between = (min, max) => fc.noBias(fc.integer({ min, max }));
 const saving = fc.constantFrom(...Object.values(SAVED));
@@ -75,8 +76,8 @@ test("no output but blank lines passes for nothing new", () => {
   holds(fc.property(bytes, isAnswered), 1000);
 });
 
-test("the log gives back each whole record, in any offset and encoding, and the next one after a torn end", () => {
-  const repo = { root: scratchFolder(), gitDir: "", stateDir: "", readOnly: false, now: () => Infinity };
+test("the log gives back each whole record, in any offset and encoding, and the next one after a torn end", async () => {
+  const repo = { root: scratchFolder(), gitDir: "", stateDir: scratchFolder(), readOnly: false, now: () => Infinity };
   const path = join(repo.root, "logs/cycle.jsonl");
   appendLines(path, [""]);
   const record = fc.tuple(moment, between(-720, 840), anyText, fc.nat(400)).map(([at, offset, text, times]) => {
@@ -85,15 +86,19 @@ test("the log gives back each whole record, in any offset and encoding, and the 
     return { at, line: JSON.stringify({ at: local, outcome: "finished", summary: text.repeat(times) }) };
   });
   const tornRecord = torn(record.map(({ line }) => line)).map((line) => ({ line }));
-  const readsBack = (records, save) => {
+  const readsBack = async (records, save) => {
     writeFileSync(path, save(records.map(({ line }) => `${line}\n`).join("")));
+    await migrateLogs(repo);
     const times = () => [...cyclesBackwards(repo)].map(({ at }) => at).reverse();
     const written = records.flatMap(({ at }) => at ?? []);
     expect(times()).toEqual(written);
     appendLines(path, [JSON.stringify({ at: stamp(YEAR), outcome: "new" })]);
     expect(times()).toEqual([...written, YEAR]);
   };
-  holds(fc.property(fc.array(fc.oneof(record, tornRecord), { maxLength: 30, size: "max" }), saving, readsBack), 100);
+  await holds(
+    fc.asyncProperty(fc.array(fc.oneof(record, tornRecord), { maxLength: 30, size: "max" }), saving, readsBack),
+    100,
+  );
 });
 
 test("only a key that is really repeated is called so", () => {

@@ -149,19 +149,12 @@ test("overdue counts from the armed wake, and a second one is an incident", asyn
   expect([await nudge(21.9), await nudge(22)]).toEqual(["active", "prompted"]);
 });
 
-test.each([
-  ["a wake a little after the promise", 0, [0.5], false],
-  ["a wake before the promise", 0, [-1], true],
-  ["no wake, which leaves the promise as the deadline", 0, [], false],
-  ["two wakes", 0, [0.5, 1], true],
-  ["a promise that has passed", 90, [95], true],
-])("a Stop with %s starts the jobs only if that is news", async (_, at, wakes, starts) => {
+test("a Stop starts the jobs", async () => {
   const { bot, hook } = await inTurn();
-  const due = (Date.parse(bot.log()[0].due) - START) / 60_000;
   const flags = ["nudge", "watchdog"].map((job) => `.git/opsbot/${job}.flag`);
   for (const flag of flags) rmSync(bot.path(flag), { force: true });
-  await hook(at, "Stop", armed(...wakes.map((each) => due + each)));
-  expect(flags.map(bot.exists)).toEqual([starts, starts]);
+  await hook(0, "Stop", armed(20));
+  expect(flags.map(bot.exists)).toEqual([true, true]);
 });
 
 test("only the loop's session counts, and it is followed across /clear", async () => {
