@@ -15,7 +15,7 @@ import { BASE_SETTINGS, scratchFolder } from "../support/bot.ts";
 import { SAVED } from "../support/saved.ts";
 import { FULL } from "./scale.ts";
 
-const holds = (property: fc.IRawProperty<unknown[]>, runs) =>
+const holds = (property: fc.IProperty<unknown[]>, runs) =>
   fc.assert(property, { seed: 1, numRuns: FULL ? 10 * runs : runs });
 const between = (min, max) => fc.noBias(fc.integer({ min, max }));
 const saving = fc.constantFrom(...Object.values(SAVED));
@@ -95,9 +95,9 @@ test("the log gives back each whole record, in any offset and encoding, and the 
     appendLines(path, [JSON.stringify({ at: stamp(YEAR), outcome: "new" })]);
     expect(times()).toEqual([...written, YEAR]);
   };
-  await holds(
+  await fc.assert(
     fc.asyncProperty(fc.array(fc.oneof(record, tornRecord), { maxLength: 30, size: "max" }), saving, readsBack),
-    100,
+    { seed: 1, numRuns: FULL ? 1000 : 100 },
   );
 });
 
