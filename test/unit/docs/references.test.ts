@@ -70,6 +70,17 @@ test("the index links every page, and every link in the manual leads somewhere",
   expect(broken.map(({ link }) => link)).toEqual([]);
 });
 
+test("every source file that the manual names is there", () => {
+  const pages = readdirSync(page(""), { recursive: true, encoding: "utf8" }).filter((name) =>
+    /^(int|ext).*md$/.test(name),
+  );
+  const named = pages.flatMap(
+    (name) => readFileSync(page(name), "utf8").match(/(?<=`)(src|units)\/[a-z./-]*(?=`)/g) ?? [],
+  );
+  expect(named.length).toBeGreaterThan(50);
+  expect(named.filter((path) => !existsSync(join(packageRoot, path)))).toEqual([]);
+});
+
 function leaves(node, prefix) {
   return Object.entries(node.properties).flatMap(([key, child]) => {
     const path = `${prefix}${key}`;
