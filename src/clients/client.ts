@@ -87,8 +87,7 @@ export interface HookSetup {
 /** The rules that `runtime.allow_loop` asks for, and where the client keeps them. */
 export type AllowRules = {
   wanted(loop: LoopAccess): string[];
-} & /** Among the user's own, in `permissions.allow` of the hook file. */
-(
+} /** Among the user's own, in `permissions.allow` of the hook file. */ & (
   | { keptIn: "permissions"; isOurs(rule: string): boolean }
   /** One a line in a file of ours, below the client's folder. */
   | { keptIn: "file"; path: string }

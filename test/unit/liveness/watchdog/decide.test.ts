@@ -60,10 +60,9 @@ test.each([
 ])("open: %s (row %#) becomes an incident on time, and no sooner", (cause, facts, health, minutes) => {
   const first = decide(facts, health);
   expect(first.findings).toMatchObject([{ cause }]);
-  if (minutes > 0) {
-    expect(first.nextAt).toBeLessThanOrEqual(at(minutes));
-    expect(decide(facts, health, first.alerts, at(minutes) - 1).opened).toEqual([]);
-  }
+  const early = minutes > 0 ? decide(facts, health, first.alerts, at(minutes) - 1).opened : [];
+  expect(early).toEqual([]);
+  expect(minutes > 0 ? first.nextAt : 0).toBeLessThanOrEqual(at(minutes));
   const due = minutes > 0 ? decide(facts, health, first.alerts, at(minutes)) : first;
   expect(due).toMatchObject({ opened: [{ cause }], alerts: { outbox: [{ event: "alert", cause }] }, send: ["chat"] });
 });
