@@ -111,6 +111,8 @@ export const HOOK_PLACE = {
 
 export const DRY_RUN = { "dry-run": { help: "say what would happen, and change nothing" } } satisfies Flags;
 
+export const NOTHING_CHANGED = "Dry run: nothing was changed.";
+
 export const IN_UNIT = {
   unit: { help: "passed by the command's own systemd unit, which then arms its next deadline" },
 };

@@ -2,22 +2,16 @@ import { type Command, type CommandGroup, type Flag, GLOBAL_FLAGS, namesOf } fro
 import { columns, paint } from "./style.ts";
 
 export function listHelp(groups: readonly CommandGroup[], prefix: string): string {
+  const isListed = (row: Command) => !row.internal && namesOf(row).some((name) => name.startsWith(prefix));
   const listed = groups
-    .map(({ title, commands }) => ({
-      title,
-      rows: commands.filter((row) => !row.internal && namesOf(row).some((name) => name.startsWith(prefix))),
-    }))
+    .map(({ title, commands }) => ({ title, rows: commands.filter(isListed) }))
     .filter(({ rows }) => rows.length > 0);
+  const line = ({ name, summary }: Command) => `${name.padEnd(18)} ${summary}`;
   return [
     "opsbot-core keeps a long-lived coding agent working when nobody is watching.",
-    section("Usage", ["  opsbot-core [-C DIR] COMMAND [--json] [--help]"]),
-    ...listed.map(({ title, rows }) =>
-      section(
-        title,
-        rows.map((row) => `  ${row.name.padEnd(18)} ${row.summary}`),
-      ),
-    ),
-    section("Example", [`  opsbot-core ${listed[0]?.rows[0]?.example}`]),
+    section("Usage", ["opsbot-core [-C DIR] COMMAND [--json] [--help]"]),
+    ...listed.map(({ title, rows }) => section(title, rows.map(line))),
+    section("Example", [`opsbot-core ${listed[0]?.rows[0]?.example}`]),
   ].join("\n\n");
 }
 
@@ -27,16 +21,10 @@ export function commandHelp(command: Command): string {
   const spelling = (name: string, flag: Flag) => `${flag.short ? `-${flag.short}, ` : ""}${flagUsage(name, flag)}`;
   return [
     `${command.summary}.${command.earlierName ? ` Its earlier name, "${command.earlierName}", works too.` : ""}`,
-    section("Usage", [`  opsbot-core ${synopsis(command)}`]),
-    section(
-      "Options",
-      columns(
-        flags.map(([name, flag]) => [spelling(name, flag), flag.help]),
-        "  ",
-      ),
-    ),
-    section("Example", [`  opsbot-core ${command.example}`]),
-    section("Exit status", [`  ${exits}${/\b2 /.test(exits) ? "" : " · 2 bad usage, or cannot run"}`]),
+    section("Usage", [`opsbot-core ${synopsis(command)}`]),
+    section("Options", columns(flags.map(([name, flag]) => [spelling(name, flag), flag.help]))),
+    section("Example", [`opsbot-core ${command.example}`]),
+    section("Exit status", [`${exits}${/\b2 /.test(exits) ? "" : " · 2 bad usage, or cannot run"}`]),
   ].join("\n\n");
 }
 
@@ -50,5 +38,5 @@ function flagUsage(name: string, flag: Flag): string {
 }
 
 function section(title: string, lines: readonly string[]): string {
-  return [paint("bold", title), ...lines].join("\n");
+  return [paint("bold", title), ...lines].join("\n  ");
 }

@@ -8,7 +8,7 @@ export function paint(colour: "bold" | "dim" | "red" | "green" | "yellow", text:
   return wanted ? styleText(colour, text, { validateStream: false }) : text;
 }
 
-/** Lines up rows of plain cells. */
+/** Lines up rows of cells, which may be painted. */
 export function columns(rows: readonly (readonly string[])[], indent = ""): string[] {
   const widths: number[] = [];
   for (const row of rows) {

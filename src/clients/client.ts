@@ -85,13 +85,11 @@ export interface HookSetup {
 }
 
 /** The rules that `runtime.allow_loop` asks for, and where the client keeps them. */
-export type AllowRules = {
-  wanted(loop: LoopAccess): string[];
-} /** Among the user's own, in `permissions.allow` of the hook file. */ & (
-  | { keptIn: "permissions"; isOurs(rule: string): boolean }
+export type AllowRules =
+  /** Among the user's own, in `permissions.allow` of the hook file. */
+  | { keptIn: "permissions"; wanted(loop: LoopAccess): string[]; isOurs(rule: string): boolean }
   /** One a line in a file of ours, below the client's folder. */
-  | { keptIn: "file"; path: string }
-);
+  | { keptIn: "file"; wanted(loop: LoopAccess): string[]; path: string };
 
 /** What a bot's agent runs and reads. */
 export interface LoopAccess {

@@ -1,6 +1,6 @@
 import { installedVariables, type Variables } from "../infra/variables.ts";
-import { clientIn } from "../settings/client.ts";
 import { CLIENT_VARIABLES, type ClientName } from "../settings/names.ts";
+import { clientIn } from "../settings/schema.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { CLIENTS } from "./index.ts";
 

@@ -1,6 +1,5 @@
 import * as fs from "node:fs";
-import type { ClientName } from "../settings/names.ts";
-import { CLIENT_NAMES } from "../settings/names.ts";
+import { CLIENT_NAMES, type ClientName } from "../settings/names.ts";
 import { decode } from "../system/decode.ts";
 import { Fault } from "../system/fault.ts";
 import { ifPresent, linesBackwards, withFile } from "../system/files/files.ts";
@@ -32,7 +31,7 @@ export function* readTranscript(
   const format = CLIENTS[client].transcript;
   for (const { start, end, bytes } of linesFrom(path, offset)) {
     const hasEvents = format.signs.some((sign) => bytes.includes(sign));
-    yield { start, end, events: hasEvents ? format.eventsOf(jsonOf(bytes)) : [] };
+    yield { start, end, events: hasEvents ? format.eventsOf(parseJson(decode(bytes))) : [] };
   }
 }
 
@@ -53,7 +52,7 @@ export function identifyTranscript(path: string): { client: ClientName; session:
   if (!isThere(path)) return undefined;
   let rows = 0;
   for (const { bytes } of linesFrom(path, 0)) {
-    const row = jsonOf(bytes);
+    const row = parseJson(decode(bytes));
     for (const client of CLIENT_NAMES) {
       const origin = CLIENTS[client].transcript.originOf(row);
       if (origin) return { client, ...origin };
@@ -81,8 +80,4 @@ function isThere(path: string): boolean {
   const stats = ifPresent(() => fs.statSync(path));
   if (stats && !stats.isFile()) throw new Fault("unusable", `${path} is not a file, so it cannot be a transcript.`);
   return stats !== undefined;
-}
-
-function jsonOf(bytes: Buffer): unknown {
-  return parseJson(decode(bytes));
 }

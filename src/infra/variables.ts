@@ -1,7 +1,7 @@
 import { isAbsolute } from "node:path";
 import which from "which";
-import { clientIn } from "../settings/client.ts";
 import { DEFAULT_CLIENT } from "../settings/names.ts";
+import { clientIn } from "../settings/schema.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { installation } from "../state/installation.ts";
 import { followVersions } from "../system/launcher/versioned-paths.ts";
@@ -29,6 +29,6 @@ export function missingForRestart(bot: Bot): string[] {
   return [clientIn(bot.settings) ?? DEFAULT_CLIENT, adapter].filter((program) => !isOnPath(program, PATH));
 }
 
-function isOnPath(program: string, PATH: string): boolean {
+export function isOnPath(program: string, PATH = process.env.PATH ?? ""): boolean {
   return (which.sync(program, { path: PATH, all: true, nothrow: true }) ?? []).some(isAbsolute);
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Target, targetFor } from "../agent/hook-files/target.ts";
-import { clientIn } from "../settings/client.ts";
 import { type ClientName, DEFAULT_CLIENT } from "../settings/names.ts";
+import { clientIn } from "../settings/schema.ts";
 import { type Bot, openBot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { findRepo, type MonitorSchemas, type Repo } from "../system/git/repo.ts";

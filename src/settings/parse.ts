@@ -2,10 +2,9 @@ import { UNDECODED } from "../system/decode.ts";
 import type { MonitorSchemas } from "../system/git/repo.ts";
 import { isTooDeep, MAX_DEPTH, parseJson, stringsIn } from "../system/json.ts";
 import { oneLine } from "../system/text.ts";
-import { schemaFaults } from "./faults.ts";
+import { schemaFaults, syntaxFaults } from "./faults.ts";
 import { LATER_KEYS, LATER_VERSION } from "./later-version.ts";
 import { CADENCE_DEFAULTS, monitorSchema, type Pace, type Settings, settingsSchema } from "./schema.ts";
-import { syntaxFaults } from "./syntax-faults.ts";
 
 export type Parsed = { settings: Settings; faults?: undefined } | { settings?: undefined; faults: string[] };
 
@@ -32,7 +31,7 @@ export async function parseSettings(text: string, schemas?: MonitorSchemas): Pro
   return result.success && faults.length === 0 ? { settings: result.data } : { faults: [...new Set(faults)] };
 }
 
-/** What `JSON.parse` would settle without a word. Comments and the bot's own values are left alone. */
+/** Repeated keys and undecodable bytes, which `JSON.parse` accepts. Comments and the bot's own values are not checked. */
 function ambiguities(text: string): string[] {
   const faults: string[] = [];
   for (const { path, value, line, repeats } of stringsIn(text)) {

@@ -97,3 +97,8 @@ export function monitorSchema(options?: z.ZodMiniObject): z.ZodMiniObject {
 }
 
 export type Settings = z.output<typeof settingsSchema>;
+
+/** The client that the settings name, if any. */
+export function clientIn({ runtime }: Settings): Settings["runtime"]["client"] {
+  return runtime.client ?? runtime.restart?.kind;
+}

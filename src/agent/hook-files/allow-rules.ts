@@ -7,7 +7,7 @@ import { Fault } from "../../system/fault.ts";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { packPath } from "../reground/pending-packs.ts";
 import { readHookFile, rewrite } from "./file.ts";
-import { removeValue, setNested } from "./json-edit.ts";
+import { removeValue, setValue } from "./json-edit.ts";
 import { removeSealed, type SealedFile, sealState, writeSealed } from "./sealed.ts";
 import { clientFolder, hookFilePath, launcherInProject, type Target } from "./target.ts";
 
@@ -49,7 +49,7 @@ export function setRules(target: Target, wanted: readonly string[] | undefined, 
   if (dryRun || missing.length + extra.length === 0) return { missing, extra };
 
   const added = missing.reduce(
-    (edited, rule, index) => setNested(edited, ["permissions", "allow", present.length + index], rule),
+    (edited, rule, index) => setValue(edited, ["permissions", "allow", present.length + index], rule),
     text,
   );
   rewrite(file, bom + extra.reduce((edited, rule) => without(edited, rule, file), added));

@@ -8,7 +8,8 @@ import { LOOP_SLOTS, type Slot, wantedIn } from "./entries.ts";
 import { readHookFile, rewrite } from "./file.ts";
 import { entriesWith } from "./members.ts";
 import { reconcile } from "./reconcile.ts";
-import { installSkill, removeSkill, type SkillStatus, skillStatus } from "./skill.ts";
+import { removeSealed, writeSealed } from "./sealed.ts";
+import { type SkillStatus, skillFile, skillStatus } from "./skill.ts";
 import { type EntryStatus, entryStatus, problemsIn } from "./status.ts";
 import { hookFilePath, type Target } from "./target.ts";
 
@@ -36,7 +37,7 @@ export function installHooks(target: Target, { dryRun, settings }: Options = {})
   const skill = skillStatus(target);
   const rules = setRules(target, wantedRules(target, settings), dryRun);
   const outcome = setSlots(target, LOOP, LOOP_SLOTS, dryRun);
-  if (!dryRun) installSkill(target, skill);
+  if (!dryRun) writeSealed(skillFile(target), skill.state);
   return { ...outcome, skill, rules };
 }
 
@@ -44,7 +45,7 @@ export function uninstallHooks(target: Target, { dryRun, settings }: Options = {
   const skill = skillStatus(target);
   const rules = setRules(target, wantedRules(target, settings) && [], dryRun);
   const outcome = setSlots(target, LOOP, [], dryRun);
-  if (!dryRun) removeSkill(skill);
+  if (!dryRun) removeSealed(skill.path, skill.state);
   return { ...outcome, skill, rules };
 }
 

@@ -1,10 +1,12 @@
 // jsonc-parser's own `modify` reformats the lines around an edit. These change no byte of any other value.
-import { applyEdits, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
+import { applyEdits, type JSONPath, type Node, parseTree } from "jsonc-parser";
 
-/** Sets the value at `path`, whose parent must exist. An index past a list's end appends. */
+/** Sets the value at `path`, and makes the objects and lists that lead to it. An index past a list's end appends. */
 export function setValue(text: string, path: JSONPath, value: unknown): string {
   const { parent, member } = locate(text, path);
   const key = path.at(-1);
+  if (key === undefined) throw new Error("There is no JSON to edit.");
+  if (!parent) return setValue(text, path.slice(0, -1), typeof key === "number" ? [value] : { [key]: value });
   const { eol, unit } = layoutOf(text);
   const render = (indent: string) => JSON.stringify(value, null, unit).replaceAll("\n", eol + indent);
   if (member) {
@@ -21,18 +23,10 @@ export function setValue(text: string, path: JSONPath, value: unknown): string {
     : splice(text, parent.offset + 1, endOf(parent) - 1, `${added}${eol}${outer}`);
 }
 
-/** Like `setValue`, but makes the objects and lists that `path` leads through. */
-export function setNested(text: string, path: JSONPath, value: unknown): string {
-  const [parent, key] = [path.slice(0, -1), path.at(-1)];
-  const tree = parseTree(text);
-  if (key === undefined || (tree && findNodeAtLocation(tree, parent))) return setValue(text, path, value);
-  return setNested(text, parent, typeof key === "number" ? [value] : { [key]: value });
-}
-
 /** Removes the member at `path`. It undoes an append by `setValue` exactly. */
 export function removeValue(text: string, path: JSONPath): string {
   const { parent, member } = locate(text, path);
-  if (!member) return text;
+  if (!parent || !member) return text;
   const members = parent.children ?? [];
   const before = members[members.indexOf(member) - 1];
   const after = members[members.indexOf(member) + 1];
@@ -41,7 +35,7 @@ export function removeValue(text: string, path: JSONPath): string {
   return splice(text, parent.offset + 1, endOf(parent) - 1, "");
 }
 
-function locate(text: string, path: JSONPath): { parent: Node; member: Node | undefined } {
+function locate(text: string, path: JSONPath): { parent?: Node; member?: Node } {
   let parent: Node | undefined;
   let member = parseTree(text);
   for (const key of path) {
@@ -50,7 +44,6 @@ function locate(text: string, path: JSONPath): { parent: Node; member: Node | un
     const members = parent?.children ?? [];
     member = typeof key === "number" ? members[key] : members.findLast((each) => each.children?.[0]?.value === key);
   }
-  if (!parent) throw new Error(`Nothing holds ${path.join(".")}.`);
   return { parent, member };
 }
 

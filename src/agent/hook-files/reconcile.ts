@@ -21,11 +21,7 @@ export function reconcile(text: string, wanted: readonly Wanted[], keepPositions
 }
 
 function add(text: string, { event, handler }: Wanted): string {
-  const { hooks } = contentOf(text);
-  const group = { hooks: [handler] };
-  if (!hooks) return setValue(text, ["hooks"], { [event]: [group] });
-  const groups = hooks[event];
-  return groups ? setValue(text, ["hooks", event, groups.length], group) : setValue(text, ["hooks", event], [group]);
+  return setValue(text, ["hooks", event, contentOf(text).hooks?.[event]?.length ?? 0], { hooks: [handler] });
 }
 
 /** Undefined when the entry shares a matcher that it must not have, and so has to move. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { packageRoot } from "../../system/package.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
-import { removeSealed, type SealedFile, type SealState, sealState, writeSealed } from "./sealed.ts";
+import { type SealedFile, type SealState, sealState } from "./sealed.ts";
 import { clientFolder, launcherInProject, type Place, type Target } from "./target.ts";
 
 export interface SkillStatus {
@@ -16,21 +16,13 @@ export function skillStatus(target: Target): SkillStatus {
   return { path: file.path, state: sealState(file) };
 }
 
-export function installSkill(target: Target, { state }: SkillStatus): void {
-  writeSealed(skillFile(target), state);
-}
-
-export function removeSkill({ path, state }: SkillStatus): void {
-  removeSealed(path, state);
-}
-
 /** How the skill spells our program. The allow rules must match it. */
 export function programInSkill(place: Place): string {
   const inside = launcherInProject(place);
   return shellQuote(inside ? `./${inside}` : lastingLauncher());
 }
 
-function skillFile(target: Target): SealedFile {
+export function skillFile(target: Target): SealedFile {
   const program = programInSkill(target);
   const template = readFileSync(join(packageRoot, "templates/skill/SKILL.md"), "utf8");
   return {

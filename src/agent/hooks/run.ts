@@ -3,13 +3,15 @@ import { callingClient, callingProject, givesPid } from "../../clients/session.t
 import type { ClientName } from "../../settings/names.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { caller } from "../../state/lock.ts";
+import { readText } from "../../system/files/files.ts";
 import type { MonitorSchemas } from "../../system/git/repo.ts";
+import { membersAt } from "../hook-files/members.ts";
+import { hookFilePath, type Target } from "../hook-files/target.ts";
 import type { Section } from "../reground/budget.ts";
 import { startSession } from "../reground/cold-start.ts";
 import { gateHandler } from "../reground/gate.ts";
 import { dispatch, type Handler } from "./dispatch.ts";
 import { type Hook, type HookInput, LOOP } from "./input.ts";
-import { recordsStop } from "./stop-recorder.ts";
 
 /** The flags of the entry in a client's hook file that ran us. */
 export interface HookEntry {
@@ -55,4 +57,23 @@ export async function runHandlers(hook: Hook, entry: HookEntry, monitors: Monito
     { hook, folder, scope: global ? "global" : "project", now: Date.now, monitorSchemas: monitors.schemas, forLoop },
     { loop: [gateHandler, startHandler], monitors: monitors.handlers(members) },
   );
+}
+
+/**
+ * Whether the Stop entry with these members is to record the end of the loop's turn. A monitor may keep the turn
+ * going, and only its own entry knows. So an entry with monitors records in place of the `other` scope's without any.
+ */
+export function recordsStop(members: readonly string[], other: Target): boolean {
+  const theirs = stopMembers(other);
+  const hasMonitor = (names: readonly string[]) => names.some((name) => name !== LOOP);
+  return hasMonitor(members) ? [...members, ...theirs].includes(LOOP) : !hasMonitor(theirs);
+}
+
+function stopMembers(target: Target): readonly string[] {
+  try {
+    const text = readText(hookFilePath(target));
+    return text?.includes("hook event") ? membersAt(text, "Stop") : [];
+  } catch {
+    return [];
+  }
 }

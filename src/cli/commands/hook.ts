@@ -2,7 +2,7 @@ import { type HookOutcome, installHooks, uninstallHooks } from "../../agent/hook
 import { hookStatus, rulesFault } from "../../agent/hook-files/status.ts";
 import type { Target } from "../../agent/hook-files/target.ts";
 import { CLIENTS } from "../../clients/index.ts";
-import { command, DRY_RUN, HOOK_PLACE } from "../../command.ts";
+import { command, DRY_RUN, HOOK_PLACE, NOTHING_CHANGED } from "../../command.ts";
 import { hookTarget } from "../../operator/hook-target.ts";
 import { CLIENT_NAMES, DEFAULT_CLIENT } from "../../settings/names.ts";
 import { programName } from "../../system/launcher/command-line.ts";
@@ -75,9 +75,8 @@ export const commands = [
           : []),
         { state: skill.state, event: "skill", detail: skill.path },
       ];
-      const rows = columns(listed.map(({ state, event, detail }) => [state, event, detail])).map((row) =>
-        row.replace(/^\w+/, (state) => paint(state === "current" ? "green" : "yellow", state)),
-      );
+      const painted = (state: string) => paint(state === "current" ? "green" : "yellow", state);
+      const rows = columns(listed.map(({ state, event, detail }) => [painted(state), event, detail]));
       const current = entries.filter(({ state }) => state === "current").length;
       const summary = entries.length > 0 ? [`${current} of ${entries.length} hooks are current in ${file}.`] : [];
       const behind =
@@ -109,5 +108,5 @@ function outcomeLines(
   if (rules.extra.length > 0) rows.push(["removed", "rules", `${rules.extra.length} of runtime.allow_loop`]);
   if (skillChange)
     rows.push([skillChange, "skill", `${skill.path}${skill.state === "edited" ? " (you edited it)" : ""}`]);
-  return [...columns(rows), dryRun ? "Dry run: nothing was changed." : closing];
+  return [...columns(rows), dryRun ? NOTHING_CHANGED : closing];
 }

@@ -12,9 +12,8 @@ import {
   nameFault,
 } from "../../operator/init/settings.ts";
 import { scriptsAt } from "../../scripts/find.ts";
-import { clientIn } from "../../settings/client.ts";
 import { CLIENT_NAMES, RUNTIME_NAMES } from "../../settings/names.ts";
-import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
+import { clientIn, SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { oneLine } from "../../system/text.ts";

@@ -110,15 +110,10 @@ function listText(statuses: readonly Status[]): string {
     const last = status.details?.lastCycle;
     const cycle = last ? `cycle ${duration(Date.parse(status.at) - Date.parse(last.at))} ago` : "-";
     const why = status.details ? reasonOf(status) : oneLine(status.concerns[0]?.detail ?? "");
-    return [VERDICTS[status.verdict][0], oneLine(status.name), cycle, oneLine(status.root), why];
+    const [word, colour] = VERDICTS[status.verdict];
+    return [paint(colour, word), oneLine(status.name), cycle, oneLine(status.root), why];
   });
-  const lines = columns(rows);
-  return statuses
-    .map(({ verdict }, index) => {
-      const [word, colour] = VERDICTS[verdict];
-      return paint(colour, word) + lines[index]?.slice(word.length);
-    })
-    .join("\n");
+  return columns(rows).join("\n");
 }
 
 function reasonOf({ concerns, details }: Status): string {

@@ -1,7 +1,7 @@
-import { command, DRY_RUN } from "../../command.ts";
+import { command, DRY_RUN, NOTHING_CHANGED } from "../../command.ts";
 import { uninstall } from "../../operator/upkeep/uninstall.ts";
 import { columns } from "../style.ts";
-import { changeRows, commitAdvice, NOTHING_CHANGED } from "./upgrade.ts";
+import { changeRows, commitAdvice } from "./upgrade.ts";
 
 export const commands = [
   command({

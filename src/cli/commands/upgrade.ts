@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { CLIENTS } from "../../clients/index.ts";
-import { command, DRY_RUN } from "../../command.ts";
+import { command, DRY_RUN, NOTHING_CHANGED } from "../../command.ts";
 import type { Outcome } from "../../infra/install/install.ts";
 import { commitLine, uncommitted } from "../../operator/init/commit.ts";
 import type { HookFileChange } from "../../operator/upkeep/hook-files.ts";
@@ -9,8 +9,6 @@ import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { columns } from "../style.ts";
 import { failureLine } from "./infra.ts";
-
-export const NOTHING_CHANGED = "Dry run: nothing was changed.";
 
 export const commands = [
   command({

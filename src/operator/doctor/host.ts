@@ -1,12 +1,19 @@
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { hookStatus } from "../../agent/hook-files/status.ts";
 import { CLIENTS } from "../../clients/index.ts";
 import { infraStatus, type UnitStatus } from "../../infra/installed/status.ts";
-import { clientIn } from "../../settings/client.ts";
+import { missingForRestart } from "../../infra/variables.ts";
 import { CLIENT_NAMES } from "../../settings/names.ts";
-import type { Bot } from "../../state/bot/open.ts";
+import { clientIn } from "../../settings/schema.ts";
+import { type Bot, settingsCopyPath } from "../../state/bot/open.ts";
+import { secretsLeftBehind } from "../../state/bot/rename.ts";
+import { installation } from "../../state/installation.ts";
 import { Fault } from "../../system/fault.ts";
+import { readText } from "../../system/files/files.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
+import { forwarderPath } from "../../system/launcher/lasting.ts";
+import { isVersioned } from "../../system/launcher/versioned-paths.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";
 import { lingerFix, managerUnitFolder } from "../../system/systemd/systemctl.ts";
@@ -70,4 +77,27 @@ function unitFix({ name, state }: UnitStatus, install: string): string {
   if (state !== "overridden") return install;
   const dropIns = shellQuote(`${managerUnitFolder()}/${name}.d`);
   return `mv ${dropIns} ${dropIns}.off && systemctl --user daemon-reload`;
+}
+
+/** What an upgrade, a move or a rename has broken or will break, though all may seem well while the agent runs. */
+export function pathsAnswers(bot: Bot): Answer[] {
+  const upgrade = commandLine(bot, "upgrade");
+  const record = installation.read(bot);
+  const missing = record ? missingForRestart(bot).join(" and ") : "";
+  const secrets = secretsLeftBehind(readText(settingsCopyPath(bot)), bot.settings.name);
+  const forwarder = forwarderPath();
+  return [
+    missing &&
+      no(
+        `a restart would fail, as the bot's PATH does not lead to ${missing}`,
+        `In a shell that does, run: ${upgrade}`,
+      ),
+    record?.launcher &&
+      isVersioned(record.launcher) &&
+      no(`the units run ${record.launcher}, which will go with its version`, upgrade),
+    record?.launcher === forwarder &&
+      !existsSync(forwarder) &&
+      no(`${forwarder} is gone, and the units and hooks run it`, upgrade),
+    secrets && no(`the bot was renamed, and its secrets are still in ${secrets}`, upgrade),
+  ].flatMap((answer) => answer || []);
 }

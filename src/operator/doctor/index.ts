@@ -5,8 +5,7 @@ import { type Check, checking, no, unsure } from "../../system/verdict.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
 import { checkoutAnswer, pushAnswer, settingsAnswer, stateAnswer } from "./checkout.ts";
 import { clientChecks } from "./client.ts";
-import { hooksAnswers, lingerAnswer, managerAnswer, unitsAnswers } from "./host.ts";
-import { pathsAnswers } from "./paths.ts";
+import { hooksAnswers, lingerAnswer, managerAnswer, pathsAnswers, unitsAnswers } from "./host.ts";
 import { agentAnswer, askRuntime } from "./runtime.ts";
 import { scriptsAnswers } from "./scripts.ts";
 

@@ -1,14 +1,13 @@
 import coerce from "semver/functions/coerce.js";
-import { installedVariables } from "../../infra/variables.ts";
+import { installedVariables, isOnPath } from "../../infra/variables.ts";
 import { RUNTIMES, runtimeFor } from "../../runtime/index.ts";
 import type { AgentView } from "../../runtime/runtime.ts";
-import { clientIn } from "../../settings/client.ts";
 import { DEFAULT_CLIENT } from "../../settings/names.ts";
+import { clientIn } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { runProgram } from "../../system/process/program.ts";
 import { type Answer, no, unsure, yes } from "../../system/verdict.ts";
-import { onPath } from "../init/settings.ts";
 
 export interface Asked {
   runtime: Answer;
@@ -39,7 +38,7 @@ export function agentAnswer(bot: Bot, { runtime, view: { state, detail } }: Aske
     case "down": {
       const client = clientIn(bot.settings) ?? DEFAULT_CLIENT;
       const start = commandLine(bot, "start");
-      if (onPath(client, installedVariables(bot, ["PATH"]).PATH)) return no(`it is not started: ${detail}`, start);
+      if (isOnPath(client, installedVariables(bot, ["PATH"]).PATH)) return no(`it is not started: ${detail}`, start);
       const fix = `Install ${client}, then run: ${commandLine(bot, "infra install")} && ${start}`;
       return no(`it is not started, and ${client} is not on the bot's PATH`, fix);
     }

@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { isOnPath } from "../../infra/variables.ts";
 import { firstLine, startFault } from "../../scripts/failure.ts";
 import { entriesAt, POINTS, type Point, type Script, scriptsAt } from "../../scripts/find.ts";
 import { installation } from "../../state/installation.ts";
@@ -7,7 +8,6 @@ import { commandLine } from "../../system/launcher/command-line.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { type Answer, editLine, no, yes } from "../../system/verdict.ts";
-import { onPath } from "../init/settings.ts";
 
 export function scriptsAnswers(repo: Repo): Answer[] {
   const entries = (Object.keys(POINTS) as Point[]).flatMap((point) => entriesAt(repo.root, point));
@@ -43,6 +43,6 @@ function faultsOf(repo: Repo, { path, source = path, skipped }: Script): Answer[
 
 function missingFromPath(repo: Repo, line: string): string | undefined {
   const program = /^#!\s*\S*\/env\s+(?:-S\s+)?(\w[\w.+-]*)(?:\s|$)/.exec(line)?.[1];
-  if (!program || onPath(program, installation.read(repo)?.environment.PATH)) return undefined;
+  if (!program || isOnPath(program, installation.read(repo)?.environment.PATH)) return undefined;
   return `its interpreter ${program} is not on the bot's PATH`;
 }

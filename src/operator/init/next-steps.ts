@@ -1,7 +1,7 @@
 import { CHANNELS } from "../../alerts/channels/services.ts";
 import { scriptsAt } from "../../scripts/find.ts";
-import { clientIn } from "../../settings/client.ts";
 import { DEFAULT_CLIENT } from "../../settings/names.ts";
+import { clientIn } from "../../settings/schema.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { editLine } from "../../system/verdict.ts";
 import { commitLine, uncommitted } from "./commit.ts";

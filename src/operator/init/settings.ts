@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
-import { setNested } from "../../agent/hook-files/json-edit.ts";
+import { setValue } from "../../agent/hook-files/json-edit.ts";
 import { CLIENTS } from "../../clients/index.ts";
-import { requireProgram } from "../../infra/variables.ts";
+import { isOnPath } from "../../infra/variables.ts";
 import { USUAL_RUNTIME } from "../../runtime/index.ts";
 import { CLIENT_NAMES, type ClientName, DEFAULT_CLIENT, RUNTIME_NAMES } from "../../settings/names.ts";
 import { parseSettings } from "../../settings/parse.ts";
@@ -31,7 +31,7 @@ export function settingsText(choices: Choices): string {
     ...(unattended && unattendedSettings(client)),
   };
   const template = filledTemplate({ ...choices, restart: choices.restart || unattended });
-  return Object.entries(added).reduce((text, [path, value]) => setNested(text, path.split("."), value), template);
+  return Object.entries(added).reduce((text, [path, value]) => setValue(text, path.split("."), value), template);
 }
 
 /** The unattended settings that a bot's file does not set at all, as `key: value`. */
@@ -68,8 +68,8 @@ export function defaultChoices(repo: Repo): Omit<Choices, "agent"> {
     .match(/[a-z][a-z0-9]*|(?<=[a-z].*)\d+/g) ?? ["bot"];
   return {
     name: words.join("-").slice(0, 32).replace(/-$/, ""),
-    adapter: RUNTIME_NAMES.find((name) => onPath(name)) ?? USUAL_RUNTIME,
-    client: CLIENT_NAMES.find((name) => onPath(name)) ?? DEFAULT_CLIENT,
+    adapter: RUNTIME_NAMES.find((name) => isOnPath(name)) ?? USUAL_RUNTIME,
+    client: CLIENT_NAMES.find((name) => isOnPath(name)) ?? DEFAULT_CLIENT,
   };
 }
 
@@ -87,15 +87,6 @@ export async function existingSettings(repo: Repo): Promise<Settings | undefined
   const { settings, faults } = await parseSettings(text, repo.monitorSchemas);
   if (settings) return settings;
   throw new Fault("refused", [`${path} is invalid. Correct it, or move it away:`, ...faults].join("\n  "));
-}
-
-export function onPath(program: string, PATH = process.env.PATH ?? ""): boolean {
-  try {
-    requireProgram(program, { PATH });
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** All that a bot needs with nobody there, by key path. `init --unattended` writes these over the template. */

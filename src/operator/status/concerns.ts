@@ -65,9 +65,9 @@ function* loop(observed: StatusFacts): Generator<Concern> {
 
 /** The watchdog looks at the agent only once the loop is late, so a missing agent is reported here before that. */
 function* agent(observed: StatusFacts): Generator<Concern> {
-  const { agent: sighting, agentAlive, command } = observed.facts;
-  if (!sighting || observed.timeline.paused || observed.decision.findings.some(({ key }) => key === LOOP)) return;
-  const { state, detail } = sighting;
+  const { agent: view, agentAlive, command } = observed.facts;
+  if (!view || observed.timeline.paused || observed.decision.findings.some(({ key }) => key === LOOP)) return;
+  const { state, detail } = view;
   const look = "Open the agent's terminal and see what it shows.";
   if (state === "gone" || state === "down") {
     yield agentAlive

@@ -1,14 +1,14 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
 import { lastPane } from "../last-pane.ts";
-import type { AgentView, Prompted, Runtime, TimeLimits } from "../runtime.ts";
+import type { AgentView, Prompted, Runtime, Stopped, TimeLimits } from "../runtime.ts";
 import { start } from "../start.ts";
-import { controlCharacterFault, viewOfError } from "../views.ts";
-import { promptAgent } from "./api.ts";
+import { controlCharacterFault, notStopped, viewOfError } from "../views.ts";
+import { closePane, promptAgent } from "./api.ts";
+import { placeOf } from "./identify.ts";
 import { look } from "./look.ts";
 import { socketPath } from "./socket-path.ts";
 import { herdrStarter } from "./starter.ts";
-import { stop } from "./stop.ts";
 
 export function herdrRuntime(bot: Bot, limits: TimeLimits): Runtime {
   return {
@@ -67,5 +67,23 @@ function refusalOf(error: unknown, name: string): AgentView | undefined {
       return viewOfError(error);
     default:
       return undefined;
+  }
+}
+
+/** Closes the agent's pane, since herdr would resume an agent that it still lists. */
+async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
+  const { view, agent } = await look(bot, limits.look);
+  if (!agent) return notStopped(view);
+  const { detail } = view;
+  if (placeOf(agent, bot.root) === "elsewhere") {
+    return { outcome: "left", detail: `${detail}, but works in another folder` };
+  }
+  if (!agent.name) return { outcome: "left", detail: `${detail}, and may be someone else's` };
+  try {
+    const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) };
+    if (!bot.readOnly) await closePane(server, agent.pane_id);
+    return { outcome: "stopped", detail };
+  } catch (error) {
+    return { outcome: "left", detail: `${detail}, and ${messageOf(error)}` };
   }
 }

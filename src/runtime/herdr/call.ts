@@ -10,28 +10,21 @@ export interface Server {
   deadline: AbortSignal;
 }
 
-export class HerdrError extends Error {
-  /** herdr's own code, of an open set, or ours: `down`, `not_connected`, `no_reply` or `bad_reply`. */
-  readonly code: string;
-
-  constructor(code: string, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
+/** `code` is herdr's own, of an open set, or ours: `down`, `not_connected`, `no_reply` or `bad_reply`. */
+const failure = (code: string, message: string) => Object.assign(new Error(message), { code });
 
 const MAX_REPLY = 4 << 20;
 
 const refusal = z.object({ error: z.object({ code: z.string() }) });
 
-/** Makes one request on a connection of its own. Every failure is a `HerdrError`. */
+/** Makes one request on a connection of its own. Every failure has a code. */
 export async function call<T>(server: Server, method: string, params: object, result: z.ZodMiniType<T>): Promise<T> {
   const reply = parseJson(await exchange(server, method, params));
   const code = refusal.safeParse(reply).data?.error.code;
-  if (code !== undefined) throw new HerdrError(code, `herdr answered ${method} with ${oneLine(code, 60)}`);
+  if (code !== undefined) throw failure(code, `herdr answered ${method} with ${oneLine(code, 60)}`);
   const parsed = z.object({ result }).safeParse(reply);
   if (parsed.success) return parsed.data.result;
-  throw new HerdrError("bad_reply", `the reply to ${method} from ${server.socket} is not one of herdr's`);
+  throw failure("bad_reply", `the reply to ${method} from ${server.socket} is not one of herdr's`);
 }
 
 function exchange({ socket, deadline }: Server, method: string, params: object): Promise<string> {
@@ -41,7 +34,7 @@ function exchange({ socket, deadline }: Server, method: string, params: object):
     let received = "";
     const fail = (what: string, code = sent ? "no_reply" : "not_connected") => {
       connection.destroy();
-      reject(new HerdrError(code, `herdr at ${socket} ${what}`));
+      reject(failure(code, `herdr at ${socket} ${what}`));
     };
     const expire = () => fail(`did not answer ${method} in time`);
 

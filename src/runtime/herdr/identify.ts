@@ -18,9 +18,11 @@ export function identify(agents: readonly Agent[], { name, root, last }: Wanted)
   const named = agents.find((agent) => agent.name === name);
   if (named) return named;
 
-  const former = last && (byKey(agents, "terminal_id", last.terminal) ?? byKey(agents, "pane_id", last.pane));
+  const former =
+    agents.find((agent) => agent.terminal_id === last?.terminal) ??
+    agents.find((agent) => agent.pane_id === last?.pane);
   // After `runtime.agent` was changed, the agent still has the name under which it was last seen.
-  if (former && (!former.name || former.name === last.agent) && placeOf(former, root) !== "elsewhere") return former;
+  if (former && (!former.name || former.name === last?.agent) && placeOf(former, root) !== "elsewhere") return former;
 
   const possible = agents.filter((agent) => !agent.name && placeOf(agent, root) !== "elsewhere");
   const [only, ...rivals] = possible.filter((agent) => placeOf(agent, root) === "root");
@@ -32,10 +34,6 @@ export function identify(agents: readonly Agent[], { name, root, last }: Wanted)
   const panes = possible.map((agent) => agent.pane_id).join(" or ");
   const detail = `herdr has no agent "${name}", though it may be the one in pane ${panes} (if so, run: herdr agent rename PANE ${name})`;
   return { state: "unknown", detail };
-}
-
-function byKey(agents: readonly Agent[], key: "terminal_id" | "pane_id", value: string): Agent | undefined {
-  return agents.find((agent) => agent[key] === value);
 }
 
 export function placeOf(agent: Agent, root: string): "root" | "inside" | "elsewhere" | "untold" {

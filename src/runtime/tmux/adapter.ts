@@ -1,13 +1,17 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
+import { holdsOnly } from "../../clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import type { Runtime, TimeLimits } from "../runtime.ts";
+import { messageOf } from "../../system/fault.ts";
+import { pollUntil } from "../../system/poll.ts";
+import { identify } from "../../system/process/identity.ts";
+import { listProcesses, treeOf, worksIn } from "../../system/process/list.ts";
+import type { Prompted, Runtime, Stopped, TimeLimits } from "../runtime.ts";
 import { type Starter, start } from "../start.ts";
-import { openWindow } from "./api.ts";
-import { look } from "./look.ts";
-import { prompt } from "./prompt.ts";
+import { controlCharacterFault, notStopped } from "../views.ts";
+import { openWindow, paste, pressEnter } from "./api.ts";
+import { type Look, look } from "./look.ts";
 import { serverOf } from "./server.ts";
-import { stop } from "./stop.ts";
 
 export function tmuxRuntime(bot: Bot, limits: TimeLimits): Runtime {
   const currentView = async () => look(bot, limits.look).view;
@@ -41,4 +45,56 @@ export function tmuxRuntime(bot: Bot, limits: TimeLimits): Runtime {
       return { program: "tmux", args, variables: inside ? {} : { TMUX: undefined } };
     },
   };
+}
+
+/** Pasted text approves nothing, but Enter does. So Enter is pressed only when our text is seen in the box, and only once. */
+async function prompt(bot: Bot, text: string, limits: TimeLimits): Promise<Prompted> {
+  const fault = controlCharacterFault(text);
+  if (fault) return { outcome: "refused", agent: fault };
+  const { view, reachable } = look(bot, limits.look);
+  if (view.state !== "idle" || !reachable) return { outcome: "refused", agent: view };
+
+  const again = () => look(bot, limits.look);
+  const isReady = (now: Look) => now.reachable?.pid === reachable.pid && holdsOnly(now.reachable.capture, text);
+  // A turn may be over between two looks, and then the emptied box is all that shows of it.
+  const wasTaken = (now: Look) =>
+    now.reachable?.pid === reachable.pid && ["working", "dialog", "idle"].includes(now.view.state);
+  try {
+    paste(serverOf(bot, limits.look), reachable.pane, text);
+    const typed = await pollUntil(again, (now) => isReady(now) || now.view.state === "dialog", limits.turn / 2);
+    if (!isReady(typed))
+      return unconfirmed("the prompt was pasted but not sent, as it was not seen alone in the input box", typed);
+    pressEnter(serverOf(bot, limits.look), reachable.pane);
+    const after = await pollUntil(again, wasTaken, limits.turn / 2);
+    return wasTaken(after) ? { outcome: "started" } : unconfirmed("no turn was seen to begin", after);
+  } catch (error) {
+    return unconfirmed(`no turn was seen to begin (${messageOf(error)})`, again());
+  }
+}
+
+function unconfirmed(what: string, { view }: Look): Prompted {
+  return { outcome: "unconfirmed", detail: `${what}, and now ${view.detail}` };
+}
+
+/** Ends the client's process and no other. Its pane closes by itself, unless a person's shell is there. */
+async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
+  const { view, pid } = look(bot, limits.look);
+  if (pid === undefined) return notStopped(view);
+  if (!worksIn(pid, bot.root)) return { outcome: "left", detail: `${view.detail}, but works in another folder` };
+  const stopped = { outcome: "stopped", detail: `${view.detail}, as process ${pid}` } as const;
+  if (bot.readOnly) return stopped;
+
+  const identity = identify(pid);
+  const hasEnded = () => identify(pid) !== identity;
+  try {
+    process.kill(pid, "SIGTERM");
+    if (await pollUntil(hasEnded, Boolean, limits.turn)) return stopped;
+    // The client may be a wrapper, which cannot pass this signal on.
+    const all = listProcesses();
+    const tree = all.filter((each) => each.pid === pid).flatMap((agent) => treeOf(agent, all));
+    for (const each of tree) if (identify(each.pid)) process.kill(each.pid, "SIGKILL");
+    return stopped;
+  } catch (error) {
+    return hasEnded() ? stopped : { outcome: "left", detail: `${view.detail}: ${messageOf(error)}` };
+  }
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { addToBot, installReply, removeFromBot } from "../../../../../monitors/tests/agent/install.ts";
 import { installHooks } from "../../../../../src/agent/hook-files/install.ts";
-import { recordsStop } from "../../../../../src/agent/hooks/stop-recorder.ts";
+import { recordsStop } from "../../../../../src/agent/hooks/run.ts";
 import { scratchFolder } from "../../../../support/bot.ts";
 
 const SETTINGS = "project/.claude/settings.json";
@@ -72,10 +72,10 @@ test("in a bot the monitor shares the loop's entries, has none that wakes, and l
 test("with the loop in another scope, the entry that may hold a stop is the one that records it", async () => {
   const { root } = place();
   const [global, project] = ["global", "project"].map((scope) => ({ client: "claude", scope, root }));
-  expect(await recordsStop(["tests"], global)).toBe(false);
+  expect(recordsStop(["tests"], global)).toBe(false);
   installHooks(global);
-  expect(await recordsStop(["loop"], project)).toBe(true);
+  expect(recordsStop(["loop"], project)).toBe(true);
   addToBot({ root });
-  expect(await recordsStop(["loop"], project)).toBe(false);
-  expect(await recordsStop(["tests"], global)).toBe(true);
+  expect(recordsStop(["loop"], project)).toBe(false);
+  expect(recordsStop(["tests"], global)).toBe(true);
 });
