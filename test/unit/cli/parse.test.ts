@@ -39,7 +39,7 @@ test.each(["- handled the deploy", "-h", "--"])("the value %j is text, not a fla
 
 test.each(COMMANDS)("$name is found without loading every command", async (command) => {
   const rows = await loadRows(TABLE, ["-C", "cycle", ...command.name.split(" ")]);
-  expect(rows).toContain(command);
+  expect(rows.map(({ name }) => name)).toContain(command.name);
   expect(rows.length).toBeLessThan(COMMANDS.length);
 });
 

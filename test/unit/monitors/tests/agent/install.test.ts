@@ -69,7 +69,7 @@ test("in a bot the monitor shares the loop's entries, has none that wakes, and l
   expect(read(SETTINGS)).toBe(before);
 });
 
-test("with the loop in another scope, the entry that may hold a stop is the one that records it", async () => {
+test("with the loop in another scope, the entry that may hold a stop is the one that records it", () => {
   const { root } = place();
   const [global, project] = ["global", "project"].map((scope) => ({ client: "claude", scope, root }));
   expect(recordsStop(["tests"], global)).toBe(false);
