@@ -1,11 +1,10 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { parseJson } from "../../../src/monitor-api.ts";
 import type { AgentContext } from "../contracts.ts";
 import { hostVariables } from "../sandbox/variables.ts";
 import { Agent, type AgentOptions } from "./agent.ts";
-import { type Client, ensureInstalled, loginFile, putInHome, runClient } from "./client.ts";
+import { ensureInstalled, putInHome, readLogin, runClient } from "./client.ts";
 
 const KEYS = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN)$/;
 const SETTINGS = /^(ANTHROPIC_(BASE_URL|CUSTOM_HEADERS|\w*MODEL)|CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC)$/;
@@ -20,8 +19,6 @@ const UNATTENDED = [
 
 const loginSchema = z.object({ claudeAiOauth: z.looseObject({}) });
 
-const client: Client = { program: "claude", npmPackage: "@anthropic-ai/claude-code" };
-
 /** Claude Code. */
 export class Claude extends Agent {
   readonly #options: AgentOptions;
@@ -32,11 +29,11 @@ export class Claude extends Agent {
   }
 
   async prepare(context: AgentContext): Promise<void> {
-    await ensureInstalled(client, context);
+    await ensureInstalled("claude", "@anthropic-ai/claude-code", context);
     if (Object.keys(this.#keys()).length > 0) return;
     const path = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), ".credentials.json");
     // The same file holds the tokens of MCP servers, and a forge may be one of them.
-    const { data } = loginSchema.safeParse(parseJson(loginFile(context.sandbox, path) ?? ""));
+    const data = readLogin(context.sandbox, path, loginSchema);
     if (!data) return;
     // A refresh in the sandbox would spend the token that the user's own copy needs next.
     const claudeAiOauth = { ...data.claudeAiOauth, refreshToken: null };
@@ -47,7 +44,7 @@ export class Claude extends Agent {
     const { model, timeoutSec } = this.#options;
     const env = { ...hostVariables(SETTINGS), ...this.#keys(), DISABLE_AUTOUPDATER: "1" };
     const args = [...UNATTENDED, ...(model ? [`--model=${model}`] : [])];
-    return runClient(client, args, { env, input: instructions, timeoutSec }, context);
+    return runClient("claude", args, { env, input: instructions, timeoutSec }, context);
   }
 
   #keys(): Record<string, string> {

@@ -1,13 +1,13 @@
-import { CLIENTS, type ClientName, linesOf, oneLine, readText } from "../../../src/monitor-api.ts";
+import type * as z from "zod/mini";
+import { CLIENTS, type ClientName, linesOf, oneLine, readJsonFile } from "../../../src/monitor-api.ts";
 import type { AgentContext, ExecOptions, ExecResult, Sandbox } from "../contracts.ts";
 
-export interface Client {
-  program: ClientName;
-  npmPackage: string;
-}
-
 /** Locally the host's client is used. A remote sandbox that lacks it gets it from npm. */
-export async function ensureInstalled({ program, npmPackage }: Client, { sandbox, log }: AgentContext): Promise<void> {
+export async function ensureInstalled(
+  program: ClientName,
+  npmPackage: string,
+  { sandbox, log }: AgentContext,
+): Promise<void> {
   if ((await sandbox.exec(`command -v ${program}`)).exitCode === 0) return;
   if (sandbox.kind === "local") {
     throw new Error(`${program} is not installed, or not on PATH. Install it with: npm install -g ${npmPackage}`);
@@ -25,17 +25,16 @@ export async function putInHome(sandbox: Sandbox, path: string, input: string): 
 }
 
 /** A file of the user's login. It never leaves this host. */
-export function loginFile(sandbox: Sandbox, path: string): string | undefined {
-  return sandbox.kind === "local" ? readText(path) : undefined;
+export function readLogin<T>(sandbox: Sandbox, path: string, schema: z.ZodMiniType<T>): T | undefined {
+  return sandbox.kind === "local" ? readJsonFile(path, schema) : undefined;
 }
 
 export async function runClient(
-  client: Client,
+  program: ClientName,
   args: string[],
   options: ExecOptions,
   { sandbox, log }: AgentContext,
 ): Promise<void> {
-  const { program } = client;
   const result = await sandbox.exec([program, ...args], options);
   const answer = (await CLIENTS[program].headless()).read(result.stdout, undefined);
   if (result.exitCode === 0 && answer && "text" in answer) return log(`${program}: ${oneLine(answer.text)}`);

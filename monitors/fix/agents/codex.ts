@@ -1,10 +1,9 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { parseJson } from "../../../src/monitor-api.ts";
 import type { AgentContext } from "../contracts.ts";
 import { Agent, type AgentOptions } from "./agent.ts";
-import { type Client, ensureInstalled, loginFile, putInHome, runClient } from "./client.ts";
+import { ensureInstalled, putInHome, readLogin, runClient } from "./client.ts";
 
 /** Codex's own sandbox cannot start inside ours. */
 const UNATTENDED = [
@@ -13,8 +12,6 @@ const UNATTENDED = [
 ].flat();
 
 const loginSchema = z.looseObject({ tokens: z.nullish(z.looseObject({})) });
-
-const client: Client = { program: "codex", npmPackage: "@openai/codex" };
 
 /** OpenAI's Codex. */
 export class Codex extends Agent {
@@ -26,10 +23,10 @@ export class Codex extends Agent {
   }
 
   async prepare(context: AgentContext): Promise<void> {
-    await ensureInstalled(client, context);
+    await ensureInstalled("codex", "@openai/codex", context);
     if (this.#key()) return;
     const path = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json");
-    const { data } = loginSchema.safeParse(parseJson(loginFile(context.sandbox, path) ?? ""));
+    const data = readLogin(context.sandbox, path, loginSchema);
     if (!data) return;
     // A refresh in the sandbox would spend the token that the user's own copy needs next.
     const tokens = data.tokens && { ...data.tokens, refresh_token: "" };
@@ -46,12 +43,8 @@ export class Codex extends Agent {
       ...(model ? [`--model=${model}`] : []),
       "-",
     ];
-    return runClient(
-      client,
-      args,
-      { env: key ? { CODEX_API_KEY: key } : {}, input: instructions, timeoutSec },
-      context,
-    );
+    const env: Record<string, string> = key ? { CODEX_API_KEY: key } : {};
+    return runClient("codex", args, { env, input: instructions, timeoutSec }, context);
   }
 
   #key(): string | undefined {

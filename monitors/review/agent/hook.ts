@@ -1,13 +1,17 @@
-import { type Answer, type HookEvent, messageOf } from "../../../src/monitor-api.ts";
+import * as z from "zod/mini";
+import { type Answer, type Bot, escalate, type HookEvent, messageOf, stateFile } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import { isAllowed, REVIEWING, settingsFor } from "../settings.ts";
 import { type Place, placeFor } from "../store/place.ts";
 import { noteTurn } from "../store/session.ts";
 import { isRequest } from "../trigger/decide.ts";
-import { noteFault } from "./faults.ts";
 import { answerPrompt } from "./prompt.ts";
 import { startReview } from "./start.ts";
 import { noteRole } from "./visitors.ts";
+
+/** How many of the loop's turns in a row could not be counted. */
+const streak = stateFile("review-faults.json", z.number(), 0);
+const FAULTS_BEFORE_ALERT = 3;
 
 /** Answers a hook of Claude Code or Codex. A fault holds nothing up, and is shown to the person at the client. */
 export async function answerHook(event: HookEvent): Promise<Answer> {
@@ -36,4 +40,12 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
 async function endTurn(place: Place, source: Source): Promise<void> {
   // A client can be told to keep no transcript.
   if (source.transcript && (await noteTurn(place, source)).due) startReview(place.root, source);
+}
+
+/** Nobody sees the loop's terminal, so the operator is told, once, when its Stop hook keeps failing. */
+async function noteFault(bot: Bot, fault: string | undefined): Promise<void> {
+  const before = streak.read(bot);
+  if (fault && before === FAULTS_BEFORE_ALERT - 1)
+    await escalate(bot, `The agent's work is not being reviewed: ${fault}`);
+  if (fault || before > 0) streak.write(bot, fault ? before + 1 : 0);
 }
