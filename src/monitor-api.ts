@@ -27,6 +27,7 @@ export { renderMetrics } from "./operator/status/metrics.ts";
 export type { Status } from "./operator/status/status.ts";
 export { isWell, readStatus } from "./operator/status/status.ts";
 export { explainFailure } from "./scripts/failure.ts";
+export { parseMonitorFile } from "./scripts/find.ts";
 export { schemaFaults } from "./settings/faults.ts";
 export { CLIENT_NAMES, type ClientName, DEFAULT_CLIENT } from "./settings/names.ts";
 export { described, optionsOf } from "./settings/options.ts";

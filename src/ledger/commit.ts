@@ -1,8 +1,8 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { hostname } from "node:os";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
-import { ifPresent, listFolder } from "../system/files/files.ts";
+import { listFolder, statIfPresent } from "../system/files/files.ts";
 import { removeDeadTemporaryFiles } from "../system/files/temporary.ts";
 import { unfinishedOperation } from "../system/git/checkout.ts";
 import { git } from "../system/git/git.ts";
@@ -17,7 +17,6 @@ const LARGE = 8 << 20;
 // gc stores them as differences. Loose copies would pile up for a thousand commits.
 const UNCOMPRESSED = ["-c", `core.bigFileThreshold=${LARGE - 1}`, "-c", "pack.compression=0"];
 const EARLY_GC = ["-c", "gc.autoPackLimit=16"];
-const NOTHING_ELSE_STAGED = ["diff-index", "--cached", "--quiet", "--ignore-submodules=none", "HEAD", "--", ":!logs"];
 
 /** Commits `logs/` and nothing else, leaving staged and unstaged work as it was. Gives the cause if it cannot. */
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
@@ -61,19 +60,7 @@ function commit(bot: Bot, message: string, index: string): ProgramResult {
   const added = run(["add", "--force", "--", ...OUR_FILES.filter((path) => existsSync(ledgerPath(bot, path)))]);
   if (!added.ok) return added;
 
-  // With nothing else staged the two make the same commit, but --only hashes every changed file a second time.
-  const scope = hasLargeSeen(bot) && run(NOTHING_ELSE_STAGED).ok ? "--include" : "--only";
-  const args = [
-    "commit",
-    "--quiet",
-    scope,
-    "--allow-empty",
-    "--no-gpg-sign",
-    "--message",
-    message,
-    "--",
-    LEDGER.folder,
-  ];
+  const args = ["commit", "--quiet", "--only", "--allow-empty", "--no-gpg-sign", "-m", message, "--", LEDGER.folder];
   const result = run(args);
   if (result.ok || !/identity unknown|empty ident|user\.email/.test(result.stderr)) return result;
   const [name, email] = [bot.settings.name, `${bot.settings.name}@${hostname()}`];
@@ -86,5 +73,5 @@ function commit(bot: Bot, message: string, index: string): ProgramResult {
 }
 
 function hasLargeSeen(bot: Bot): boolean {
-  return (ifPresent(() => statSync(ledgerPath(bot, LEDGER.seen)).size) ?? 0) >= LARGE;
+  return (statIfPresent(ledgerPath(bot, LEDGER.seen))?.size ?? 0) >= LARGE;
 }

@@ -103,9 +103,7 @@ function append(repo: Repo, records: readonly object[]): void {
 
 function recordsInCycleLog(repo: Repo, limit: number): string[] {
   const found: string[] = [];
-  let read = 0;
-  for (const line of linesBackwards(ledgerPath(repo, LEDGER.cycleLog))) {
-    if (read++ >= limit) break;
+  for (const line of linesBackwards(ledgerPath(repo, LEDGER.cycleLog), limit)) {
     if (line.includes('"outage')) found.push(line);
   }
   return found.reverse();

@@ -46,9 +46,8 @@ export async function push(repo: Bot, hold?: PushHold): Promise<Pushed> {
   if (reason) return { outcome: "held", reason };
   const error = listed.ok ? await guardingPush(repo, () => pushBranch(repo, remotes, [])) : listed.error;
   const tried = repo.now();
-  if (error === undefined) file.write(repo, { tried });
-  else
-    file.write(repo, { tried, failing: { since: failing?.since ?? tried, times: (failing?.times ?? 0) + 1, error } });
+  const streak = { since: failing?.since ?? tried, times: (failing?.times ?? 0) + 1 };
+  file.write(repo, { tried, failing: error === undefined ? undefined : { ...streak, error } });
   return error === undefined ? { outcome: "pushed" } : { outcome: "failed", error };
 }
 
@@ -75,12 +74,7 @@ export async function pushBranch(
     return `${remote} asks for a password; give git a credential helper, or use an SSH key`;
   }
   const said = linesOf(withoutSecrets(repo, result.stderr)).filter((line) => !/^(hint:|To )/.test(line));
-  return (
-    oneLine(
-      said
-        .slice(0, 2)
-        .join(" ")
-        .replace(/\/\/[^/\s]*@/g, "//"),
-    ) || "git push failed"
-  );
+  const gist = said.slice(0, 2).join(" ");
+  // A remote's URL may hold a password.
+  return oneLine(gist.replace(/\/\/[^/\s]*@/g, "//")) || "git push failed";
 }

@@ -1,5 +1,5 @@
-import { existsSync, readSync } from "node:fs";
-import { ifPresent, withFile } from "../system/files/files.ts";
+import { existsSync } from "node:fs";
+import { readStart } from "../system/files/files.ts";
 import type { Ending } from "../system/process/child.ts";
 import { linesOf, oneLine } from "../system/text.ts";
 import { duration } from "../system/time.ts";
@@ -25,9 +25,7 @@ export function explainFailure(path: string, ending: Ending, stderr: string): st
 
 /** A script's first line, where it can be read. */
 export function firstLine(path: string): string {
-  const start = Buffer.alloc(256);
-  const length = ifPresent(() => withFile(path, "r", (fd) => readSync(fd, start))) ?? 0;
-  return start.toString("utf8", 0, length).split("\n")[0] ?? "";
+  return readStart(path, 256).toString().split("\n")[0] ?? "";
 }
 
 /** What is wrong with the way a script was saved. The kernel reports these as a missing file. */

@@ -1,7 +1,7 @@
 import { type Bot, settingsCopyPath } from "../state/bot/open.ts";
 import { withoutRepository } from "../system/git/git.ts";
 import { calledLauncher } from "../system/launcher/lasting.ts";
-import { type ChildResult, runChild } from "../system/process/child.ts";
+import { type ChildOptions, type ChildResult, runChild } from "../system/process/child.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { SECOND } from "../system/time.ts";
 import { explainFailure } from "./failure.ts";
@@ -13,25 +13,14 @@ export interface ScriptResult extends ChildResult {
   error: string;
 }
 
-export interface RunOptions {
-  env?: Record<string, string>;
-  input?: string;
-  timeout?: number;
-  leavesChildrenRunning?: boolean;
-}
+type RunOptions = Partial<Pick<ChildOptions, "env" | "input" | "timeout" | "leavesChildrenRunning">>;
 
 export async function runScript(bot: Bot, script: Script, options: RunOptions = {}): Promise<ScriptResult> {
   const secrets = readSecrets(bot.settings.name);
   const result = await runChild(script.path, [], {
+    ...options,
     cwd: bot.root,
-    env: {
-      ...withoutRepository(process.env),
-      ...secrets.values,
-      ...scriptVariables(bot, script),
-      ...options.env,
-    },
-    input: options.input,
-    leavesChildrenRunning: options.leavesChildrenRunning,
+    env: { ...withoutRepository(process.env), ...secrets.values, ...scriptVariables(bot, script), ...options.env },
     timeout: options.timeout ?? bot.settings.scripts.timeout_seconds * SECOND,
   });
   const stderr = redact(result.stderr, secrets);

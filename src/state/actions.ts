@@ -1,7 +1,7 @@
-import { renameSync, statSync } from "node:fs";
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { appendLines, ifPresent, linesBackwards } from "../system/files/files.ts";
+import { appendLines, linesBackwards, statIfPresent } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/json.ts";
 import { pauseSchema } from "./pause.ts";
@@ -25,7 +25,7 @@ function actionLog<T>(name: string, schema: z.ZodMiniType<T>) {
       if (repo.readOnly) return;
       const path = join(repo.stateDir, name);
       try {
-        if ((ifPresent(() => statSync(path).size) ?? 0) >= LOG_BYTES) renameSync(path, `${path}.1`);
+        if ((statIfPresent(path)?.size ?? 0) >= LOG_BYTES) renameSync(path, `${path}.1`);
         appendLines(path, [JSON.stringify(entry)]);
       } catch {
         // No decision rests on these lines, so the action matters more than its record.

@@ -31,23 +31,23 @@ export type Item = z.output<typeof itemSchema>;
 export const DRILL_INPUT = "opsbot/drill";
 
 const MAX_ATTEMPTS = 3;
-const file = stateFile("items.json", z.array(itemSchema), []);
-
-export { file as itemsFile };
+export const itemsFile = stateFile("items.json", z.array(itemSchema), []);
 
 /** Open and parked items, oldest first. */
-export const readItems = (repo: Repo): Item[] => file.read(repo);
+export const readItems = (repo: Repo): Item[] => itemsFile.read(repo);
 
 /** Opens items. One that is already here under the same key is replaced. */
 export async function openItems(repo: Repo, arrived: readonly Item[]): Promise<void> {
   if (arrived.length === 0) return;
-  await file.update(repo, (items) => [...new Map([...items, ...arrived].map((item) => [item.key, item])).values()]);
+  await itemsFile.update(repo, (items) => [
+    ...new Map([...items, ...arrived].map((item) => [item.key, item])).values(),
+  ]);
 }
 
 /** Parks what three cycles failed to finish, and gives what is still open. */
 export async function parkExhausted(repo: Repo): Promise<Item[]> {
   const exhausted = (item: Item) => !item.parked && item.attempts >= MAX_ATTEMPTS;
-  let items = file.read(repo);
+  let items = itemsFile.read(repo);
   if (items.some(exhausted))
     items = await park(repo, exhausted, `${MAX_ATTEMPTS} cycles began on it and none finished`);
   return items.filter((item) => !item.parked);
@@ -57,7 +57,7 @@ export async function parkExhausted(repo: Repo): Promise<Item[]> {
 export function park(repo: Repo, select: (item: Item) => boolean, why: string): Promise<Item[]> {
   const parked = { at: repo.now(), why };
   const setAside = (item: Item) => (item.input === DRILL_INPUT ? [] : { ...item, parked });
-  return file.update(repo, (items) => items.flatMap((item) => (select(item) ? setAside(item) : item)));
+  return itemsFile.update(repo, (items) => items.flatMap((item) => (select(item) ? setAside(item) : item)));
 }
 
 /** Records that items reached the agent, in the given cycle or outside any. */
@@ -70,13 +70,13 @@ export async function markShown(repo: Repo, shown: readonly Item[], cycle: numbe
     cycle,
     attempts: item.attempts + (cycle === undefined ? 0 : 1),
   });
-  await file.update(repo, (items) => items.map((item) => (keys.has(item.key) ? mark(item) : item)));
+  await itemsFile.update(repo, (items) => items.map((item) => (keys.has(item.key) ? mark(item) : item)));
 }
 
 /** Closes the items that a cycle showed. Those that it had no room for stay open. */
 export async function closeShown(repo: Repo, cycle: number): Promise<void> {
   const closes = (item: Item) => item.cycle === cycle;
-  if (file.read(repo).some(closes)) await file.update(repo, (items) => items.filter((item) => !closes(item)));
+  if (itemsFile.read(repo).some(closes)) await itemsFile.update(repo, (items) => items.filter((item) => !closes(item)));
 }
 
 export async function removeItems(repo: Repo, keys: readonly string[]): Promise<void> {
@@ -84,7 +84,7 @@ export async function removeItems(repo: Repo, keys: readonly string[]): Promise<
 }
 
 export async function removeDrillItems(repo: Repo): Promise<void> {
-  await file.update(repo, (items) => items.filter(({ input }) => input !== DRILL_INPUT));
+  await itemsFile.update(repo, (items) => items.filter(({ input }) => input !== DRILL_INPUT));
 }
 
 export async function retryItems(repo: Repo, keys: readonly string[]): Promise<void> {
@@ -92,7 +92,7 @@ export async function retryItems(repo: Repo, keys: readonly string[]): Promise<v
 }
 
 function changeNamed(repo: Repo, keys: readonly string[], change: (item: Item) => Item[]): Promise<Item[]> {
-  return file.update(repo, (items) => {
+  return itemsFile.update(repo, (items) => {
     const known = new Set(items.map((item) => item.key));
     const unknown = keys.find((key) => !known.has(key));
     if (unknown !== undefined) {

@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { CLIENT_VARIABLES } from "../settings/names.ts";
 import type { Settings } from "../settings/schema.ts";
-import { ifPresent, readText, removeFile, replaceFile } from "../system/files/files.ts";
+import { readText, removeFile, replaceFile, statIfPresent } from "../system/files/files.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/json.ts";
 import { bootId, identify, ownIdentity, processAge, processState } from "../system/process/identity.ts";
@@ -56,7 +55,7 @@ export function readLock(repo: Repo): Lock | undefined {
   if (text === undefined) return undefined;
   const stored = lockSchema.safeParse(parseJson(text)).data;
   if (!stored) {
-    const started = ifPresent(() => statSync(lockPath(repo)).mtimeMs) ?? repo.now();
+    const started = statIfPresent(lockPath(repo))?.mtimeMs ?? repo.now();
     return { pid: "", session: "", started, unreadable: true, agent: "unknown" };
   }
   const latest = progress.read(repo);

@@ -34,12 +34,11 @@ export interface WakeRequest {
 export const NO_WAKES: Wakes = { asked: 0, checked: 0, delivered: 0, reasons: [], source: "", spent: [] };
 
 const MAX_REASONS = 10;
-const file = stateFile("wakes.json", schema, NO_WAKES, { memoryFallback: true });
+export const wakesFile = stateFile("wakes.json", schema, NO_WAKES, { memoryFallback: true });
 
-export { file as wakesFile };
-
-export const readWakes = (repo: Repo): Wakes => file.read(repo);
-export const updateWakes = (repo: Repo, change: (wakes: Wakes) => Wakes): Promise<Wakes> => file.update(repo, change);
+export const readWakes = (repo: Repo): Wakes => wakesFile.read(repo);
+export const updateWakes = (repo: Repo, change: (wakes: Wakes) => Wakes): Promise<Wakes> =>
+  wakesFile.update(repo, change);
 
 export function isWaiting(wakes: Wakes): boolean {
   return wakes.asked > Math.max(wakes.checked, wakes.delivered);

@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { UNDECODED } from "./decode.ts";
 import { messageOf } from "./fault.ts";
-import { ifPresent, readText } from "./files/files.ts";
+import { readText, statIfPresent } from "./files/files.ts";
 import { configHome } from "./files/folders.ts";
 import { linesOf } from "./text.ts";
 
@@ -25,7 +24,7 @@ export function secretsPath(name: string): string {
 export function readSecrets(name: string): Secrets {
   const path = secretsPath(name);
   try {
-    if ((ifPresent(() => statSync(path).size) ?? 0) > MAX_FILE) {
+    if ((statIfPresent(path)?.size ?? 0) > MAX_FILE) {
       return { values: {}, problems: [`${path}: the file is larger than the limit of 1 MiB`] };
     }
     const { values, problems } = parseSecrets(readText(path) ?? "");

@@ -7,6 +7,7 @@ import {
   commandLine,
   type HookEvent,
   listFolder,
+  parseMonitorFile,
   shellQuote,
 } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
@@ -45,7 +46,7 @@ export async function answerPrompt(place: Place, source: Source, event: HookEven
 
 /** Only the probe repeats an item that was not acknowledged. Without it, the loop's prompt must carry the review. */
 function hasMonitor({ root }: Place): boolean {
-  return listFolder(join(root, "opsbot.d/monitor.d")).some((name) => /^review(@|$)/.test(name));
+  return listFolder(join(root, "opsbot.d/monitor.d")).some((name) => parseMonitorFile(name).name === "review");
 }
 
 /** Each review whole, newest first, or where the client would cut it, the command that prints it whole. */

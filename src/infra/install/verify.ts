@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readProc } from "../../system/process/list.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { faultOf, type LiveUnits, readLive } from "../installed/live.ts";
 import { type Change, needing } from "./changes.ts";
@@ -36,9 +36,5 @@ export async function verifyChanges(changes: readonly Change[], before: LiveUnit
 }
 
 function isStillLauncher(pid: number): boolean {
-  try {
-    return readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("\0monitor\0exec\0");
-  } catch {
-    return false;
-  }
+  return readProc(`${pid}/cmdline`).includes("\0monitor\0exec\0");
 }

@@ -59,7 +59,7 @@ export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[]
       inUse: comparison.entries.some(({ name }) => liveOf(name).path === join(folder, name)),
     };
   };
-  // Units that were loaded from the folder of the last install spare us asking the manager which one it reads.
+  // If units were loaded from the folder of the last install, the manager need not be asked which folder it reads.
   const recorded = record?.folder ? read(record.folder) : undefined;
   const { folder, entries, problems, liveOf } = recorded?.inUse ? recorded : read(managerUnitFolder());
   const unrunnable = unrunnableMonitors(bot);

@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { messageOf } from "../../system/fault.ts";
-import { ifPresent, listFolder, readText } from "../../system/files/files.ts";
+import { listFolder, readText, statIfPresent } from "../../system/files/files.ts";
 import { runtimeFolder } from "../../system/files/folders.ts";
 import { launcher } from "../../system/package.ts";
 import { shortHash } from "../../system/short-hash.ts";
@@ -15,7 +14,7 @@ import { timeSpan, transientArgument } from "../plan/escape.ts";
 const NOT_INSTALLED = "the bot's units are not installed";
 
 /** For a unit that runs escalation scripts. One may hand its message to a background child, as `mail` does, and exit. */
-export const SPARE_CHILDREN = "KillMode=process";
+export const LEAVE_CHILDREN_RUNNING = "KillMode=process";
 
 /** Runs the CLI with `args` in a unit of its own, for at most `limit`. Gives the error, and never throws. */
 export function startTransient(
@@ -44,7 +43,7 @@ export function startTransient(
 /** Has an escalation script send what is due from a unit of its own. Gives the error. */
 export function startSenderUnit(bot: Bot, script: string): string | undefined {
   const limit = bot.settings.scripts.timeout_seconds * SECOND + 2 * MINUTE;
-  return startTransient(bot, "send", ["send", "--", script], limit, [SPARE_CHILDREN]);
+  return startTransient(bot, "send", ["send", "--", script], limit, [LEAVE_CHILDREN_RUNNING]);
 }
 
 /** Makes a uniquely named unit that is marked as this checkout's and vanishes when it ends. Gives the error. */
@@ -77,7 +76,7 @@ export interface Transient {
 /** The transient units of these checkouts, from the files that the manager keeps for them. It starts no process. */
 export function transientsOf(roots: readonly string[]): Transient[] {
   const manager = join(runtimeFolder(), "systemd");
-  const written = (path: string) => ifPresent(() => statSync(join(manager, path)).mtimeMs);
+  const written = (path: string) => statIfPresent(join(manager, path))?.mtimeMs;
   const markers = roots.map(markerFor);
   return listFolder(join(manager, "transient")).flatMap((name) => {
     if (!/^opsbot-.*\.(service|timer)$/.test(name)) return [];

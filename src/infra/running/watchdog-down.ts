@@ -1,6 +1,5 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, readText, removeFile } from "../../system/files/files.ts";
+import { readText, removeFile, statIfPresent } from "../../system/files/files.ts";
 import { runtimeFolder } from "../../system/files/folders.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { shortHash } from "../../system/short-hash.ts";
@@ -30,5 +29,5 @@ export function clearWatchdogDown(repo: Repo): void {
 
 function toldPaths(repo: Repo): string[] {
   const { told, fallback } = watchdogDownFiles(repo);
-  return [told, join(runtimeFolder(), fallback)].filter((path) => ifPresent(() => statSync(path).isFile()));
+  return [told, join(runtimeFolder(), fallback)].filter((path) => statIfPresent(path)?.isFile());
 }

@@ -1,6 +1,6 @@
-import { readFileSync, readSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent, linesBackwards, listFolder, withFile } from "../../system/files/files.ts";
+import { linesBackwards, listFolder, readStart, statIfPresent } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { LEDGER, ledgerPath } from "../files.ts";
 
@@ -28,8 +28,5 @@ function archives(repo: Repo): string[] {
 
 function startsWithFile(path: string, prefixPath: string): boolean {
   const { size } = statSync(prefixPath);
-  if ((ifPresent(() => statSync(path).size) ?? -1) < size) return false;
-  const start = Buffer.alloc(size);
-  withFile(path, "r", (fd) => readSync(fd, start));
-  return start.equals(readFileSync(prefixPath));
+  return (statIfPresent(path)?.size ?? -1) >= size && readStart(path, size).equals(readFileSync(prefixPath));
 }

@@ -10,13 +10,7 @@ const RECENT_LINES = 200;
 /** For each log whose recent lines include some that its readers pass over, why. A line torn by a crash is no fault. */
 export function logFaults(repo: Repo): string[] {
   return [LEDGER.cycleLog, LEDGER.outages].flatMap((name) => {
-    const causes: string[] = [];
-    let read = 0;
-    for (const line of linesBackwards(ledgerPath(repo, name))) {
-      if (read++ >= RECENT_LINES) break;
-      const cause = lineFault(line);
-      if (cause) causes.push(cause);
-    }
+    const causes = [...linesBackwards(ledgerPath(repo, name), RECENT_LINES)].flatMap((line) => lineFault(line) ?? []);
     if (causes.length === 0) return [];
     return `${name} has ${count(causes.length, "line")} that cannot count; in the last, ${causes[0]}`;
   });

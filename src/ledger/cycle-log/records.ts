@@ -1,9 +1,9 @@
-import { statSync, truncateSync } from "node:fs";
+import { truncateSync } from "node:fs";
 import * as z from "zod/mini";
 import type { Bot } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";
 import { storedTime } from "../../state/stored-time.ts";
-import { appendLines, ifPresent } from "../../system/files/files.ts";
+import { appendLines, statIfPresent } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { parseJson } from "../../system/json.ts";
 import { SECOND } from "../../system/time.ts";
@@ -71,7 +71,7 @@ const FREE_TEXT = ["reason", "summary", "error"];
 /** Gives a function that takes the line out again. The caller holds the command lock. */
 export function appendCycle(bot: Bot, line: CheckLine | FinishLine): () => void {
   const path = ledgerPath(bot, LEDGER.cycleLog);
-  const size = ifPresent(() => statSync(path).size) ?? 0;
+  const size = statIfPresent(path)?.size ?? 0;
   const redacted = (field: string, value: unknown) =>
     typeof value === "string" && FREE_TEXT.includes(field) ? withoutSecrets(bot, value) : value;
   appendLines(path, [JSON.stringify(line, redacted)]);

@@ -1,6 +1,6 @@
-import { readFileSync, readSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { decode } from "../../system/decode.ts";
-import { appendLines, ifPresent, readText, replaceFile, withFile } from "../../system/files/files.ts";
+import { appendLines, readStart, readText, replaceFile, statIfPresent } from "../../system/files/files.ts";
 import { isDiskFault } from "../../system/files/memory-fallback.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { linesOf } from "../../system/text.ts";
@@ -15,11 +15,9 @@ const WORTH_ROLLING = 256 << 10;
 /** Moves lines older than 48 hours into the archive. The caller holds the command lock. */
 export function rollLog(repo: Repo): void {
   const path = ledgerPath(repo, LEDGER.cycleLog);
-  if ((ifPresent(() => statSync(path).size) ?? 0) < WORTH_ROLLING) return;
+  if ((statIfPresent(path)?.size ?? 0) < WORTH_ROLLING) return;
   const now = repo.now();
-  const head = Buffer.alloc(4096);
-  withFile(path, "r", (fd) => readSync(fd, head));
-  if (!timesIn(head).some((time) => time < now - 2 * KEEP)) return;
+  if (!timesIn(readStart(path, 4096)).some((time) => time < now - 2 * KEEP)) return;
 
   const log = readFileSync(path);
   const cut = firstRecent(log, now);

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { keepChannels } from "../../alerts/kept-channels.ts";
 import { COMMIT, cyclesBackwards, recordsBackwards } from "../../ledger/cycle-log/records.ts";
@@ -8,7 +7,7 @@ import { SETTINGS_FILE } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { readItems } from "../../state/items.ts";
-import { ifPresent } from "../../system/files/files.ts";
+import { statIfPresent } from "../../system/files/files.ts";
 import { MINUTE } from "../../system/time.ts";
 import type { Health, Streak } from "../facts.ts";
 import { mendState } from "./damage.ts";
@@ -31,7 +30,7 @@ export async function observeHealth(bot: Bot): Promise<Health> {
 }
 
 export function settingsSavedAt(bot: Bot): number | undefined {
-  return ifPresent(() => statSync(join(bot.root, SETTINGS_FILE)).mtimeMs);
+  return statIfPresent(join(bot.root, SETTINGS_FILE))?.mtimeMs;
 }
 
 /** The inputs that failed in the latest check, traced back as far as it matters. */

@@ -1,13 +1,13 @@
-import { futimesSync, statSync } from "node:fs";
+import { futimesSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { stateFile } from "../../state/store/state-file.ts";
-import { ifPresent, withFile } from "../../system/files/files.ts";
+import { statIfPresent, withFile } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 
 /** When the watchdog last came to a decision. */
 export function lastWatchdogRun(repo: Repo): number | undefined {
-  return ifPresent(() => statSync(runPath(repo)).mtimeMs);
+  return statIfPresent(runPath(repo))?.mtimeMs;
 }
 
 /** The time is an empty file's own, which costs no sync and needs no free block. */

@@ -11,14 +11,9 @@ export function sourceOf({ input, emitter }: Pick<Item, "input" | "emitter">): s
 }
 
 /** How many bytes of items each source has open. */
-export interface Backlog {
-  /** Counts NDJSON that is about to become so many open items. */
-  add(source: string, text: string, items: number): void;
-  /** Which limit keeps the source from being read now, if one does. */
-  limitReached(source: string): keyof typeof MAX_BYTES | undefined;
-}
+export type Backlog = ReturnType<typeof measureBacklog>;
 
-export function measureBacklog(items: readonly Item[]): Backlog {
+export function measureBacklog(items: readonly Item[]) {
   const bySource = new Map<string, number>();
   let total = 0;
   const add = (source: string, bytes: number) => {
@@ -32,8 +27,10 @@ export function measureBacklog(items: readonly Item[]): Backlog {
     else add(sourceOf(item), bytes);
   }
   return {
-    add: (source, text, count) => add(source, Buffer.byteLength(text) + count * RECORD_BYTES),
-    limitReached(source) {
+    /** Counts NDJSON that is about to become so many open items. */
+    add: (source: string, text: string, count: number) => add(source, Buffer.byteLength(text) + count * RECORD_BYTES),
+    /** Which limit keeps the source from being read now, if one does. */
+    limitReached(source: string): keyof typeof MAX_BYTES | undefined {
       if (total >= MAX_BYTES.total) return "total";
       return (bySource.get(source) ?? 0) >= MAX_BYTES.source ? "source" : undefined;
     },

@@ -1,7 +1,7 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Fault } from "../../system/fault.ts";
-import { ifPresent, listFolder, readText, removeFile, replaceFile } from "../../system/files/files.ts";
+import { listFolder, readText, removeFile, replaceFile, statIfPresent } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 
 /** The items of one `emit`. Its file name says whose and how many they are, so that it can wait unread. */
@@ -60,5 +60,5 @@ export function removeDeposits(repo: Repo, names: readonly string[]): void {
 function bytesFrom(repo: Repo, emitter: string): number {
   return deposits(repo)
     .filter((each) => (each.emitter ?? "") === emitter)
-    .reduce((sum, { name }) => sum + (ifPresent(() => statSync(join(folderOf(repo), name)).size) ?? 0), 0);
+    .reduce((sum, { name }) => sum + (statIfPresent(join(folderOf(repo), name))?.size ?? 0), 0);
 }

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { timeSpan, transientArgument } from "../../infra/plan/escape.ts";
-import { createTransient, SPARE_CHILDREN, transientsOf } from "../../infra/running/transient.ts";
+import { createTransient, LEAVE_CHILDREN_RUNNING, transientsOf } from "../../infra/running/transient.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { Fault } from "../../system/fault.ts";
@@ -33,7 +33,7 @@ export async function runLikeWatchdog(bot: Bot, args: readonly string[]): Promis
       "Type=exec",
       `RuntimeMaxSec=${timeSpan(limit)}`,
       "TimeoutStopSec=10s",
-      SPARE_CHILDREN,
+      LEAVE_CHILDREN_RUNNING,
       `StandardOutput=file:${folder}/stdout`,
       `StandardError=file:${folder}/stderr`,
       `EnvironmentFile=${folder}/variables`,

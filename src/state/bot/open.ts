@@ -1,13 +1,15 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod/mini";
 import { type Parsed, parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
-import { readText } from "../../system/files/files.ts";
+import { readText, replaceFile } from "../../system/files/files.ts";
 import { type Repo, readAtHead } from "../../system/git/repo.ts";
+import { parseJson } from "../../system/json.ts";
+import { secretsPath } from "../../system/secrets.ts";
 import { migrate } from "../store/migrate.ts";
 import { writeState } from "../store/state-file.ts";
-import { carrySecrets } from "./rename.ts";
 
 export interface Bot extends Repo {
   settings: Settings;
@@ -63,4 +65,19 @@ export function committedSettings(repo: Repo): string {
       ? `${SETTINGS_FILE} is not committed, and only HEAD is read. Run: git add ${SETTINGS_FILE} && git commit`
       : `${repo.root} is not a bot: it has no ${SETTINGS_FILE}. Write one and commit it.`,
   );
+}
+
+const named = z.object({ name: z.string() });
+
+/** The secrets file of the name in the `previous` settings, if the bot has been renamed and has none of its own yet. */
+export function secretsLeftBehind(previous: string | undefined, name: string): string | undefined {
+  const former = named.safeParse(parseJson(previous ?? "")).data?.name;
+  if (!former || former === name || existsSync(secretsPath(name))) return undefined;
+  return existsSync(secretsPath(former)) ? secretsPath(former) : undefined;
+}
+
+/** Gives a renamed bot its secrets. They are copied, since the alarm reads the old file until the units are renamed. */
+function carrySecrets(repo: Repo, previous: string | undefined, name: string): void {
+  const former = secretsLeftBehind(previous, name);
+  if (former && !repo.readOnly) replaceFile(secretsPath(name), readFileSync(former), 0o600);
 }

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { refuseLaterLogBranch } from "../../settings/later-version.ts";
 import { Fault } from "../../system/fault.ts";
-import { readText, removeFile, replaceFile } from "../../system/files/files.ts";
+import { listFolder, readStart, readText, removeFile, replaceFile, statIfPresent } from "../../system/files/files.ts";
 import { isDiskFault } from "../../system/files/memory-fallback.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { installation } from "../installation.ts";
-import { convertLogsToUtf8 } from "./convert-logs.ts";
 import { FORMAT, IRREPLACEABLE, markWritten, withState } from "./state-file.ts";
 
 /** The step from each format to the next. A kill can come at any point, so a step must be safe to run again. */
@@ -58,4 +58,18 @@ const formatOf = (repo: Repo) => Number(readText(formatPath(repo))) || 1;
 function unitsRunAnotherCopy(repo: Repo): boolean {
   const installed = installation.read(repo)?.launcher;
   return installed !== undefined && installed !== lastingLauncher();
+}
+
+/** Format 1 allowed logs in UTF-16. They are appended to and read from the end, which only works in UTF-8. */
+async function convertLogsToUtf8(repo: Repo): Promise<void> {
+  const logs = join(repo.root, "logs");
+  const archives = listFolder(join(logs, "archive")).filter((name) => /^cycle-\d+\.jsonl$/.test(name));
+  for (const name of ["cycle.jsonl", "outages.jsonl", "intake/seen", ...archives.map((each) => `archive/${each}`)]) {
+    const path = join(logs, name);
+    if (isUtf16(path)) await withState(repo, () => isUtf16(path) && replaceFile(path, readText(path) ?? ""));
+  }
+}
+
+function isUtf16(path: string): boolean {
+  return statIfPresent(path)?.isFile() === true && getBOMEncoding(readStart(path, 2)) !== null;
 }

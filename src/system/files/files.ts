@@ -19,6 +19,16 @@ export function readText(path: string): string | undefined {
   return fs.existsSync(path) ? ifPresent(() => decode(withFile(path, "r", (fd) => fs.readFileSync(fd)))) : undefined;
 }
 
+export function statIfPresent(path: string): fs.Stats | undefined {
+  return ifPresent(() => fs.statSync(path));
+}
+
+/** Up to `length` bytes from the start of a file. A missing one has none. */
+export function readStart(path: string, length: number): Buffer {
+  const start = Buffer.alloc(length);
+  return start.subarray(0, ifPresent(() => withFile(path, "r", (fd) => fs.readSync(fd, start))) ?? 0);
+}
+
 export function listFolder(path: string): string[] {
   return ifPresent(() => fs.readdirSync(path)) ?? [];
 }
@@ -61,8 +71,13 @@ export function appendLines(path: string, lines: readonly string[]): void {
 }
 
 /** A file's lines from last to first, trimmed and without blanks. It reads only as far back as the caller goes. */
-export function* linesBackwards(path: string): Generator<string> {
-  for (const block of blocksBackwards(path)) yield* linesOf(block).reverse();
+export function* linesBackwards(path: string, limit = Infinity): Generator<string> {
+  for (const block of blocksBackwards(path)) {
+    const lines = linesOf(block).reverse().slice(0, limit);
+    yield* lines;
+    limit -= lines.length;
+    if (limit === 0) return;
+  }
 }
 
 /** A file in blocks of whole lines, from last to first. */

@@ -5,7 +5,7 @@ import { codeOf, Fault } from "../fault.ts";
 import { ownIdentity, processState } from "../process/identity.ts";
 import { SECOND } from "../time.ts";
 import { withFileLock } from "./file-lock.ts";
-import { ifPresent, removeFile } from "./files.ts";
+import { ifPresent, removeFile, statIfPresent } from "./files.ts";
 import { withMemoryFallback } from "./memory-fallback.ts";
 
 const PATIENCE = 30 * SECOND;
@@ -66,6 +66,6 @@ function isAbandoned(lock: string): boolean {
   const state = holder === undefined ? "unknown" : processState(holder);
   // A holder that released and exited while we looked is gone too, but then the link has changed.
   if (state !== "unknown") return state === "gone" && readHolder() === holder;
-  const changedAt = ifPresent(() => fs.statSync(lock).mtimeMs);
+  const changedAt = statIfPresent(lock)?.mtimeMs;
   return changedAt !== undefined && Math.abs(Date.now() - changedAt) > UNSEEN_LIMIT;
 }

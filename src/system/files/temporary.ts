@@ -3,15 +3,12 @@ import { join } from "node:path";
 import { ownIdentity, processState } from "../process/identity.ts";
 import { HOUR } from "../time.ts";
 
-let ownName: string | undefined;
-
 /**
  * This process's one temporary file in a folder. The name says who writes it, so that a dead writer's can be told from a
  * live one's. It is a dotfile, so that it is never taken for a script or a unit.
  */
 export function temporaryFileIn(folder: string): string {
-  ownName ??= `.opsbot-${ownIdentity().replaceAll(":", "_")}.tmp`;
-  return join(folder, ownName);
+  return join(folder, `.opsbot-${ownIdentity().replaceAll(":", "_")}.tmp`);
 }
 
 /** Removes the temporary files that killed processes left in a folder. */

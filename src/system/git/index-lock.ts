@@ -1,9 +1,9 @@
-import { existsSync, linkSync, readSync, renameSync, statSync } from "node:fs";
+import { linkSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf } from "../fault.ts";
-import { ifPresent, listFolder, readText, removeFile, replaceFile, withFile } from "../files/files.ts";
-import { processesWith } from "../process/identity.ts";
+import { ifPresent, listFolder, readStart, readText, removeFile, replaceFile } from "../files/files.ts";
+import { processesWith } from "../process/list.ts";
 import { SECOND } from "../time.ts";
 import { git } from "./git.ts";
 import { clearRefLocks } from "./leftovers.ts";
@@ -37,10 +37,7 @@ export async function withIndex(repo: Repo, work: (index: string) => boolean): P
 }
 
 export function isOurIndexLock(repo: Repo): boolean {
-  if (!existsSync(lockPath(repo))) return false;
-  const start = Buffer.alloc(SIGNATURE.length);
-  ifPresent(() => withFile(lockPath(repo), "r", (fd) => readSync(fd, start)));
-  return start.toString() === SIGNATURE;
+  return readStart(lockPath(repo), SIGNATURE.length).toString() === SIGNATURE;
 }
 
 /** Clears what a failed or killed commit of ours left behind. The lock goes last, so this can be killed too. */

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { decode } from "../decode.ts";
 import { codeOf } from "../fault.ts";
 import { SECOND } from "../time.ts";
-import { groupsUnder, hasOnlyZombies } from "./identity.ts";
+import { groupsUnder, hasOnlyZombies } from "./list.ts";
 
 export interface ChildOptions {
   cwd: string;

@@ -3,19 +3,49 @@ import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 export interface Process {
   pid: number;
   parent: number;
+  group: number;
   stopped: boolean;
+  /** It has ended, and waits to be reaped. */
+  zombie: boolean;
+  /** When it started, in hundredths of a second since boot. */
+  startTicks: number;
   /** In its terminal's foreground process group. */
   foreground: boolean;
 }
 
+export function readProcess(pid: number): Process | undefined {
+  const stat = readProc(`${pid}/stat`);
+  if (!stat) return undefined;
+  // The program's name, in brackets, may hold spaces and brackets of its own.
+  const [state, ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  const [parent = 0, group = 0, , , foregroundGroup] = fields.map(Number);
+  const flags = { stopped: state === "T", zombie: state === "Z", foreground: group === foregroundGroup };
+  return { pid, parent, group, startTicks: Number(fields[18]), ...flags };
+}
+
 /** Every living process that this user can see. */
 export function listProcesses(): Process[] {
-  return readdirSync("/proc").flatMap((name) => {
-    const stat = /^\d+$/.test(name) ? ifStillThere(() => readFileSync(`/proc/${name}/stat`, "utf8")) : "";
-    const [state, parent, group, , , foreground] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (!state || state === "Z") return [];
-    return [{ pid: Number(name), parent: Number(parent), stopped: state === "T", foreground: group === foreground }];
-  });
+  return allProcesses().filter(({ zombie }) => !zombie);
+}
+
+/** The processes of a program that have a variable whose `NAME=value` starts so. */
+export function processesWith(program: string, variable: string): number[] {
+  return allPids().filter(
+    (pid) => readProc(`${pid}/comm`) === `${program}\n` && `\0${readProc(`${pid}/environ`)}`.includes(`\0${variable}`),
+  );
+}
+
+/** The group that a process leads, and those of everything that descends from a member of it. */
+export function groupsUnder(leader: number): number[] {
+  const all = allProcesses();
+  const family = all.filter(({ group }) => group === leader).flatMap((member) => treeOf(member, all));
+  return [...new Set([leader, ...family.map(({ group }) => group)])];
+}
+
+/** Whether all that is left of a group waits to be reaped, which a container's init may never do. */
+export function hasOnlyZombies(group: number): boolean {
+  const members = allProcesses().filter((each) => each.group === group);
+  return members.length > 0 && members.every(({ zombie }) => zombie);
 }
 
 /** A process and all its descendants, each before its children. */
@@ -24,25 +54,27 @@ export function treeOf(root: Process, all: readonly Process[]): Process[] {
 }
 
 export function argumentsOf({ pid }: Pick<Process, "pid">): string[] {
-  return ifStillThere(() => readFileSync(`/proc/${pid}/cmdline`, "utf8"))
-    .split("\0")
-    .filter(Boolean);
+  return readProc(`${pid}/cmdline`).split("\0").filter(Boolean);
 }
 
 /** The file that is its standard input. */
 export function inputOf({ pid }: Process): string {
-  return ifStillThere(() => readlinkSync(`/proc/${pid}/fd/0`));
+  return readProc(`${pid}/fd/0`, readlinkSync);
 }
 
 /** Whether a process has `root`, or a folder in it, as its working folder. */
 export function worksIn(pid: number, root: string): boolean {
-  return `${ifStillThere(() => readlinkSync(`/proc/${pid}/cwd`))}/`.startsWith(`${root}/`);
+  return `${readProc(`${pid}/cwd`, readlinkSync)}/`.startsWith(`${root}/`);
 }
 
-function ifStillThere(read: () => string): string {
+/** A file or link under /proc. Empty once its process is gone. */
+export function readProc(path: string, read: (path: string, encoding: "utf8") => string = readFileSync): string {
   try {
-    return read();
+    return read(`/proc/${path}`, "utf8");
   } catch {
     return "";
   }
 }
+
+const allPids = () => readdirSync("/proc").map(Number).filter(Boolean);
+const allProcesses = () => allPids().flatMap((pid) => readProcess(pid) ?? []);
