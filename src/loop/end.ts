@@ -7,12 +7,13 @@ import { runScript } from "../scripts/run.ts";
 import type { Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { closeShown } from "../state/items.ts";
-import { caller, describeLock, isOpenTo, judgeLock, type Lock, readLock } from "../state/lock.ts";
+import { type Lock } from "../state/lock.ts";
 import { Fault } from "../system/fault.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { printable } from "../system/text.ts";
 import { SECOND, stamp } from "../system/time.ts";
 import { withCommandLock } from "./command-lock.ts";
+import { requireOwnLock } from "./held-lock.ts";
 import { leaveCycle, promiseWake, recordRecovery } from "./next.ts";
 
 export type Closing = Pick<FinishLine, "records" | "degraded" | "summary">;
@@ -62,24 +63,6 @@ async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ende
   const pushed = await push(bot, hold);
   await leaveCycle(bot, promised);
   return { result: "ended", line, output, failed, pushed, next: promised.next };
-}
-
-/** The lock, unless there is none or it is another live session's. */
-export function requireOwnLock(bot: Bot, verb: string): Lock {
-  const judged = judgeLock(readLock(bot), bot.settings, bot.now());
-  if (judged.state === "free") {
-    throw new Fault(
-      "refused",
-      `No cycle is open, so there is none to ${verb}. Start one: ${commandLine(bot, "cycle begin")}`,
-    );
-  }
-  if (judged.state === "held" && !isOpenTo(judged.lock, caller())) {
-    throw new Fault(
-      "refused",
-      `Cannot ${verb} ${describeLock(judged.lock)}: it is another live session's. Leave it to that one.`,
-    );
-  }
-  return judged.lock;
 }
 
 function checkOf(bot: Bot, lock: Lock): { at: number; degraded: boolean } {

@@ -6,7 +6,7 @@ import type { Wait } from "../../loop/command-lock.ts";
 import { within } from "../../loop/digest/overflow.ts";
 import { digest, hasGateWord, quietLine } from "../../loop/digest/text.ts";
 import { endCycle } from "../../loop/end.ts";
-import { extendCycle } from "../../loop/extend.ts";
+import { extendCycle } from "../../loop/held-lock.ts";
 import { nextDelay } from "../../loop/next.ts";
 import type { Delay } from "../../settings/cadence.ts";
 import type { Bot } from "../../state/bot/open.ts";

@@ -1,5 +1,5 @@
 import { command } from "../../command.ts";
-import { releaseCycle } from "../../loop/release.ts";
+import { releaseCycle } from "../../loop/held-lock.ts";
 import { describeLock, judgeLock, readLock } from "../../state/lock.ts";
 import { duration, stamp } from "../../system/time.ts";
 

@@ -14,20 +14,12 @@ export const FORMAT = 2;
 /** A repository, or anything else that has a folder for its state. */
 type Store = Pick<Repo, "stateDir"> & { readOnly?: boolean };
 
-export interface StateFile<T> {
-  name: string;
-  read(repo: Store): T;
-  /** The value, and what was found on the disk. */
-  inspect(repo: Store): { value: T; found: "whole" | "absent" | "damaged" | "deleted" };
-  /** For a file with one writer, or inside `withState`. */
-  write(repo: Store, value: T): void;
-  update(repo: Store, change: (value: T) => T): Promise<T>;
-}
-
 interface StateOptions {
   /** Keep it in memory while the disk takes no writes. For state that alerts need, whose loss at worst repeats one. */
   memoryFallback?: boolean;
 }
+
+export type StateFile<T> = ReturnType<typeof stateFile<T>>;
 
 /** These files cannot be rebuilt from anything else, so the deletion of one is reported. */
 export const IRREPLACEABLE = ["items.json", "alerts.json", "wakes.json", "pause.json"];
@@ -43,9 +35,9 @@ export function stateFile<T>(
   schema: z.ZodMiniType<T>,
   empty: NoInfer<T>,
   { memoryFallback = false }: StateOptions = {},
-): StateFile<T> {
+) {
   const save = memoryFallback ? writeStateOrMemory : writeState;
-  const inspect: StateFile<T>["inspect"] = (repo) => {
+  const inspect = (repo: Store): { value: T; found: "whole" | "absent" | "damaged" | "deleted" } => {
     const path = join(repo.stateDir, name);
     const text = readText((memoryFallback && existingMemoryCopy(path)) || path);
     if (text === undefined) {
@@ -65,8 +57,9 @@ export function stateFile<T>(
     name,
     read,
     inspect,
+    /** For a file with one writer, or inside `withState`. */
     write,
-    update: (repo, change) =>
+    update: (repo: Store, change: (value: T) => T) =>
       withState(repo, () => {
         const value = change(read(repo));
         write(repo, value);
