@@ -19,8 +19,6 @@ interface StateOptions {
   memoryFallback?: boolean;
 }
 
-export type StateFile<T> = ReturnType<typeof stateFile<T>>;
-
 /** These files cannot be rebuilt from anything else, so the deletion of one is reported. */
 export const IRREPLACEABLE = ["items.json", "alerts.json", "wakes.json", "pause.json"];
 
