@@ -7,16 +7,17 @@ import { writeFile } from "./infra.ts";
 import { addChannel, addHerdr } from "./liveness.ts";
 
 /**
- * A clocked bot that is healthy at minute 0: a cycle, a watchdog run, a channel and an idle agent. systemd's answer is
+ * A clocked bot that is healthy at `startAt`: a cycle, a watchdog run, a channel and an idle agent. systemd's answer is
  * faked, as every unit current; test/systemd/status.test.ts has the real one.
  */
-export async function watchedBot(settings = {}) {
+export async function watchedBot(settings = {}, startAt = START) {
   const bot = clockedBot(settings);
+  bot.at((startAt - START) / 60_000);
   const { herdr, agent } = await addHerdr(bot);
   addChannel(bot);
   await bot.begin();
   await bot.call("watchdog");
-  bot.write(".git/opsbot/installation.json", JSON.stringify({ at: START, environment: {} }));
+  bot.write(".git/opsbot/installation.json", JSON.stringify({ at: startAt, environment: {} }));
   const systemd = vi.spyOn(infra, "infraStatus").mockImplementation((opened) => ({
     ok: true,
     problems: [],

@@ -53,7 +53,8 @@ test("a pause comes first and exits 0, and the strip reads without colour", asyn
 });
 
 test("a channel that fails is never healthy, and having none is a warning", async () => {
-  const bot = await watchedBot();
+  // Two channels send from processes of their own, by whose real clock an older message would have expired.
+  const bot = await watchedBot({}, Date.now());
   addChannel(bot, "10-chat", "exit 1");
   await bot.call("escalate help");
   expect(await bot.standing()).toEqual([1, "unhealthy", "problem undelivered", "warning channel-failing"]);
