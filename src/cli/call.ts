@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { OPTIONS } from "../../monitors/options.ts";
 import type { Call } from "../command.ts";
-import { openBot, openBotOrLastGood } from "../state/bot/open.ts";
+import { previewRecord } from "../ledger/branch/restore.ts";
+import { type Bot, openBot, openBotOrLastGood } from "../state/bot/open.ts";
 import { migrateLogs } from "../state/store/migrate.ts";
 import { findRepo } from "../system/git/repo.ts";
 import type { Clock } from "../system/time.ts";
@@ -23,7 +24,12 @@ export function callFor({ args, flags }: Extract<Parsed, { kind: "run" }>, now: 
       await migrateLogs(repo);
       return repo;
     },
-    bot: async () => openBot(findRepo(folder, options)),
-    botOrLastGood: async () => openBotOrLastGood(findRepo(folder, options)),
+    bot: async () => withRecord(await openBot(findRepo(folder, options))),
+    botOrLastGood: async () => withRecord(await openBotOrLastGood(findRepo(folder, options))),
   };
+}
+
+async function withRecord(bot: Bot): Promise<Bot> {
+  await previewRecord(bot);
+  return bot;
 }

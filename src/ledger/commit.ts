@@ -8,6 +8,8 @@ import { unfinishedOperation } from "../system/git/checkout.ts";
 import { git } from "../system/git/git.ts";
 import { withIndex } from "../system/git/index-lock.ts";
 import type { ProgramResult } from "../system/process/program.ts";
+import { canFold, commitToBranch } from "./branch/commit.ts";
+import { stateBranch } from "./branch/live.ts";
 import { LEDGER, ledgerPath } from "./files.ts";
 
 const OUR_FILES = [LEDGER.cycleLog, LEDGER.archive, LEDGER.outages, LEDGER.seen, LEDGER.watermark];
@@ -20,6 +22,23 @@ const EARLY_GC = ["-c", "gc.autoPackLimit=16"];
 
 /** Commits `logs/` and nothing else, leaving staged and unstaged work as it was. Gives the cause if it cannot. */
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
+  const branch = stateBranch(bot);
+  if (!branch) return commitInTree(bot, subject);
+  try {
+    await commitToBranch(bot, branch, subject);
+    collectGarbage(bot);
+    return undefined;
+  } catch (thrown) {
+    return messageOf(thrown);
+  }
+}
+
+/** As `commitLogs`, except that on a state branch a check that changed nothing rides a later commit. */
+export async function commitCheck(bot: Bot, outcome: string): Promise<string | undefined> {
+  return stateBranch(bot) && canFold(bot) ? undefined : commitLogs(bot, `check, ${outcome}`);
+}
+
+async function commitInTree(bot: Bot, subject: string): Promise<string | undefined> {
   const operation = unfinishedOperation(bot);
   if (operation) return operation;
   for (const folder of [LEDGER.folder, LEDGER.intake, LEDGER.archive])

@@ -1,5 +1,7 @@
 import { join } from "node:path";
+import type { Bot } from "../state/bot/open.ts";
 import type { Repo } from "../system/git/repo.ts";
+import { liveRoot, stateBranch } from "./branch/live.ts";
 
 /** The ledger's folders and files, by the paths that git and our messages give them. */
 export const LEDGER = {
@@ -13,6 +15,6 @@ export const LEDGER = {
 } as const;
 
 /** Where one of them is on disk. */
-export function ledgerPath(repo: Repo, name: (typeof LEDGER)[keyof typeof LEDGER]): string {
-  return join(repo.root, name);
+export function ledgerPath(repo: Repo | Bot, name: (typeof LEDGER)[keyof typeof LEDGER]): string {
+  return join(stateBranch(repo) ? liveRoot(repo) : repo.root, name);
 }

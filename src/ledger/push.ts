@@ -1,13 +1,14 @@
 import * as z from "zod/mini";
 import type { Bot } from "../state/bot/open.ts";
-import { withoutSecrets } from "../state/bot/redaction.ts";
 import { stateFile } from "../state/store/state-file.ts";
-import { git, gitArguments, gitEnvironment } from "../system/git/git.ts";
+import { git } from "../system/git/git.ts";
 import { guardingPush } from "../system/git/leftovers.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { runChild } from "../system/process/child.ts";
-import { linesOf, oneLine } from "../system/text.ts";
-import { duration, HOUR, SECOND } from "../system/time.ts";
+import { linesOf } from "../system/text.ts";
+import { HOUR } from "../system/time.ts";
+import { stateBranch } from "./branch/live.ts";
+import { pushStateBranch } from "./branch/remote.ts";
+import { callRemote } from "./remote.ts";
 
 const schema = z.object({
   tried: z.number(),
@@ -24,7 +25,6 @@ export type Pushed =
 /** Gives the reason why a push must wait, if it must. It is asked only when there is one to make. */
 export type PushHold = () => Promise<string | undefined>;
 
-const TIME_LIMIT = 20 * SECOND;
 const file = stateFile("push.json", schema, { tried: 0 });
 
 export const readPushRecord = (repo: Repo): PushRecord => file.read(repo);
@@ -33,7 +33,7 @@ export async function pushHourly(repo: Bot, hold?: PushHold): Promise<Pushed> {
   return Math.abs(repo.now() - file.read(repo).tried) < HOUR ? { outcome: "not-due" } : push(repo, hold);
 }
 
-/** Pushes the current branch. It never forces, pulls or prompts. */
+/** Pushes the state branch, or without one the current branch. It never forces, pulls or prompts. */
 export async function push(repo: Bot, hold?: PushHold): Promise<Pushed> {
   const { failing } = file.read(repo);
   const listed = git(repo.root, ["remote"]);
@@ -44,7 +44,9 @@ export async function push(repo: Bot, hold?: PushHold): Promise<Pushed> {
   }
   const reason = await hold?.();
   if (reason) return { outcome: "held", reason };
-  const error = listed.ok ? await guardingPush(repo, () => pushBranch(repo, remotes, [])) : listed.error;
+  const branch = stateBranch(repo);
+  const send = () => (branch ? pushStateBranch(repo, branch) : pushBranch(repo, remotes, []));
+  const error = listed.ok ? await guardingPush(repo, send) : listed.error;
   const tried = repo.now();
   const streak = { since: failing?.since ?? tried, times: (failing?.times ?? 0) + 1 };
   file.write(repo, { tried, failing: error === undefined ? undefined : { ...streak, error } });
@@ -66,15 +68,5 @@ export async function pushBranch(
   const target = tracking.startsWith(prefix) ? `refs/heads/${tracking.slice(prefix.length)}` : branch;
   // Given no target, git takes one from remote.<name>.push, and with it any "+" that forces.
   const refspec = `${branch}:${target}`;
-  const args = gitArguments(repo.root, ["push", "--quiet", "--no-signed", ...flags, "--", remote, refspec]);
-  const result = await runChild("git", args, { cwd: repo.root, env: gitEnvironment(), timeout: TIME_LIMIT });
-  if (result.ok) return undefined;
-  if (result.ending.kind === "timeout") return `${remote} gave no answer within ${duration(TIME_LIMIT)}`;
-  if (/could not read (Username|Password)/.test(result.stderr)) {
-    return `${remote} asks for a password; give git a credential helper, or use an SSH key`;
-  }
-  const said = linesOf(withoutSecrets(repo, result.stderr)).filter((line) => !/^(hint:|To )/.test(line));
-  const gist = said.slice(0, 2).join(" ");
-  // A remote's URL may hold a password.
-  return oneLine(gist.replace(/\/\/[^/\s]*@/g, "//")) || "git push failed";
+  return (await callRemote(repo, remote, ["push", "--quiet", "--no-signed", ...flags, "--", remote, refspec]))?.error;
 }

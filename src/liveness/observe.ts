@@ -1,5 +1,7 @@
 import { hostname } from "node:os";
 import { catchUp } from "../agent/hooks/session.ts";
+import { stateBranch } from "../ledger/branch/live.ts";
+import { previewRecord } from "../ledger/branch/restore.ts";
 import { endsOutage, findCycle, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot/open.ts";
@@ -20,6 +22,7 @@ import { firstWatch } from "./watchdog/records.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
 export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, lookLimit?: number): Promise<Facts> {
+  await previewRecord(bot);
   await catchUp(bot);
   const facts = storedFacts(bot);
   if (!needsAgent(facts)) return facts;
@@ -51,7 +54,7 @@ export function storedFacts(bot: Bot): Facts {
     cycles: serial,
     agentAlive: agent !== undefined && processState(agent) === "alive",
     lock,
-    otherWriter: otherWriter(bot),
+    otherWriter: stateBranch(bot) ? undefined : otherWriter(bot),
     unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
     wakes: readWakes(bot),
     pause: latestPause.read(bot),

@@ -1,6 +1,6 @@
+import { prepareRecord } from "../ledger/branch/restore.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { caller, describeLock, isOpenTo, judgeLock, readLock } from "../state/lock.ts";
-import { otherWriter } from "../system/git/checkout.ts";
 import { runCheck, summarize } from "./check.ts";
 import { type CheckResult, checkResult } from "./check-result.ts";
 import { type Wait, withCommandLock } from "./command-lock.ts";
@@ -11,7 +11,7 @@ export function bareCheck(bot: Bot, commit: boolean): Promise<CheckResult | Wait
   return withCommandLock(bot, async (): Promise<CheckResult | Wait> => {
     const judged = judgeLock(readLock(bot), bot.settings, bot.now());
     const own = judged.state !== "free" && isOpenTo(judged.lock, caller());
-    const who = judged.state === "held" && !own ? describeLock(judged.lock) : otherWriter(bot);
+    const who = judged.state === "held" && !own ? describeLock(judged.lock) : await prepareRecord(bot);
     if (who) return { result: "wait", who };
     const cycle = own && !judged.lock.beginCommand ? judged.lock.progress : undefined;
     // A lock that a dead agent left makes nobody the agent.

@@ -1,4 +1,7 @@
 import { catchUp } from "../agent/hooks/session.ts";
+import { stateBranch } from "../ledger/branch/live.ts";
+import { findOtherHost } from "../ledger/branch/remote.ts";
+import { prepareRecord } from "../ledger/branch/restore.ts";
 import { type Failure } from "../ledger/cycle-log/records.ts";
 import { type Pushed, type PushHold, pushHourly } from "../ledger/push.ts";
 import { recordStop } from "../ledger/stops.ts";
@@ -17,11 +20,11 @@ import {
   type Lock,
   type LockState,
   readLock,
+  releaseLock,
   takeLock,
 } from "../state/lock.ts";
 import { describePause, latestPause, pauseEndsAt } from "../state/pause.ts";
 import { claimLoop } from "../state/sessions.ts";
-import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { wholeSeconds } from "../system/time.ts";
 import { type Checked, runCheck } from "./check.ts";
@@ -39,8 +42,8 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
     await catchUp(bot);
     const lock = lockForBegin(bot);
     if (lock.state === "held") return { result: "wait", who: whoHolds(bot, lock.lock) };
-    const writer = otherWriter(bot);
-    if (writer) return { result: "wait", who: writer };
+    const obstacle = await prepareRecord(bot);
+    if (obstacle) return { result: "wait", who: obstacle };
 
     // A boot is recorded before the cycle. Noticed after it, it would cause a needless nudge.
     noticeTimeJump(bot);
@@ -53,14 +56,24 @@ export function beginCycle(bot: Bot, hold?: PushHold): Promise<Begun> {
       return checkResult(bot, await runCheck(bot, { by: "agent", read, commit: true }), cycle);
     }
 
+    const unready = stateBranch(prepared.bot) !== stateBranch(bot) && (await prepareRecord(prepared.bot));
+    if (unready) return giveUp(bot, unready);
+
     const open = await parkExhausted(bot);
     const checked = await runCheck(prepared.bot, { by: "agent", read: readInputs, open, cycle: "whole", commit: true });
+    const otherHost = checked.items.length > 0 && (await findOtherHost(prepared.bot));
+    if (otherHost) return giveUp(bot, otherHost);
     if (!checked.promised) return checkResult(prepared.bot, checked, cycle);
     await recordRecovery(bot);
     const pushed = await pushHourly(bot, hold);
     await leaveCycle(bot, checked.promised);
     return { result: "quiet", checked, pushed, next: checked.promised.next };
   });
+}
+
+function giveUp(bot: Bot, who: string): Wait {
+  releaseLock(bot);
+  return { result: "wait", who };
 }
 
 /** A session that begins a cycle has abandoned its last one, unless its hooks show that cycle's turn still running. */

@@ -1,4 +1,4 @@
-import { commitLogs } from "../ledger/commit.ts";
+import { commitCheck } from "../ledger/commit.ts";
 import { appendCycle, type Checker, type CheckLine, COMMIT } from "../ledger/cycle-log/records.ts";
 import { rollLog } from "../ledger/cycle-log/roll.ts";
 import { markSeen } from "../ledger/seen.ts";
@@ -42,7 +42,7 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
 
   rollLog(bot);
   let { checked, removeLogLine } = await record(bot, intake, options, wakes);
-  const error = options.commit ? await commitLogs(bot, `check, ${checked.line.outcome}`) : undefined;
+  const error = options.commit ? await commitCheck(bot, checked.line.outcome) : undefined;
   if (error) {
     // The log line and the watermark were written before the commit. It failed, so both are corrected.
     removeLogLine();

@@ -1,3 +1,4 @@
+import { LEDGER, ledgerPath } from "../ledger/files.ts";
 import { type Bot, settingsCopyPath } from "../state/bot/open.ts";
 import { withoutRepository } from "../system/git/git.ts";
 import { calledLauncher } from "../system/launcher/lasting.ts";
@@ -36,6 +37,7 @@ export function scriptVariables(bot: Bot, { point, name }: Pick<Script, "point" 
     OPSBOT_MARK: bot.settings.mark,
     OPSBOT_CORE: calledLauncher(),
     OPSBOT_CONFIG: settingsCopyPath(bot),
+    OPSBOT_LOGS: ledgerPath(bot, LEDGER.folder),
     OPSBOT_HOOK: point,
     OPSBOT_SCRIPT: name,
   };

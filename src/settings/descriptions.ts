@@ -39,6 +39,8 @@ export const DESCRIPTIONS: Record<string, string> = {
   "runtime.allow_loop": "Whether the agent may run the loop's own commands without asking. Then run hook install.",
   "runtime.restart.kind": "The client, where runtime.client is not set.",
   "runtime.restart.args": "The client's arguments. With any restart section, a dead agent is started again.",
+  "state.branch":
+    "The branch that keeps the bot's record, which is never checked out. Without it, logs/ is in the tree.",
   "scripts.timeout_seconds": "The time limit of one script or probe run.",
   monitors: "Each monitor's options, by its name. Any probe takes timeout_seconds.",
   streams: "The bot's own values, for its scripts. They are not checked.",

@@ -18,6 +18,11 @@ const client = z.optional(z.enum(CLIENT_NAMES));
 const timeLimit = positive(86_400);
 const clock = (fallback: string) =>
   z._default(matching(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, "a time such as 09:30"), fallback);
+// The rules are those of git-check-ref-format(1).
+const branchName = matching(
+  /^(?![-/]|HEAD$|@$|refs\/)(?!(.*\/)?\.)(?!.*(\.\.|\/\/|@\{|\.lock(\/|$)|[./]$))[^\p{Cc} ~^:?*[\\]+$/u,
+  "a name that git allows for a branch",
+);
 const section = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => {
   const object = z.strictObject(shape);
   return z.prefault(object, {} as z.input<typeof object>);
@@ -85,6 +90,7 @@ export const settingsSchema = z.strictObject({
       error: "must be the same as runtime.client, or left out",
     }),
   ),
+  state: section({ branch: z.optional(branchName) }),
   scripts: section({ timeout_seconds: z._default(timeLimit, 300) }),
   monitors: z._default(z.record(z.string(), z.looseObject({ timeout_seconds: z.optional(timeLimit) })), {}),
   streams: z._default(z.record(z.string(), z.unknown()), {}),

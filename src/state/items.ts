@@ -6,6 +6,8 @@ import { stateFile } from "./store/state-file.ts";
 
 const itemSchema = z.object({
   key: z.string(),
+  /** The seen keys that it added, where those are not just `key`. */
+  keys: z.optional(z.array(z.string())),
   /** The heartbeat that reported it. */
   input: z.string(),
   /** For an item from the inbox, the script that emitted it. */

@@ -128,7 +128,8 @@ function selectUnseen(bot: Bot, readings: readonly Reading[], at: number): Pick<
       if (own === undefined || !report) continue;
       // A later version must not push out one that is still open, so it goes by a key that is its own.
       const free = !newKeys.includes(key) && (fresh.has(key) || open.has(key)) ? own : key;
-      fresh.set(free, { key: free, input, emitter, fields, opened: at, shown: false, attempts: 0 });
+      const added = newKeys.length === 1 && own === free ? undefined : newKeys;
+      fresh.set(free, { key: free, keys: added, input, emitter, fields, opened: at, shown: false, attempts: 0 });
     }
     return [input, { ok: !error, new: fresh.size - before }] as const;
   });
