@@ -28,10 +28,11 @@ async function project(kind, backend) {
   await beside("git", "init", "-q");
   await cli("install", "--client", kind, "--scope", "global");
   const advised = (await cli("install", "--client", kind)).lines.filter((line) => line.startsWith("  "));
+  const sandbox = advised.flatMap((line) => line.trim().split(" "));
   const config = join(env.HOME, ".codex/config.toml");
   // The test's folders are under /tmp, all of which the sandbox would let it write.
   const strict = "sandbox_workspace_write.exclude_slash_tmp = true";
-  writeFileSync(config, [...advised, strict, readFileSync(config, "utf8")].join("\n"));
+  writeFileSync(config, [strict, readFileSync(config, "utf8")].join("\n"));
 
   let begun = false;
   /** Runs one turn of the one session, and gives what the model was told at each of its steps. */
@@ -41,7 +42,7 @@ async function project(kind, backend) {
     const words =
       kind === "claude"
         ? ["-p", prompt, ...(begun ? ["-c"] : []), ...argumentsOf(kind), "--allowedTools", "Bash", "Write"]
-        : ["exec", "--dangerously-bypass-hook-trust", ...(begun ? ["resume", "--last"] : []), prompt];
+        : ["exec", ...sandbox, "--dangerously-bypass-hook-trust", ...(begun ? ["resume", "--last"] : []), prompt];
     begun = true;
     expect(await beside(kind, ...words)).toMatchObject({ code: 0 });
     return model.requests.slice(before).map((request) => newsOf(request).text);
