@@ -17,6 +17,7 @@ const STEERING = [
   "monitor",
   "lock",
   "outage",
+  "state",
 ];
 
 /** The first and second words of those that change a monitor's hooks, or what it holds the agent to. */
