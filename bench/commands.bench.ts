@@ -29,8 +29,9 @@ export default function commands(): string {
     const empty = makeBot(join(scratch, "empty"));
     const large = makeBot(join(scratch, "large"), { large: true });
     const zoned = makeBot(join(scratch, "zoned"), { timezone: "Europe/Berlin" });
+    const onBranch = makeBot(join(scratch, "branch"), { onBranch: true });
     const roll = run(begin(large));
-    for (const bot of [empty, zoned]) run(begin(bot));
+    for (const bot of [empty, zoned, onBranch]) run(begin(bot));
     const node = { bot: empty, command: [process.execPath, "-e", "0"] };
     const floors = [
       { name: "floor: sh", subject: { bot: empty, command: ["sh", "-c", ":"] } },
@@ -41,7 +42,7 @@ export default function commands(): string {
     ];
     return [
       `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. N is the time of node -e 0.`,
-      measure(node, [...floors, ...idleRows(empty, zoned, large)], ROUNDS),
+      measure(node, [...floors, ...idleRows({ empty, zoned, large, onBranch })], ROUNDS),
       measure(node, floodRows(large, join(scratch, "flood")), FLOOD_ROUNDS),
       `The large bot's first begin, which rolls its log, took ${roll.wall.toFixed(0)} ms.`,
       `Load average of the last minute: ${loadavg()[0]?.toFixed(1)}.`,
@@ -51,7 +52,7 @@ export default function commands(): string {
   }
 }
 
-function idleRows(empty: BenchBot, zoned: BenchBot, large: BenchBot): Row[] {
+function idleRows({ empty, zoned, large, onBranch }: Record<"empty" | "zoned" | "large" | "onBranch", BenchBot>): Row[] {
   const quiet = (name: string, prints: RegExp) => (bot: BenchBot) => ({ bot, command: [launcher, name], prints });
   const rows = (name: string, on: (bot: BenchBot) => Case, limit: number, showsMemory?: boolean): Row[] => {
     const subject = on(empty);
@@ -71,6 +72,7 @@ function idleRows(empty: BenchBot, zoned: BenchBot, large: BenchBot): Row[] {
     ...rows("watchdog", quiet("watchdog", /^ok/), 3, true),
     ...rows("nudge", quiet("nudge", /not quiet|last cycle/), 3, true),
     ...plain,
+    { name: "begin, state branch", subject: begin(onBranch), limit: 1, against: plain[0]?.subject },
     again("begin, large, 20 recent keys", SEEN_KEYS - 20, 20),
     again("begin, large, the oldest key", 0, 1),
   ];

@@ -14,13 +14,14 @@ export interface BenchBot {
 }
 
 /** A committed bot with three shell heartbeats. The first prints the file `../items`, which starts empty. */
-export function makeBot(folder: string, { timezone = "UTC", large = false } = {}): BenchBot {
+export function makeBot(folder: string, { timezone = "UTC", large = false, onBranch = false } = {}): BenchBot {
   const PATH = `${dirname(process.execPath)}:/usr/local/bin:/usr/bin:/bin`;
   const env = { PATH, HOME: folder, XDG_RUNTIME_DIR: folder, LANG: "C.UTF-8", CLAUDE_CODE_SESSION_ID: "bench" };
   const bot = { root: join(folder, "bot"), env };
   const runtime = { adapter: "tmux", agent: "ops", session: "bench" };
   const settings = { name: "ops", mark: "[ops]", timezone, loop: { prompt: "Run a cycle." }, runtime };
-  write(bot, "opsbot.json", JSON.stringify(settings));
+  const branches = onBranch && { home_branch: "main", state: { branch: "opsbot-state/ops" } };
+  write(bot, "opsbot.json", JSON.stringify({ ...settings, ...branches }));
   write(bot, "../.gitconfig", "[user]\nname = Bench\nemail = bench@example.invalid\n");
   for (const [index, name] of HEARTBEATS.entries()) {
     write(bot, `opsbot.d/heartbeat.d/${name}`, `#!/bin/sh\n${index === 0 ? "exec cat ../items" : "exit 0"}\n`, 0o755);
