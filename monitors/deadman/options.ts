@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { described } from "../../src/monitor-api.ts";
 
-export const options = z.object({
+export const schema = z.object({
   when_unhealthy: described(
     z._default(z.enum(["fail", "silent"]), "fail"),
     "Ping /fail, which alerts at once, or send nothing, so that the service's grace time decides.",
@@ -12,4 +12,4 @@ export const options = z.object({
   ),
 });
 
-export type Options = z.output<typeof options>;
+export type Options = z.output<typeof schema>;

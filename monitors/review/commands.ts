@@ -4,7 +4,7 @@ const acts = () => import("./replies/act.ts");
 const reads = () => import("./replies/read.ts");
 const ONLY_SESSION = { "session-id": { value: "ID", help: "only this session" } } as const;
 
-export const COMMANDS: Command[] = [
+export const REVIEW_COMMANDS: Command[] = [
   command({
     name: "review run",
     summary: "Review a session now, if a review is due",

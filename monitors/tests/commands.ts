@@ -4,7 +4,7 @@ const replies = () => import("./replies.ts");
 const watchReplies = () => import("./watch/replies.ts");
 const CHECK = { value: "NAME", help: "only this check" } as const;
 
-export const COMMANDS: Command[] = [
+export const TESTS_COMMANDS: Command[] = [
   command({
     name: "tests run",
     summary: "Run the project's checks once",
