@@ -4,7 +4,7 @@ import type { Result, Status } from "./contracts.ts";
 
 type Line = Result | { loop: string; label: string };
 
-export interface Command {
+interface Command {
   about: string;
   operand?: string;
   takesDryRun?: boolean;
@@ -12,29 +12,6 @@ export interface Command {
 }
 
 const FAILURES: readonly Status[] = ["fix-failed", "wrong-loop", "no-matching-loop", "error"];
-
-/** What the command line needs of a `ControlLoop`. */
-interface Runnable {
-  run(options: { dryRun: boolean }): Promise<Result>;
-  applyPrComments(number: number): Promise<Result>;
-  poll(): AsyncIterable<Result>;
-}
-
-export function loopCli(loop: Runnable, argv: readonly string[]) {
-  return runCli(argv, {
-    run: {
-      about: "Sense, pick, fix and open a pull request",
-      takesDryRun: true,
-      perform: (_, options) => [loop.run(options)],
-    },
-    "apply-comments": {
-      about: "Apply a pull request's new review comments",
-      operand: "pr",
-      perform: (pr) => [loop.applyPrComments(prNumber(pr))],
-    },
-    poll: { about: "Apply comments on every open pull request, then run", perform: () => loop.poll() },
-  });
-}
 
 export async function runCli(argv: readonly string[], commands: Record<string, Command>): Promise<void> {
   try {

@@ -1,5 +1,5 @@
 import { messageOf, oneLine } from "../../src/monitor-api.ts";
-import { loopCli } from "./cli.ts";
+import { prNumber, runCli } from "./cli.ts";
 import { applyComments, withPrLock } from "./comments/apply.ts";
 import type { Result } from "./contracts.ts";
 import { checkedLoop, type Loop, type LoopDefinition, type Outcome } from "./loop.ts";
@@ -55,7 +55,19 @@ export class ControlLoop<T = unknown> {
 
   /** Runs the command line, prints its results and sets the exit code. */
   cli(argv: readonly string[] = process.argv.slice(2)): Promise<void> {
-    return loopCli(this, argv);
+    return runCli(argv, {
+      run: {
+        about: "Sense, pick, fix and open a pull request",
+        takesDryRun: true,
+        perform: (_, options) => [this.run(options)],
+      },
+      "apply-comments": {
+        about: "Apply a pull request's new review comments",
+        operand: "pr",
+        perform: (pr) => [this.applyPrComments(prNumber(pr))],
+      },
+      poll: { about: "Apply comments on every open pull request, then run", perform: () => this.poll() },
+    });
   }
 
   #apply(number: number, cause: "asked" | "poll"): Promise<Result> {

@@ -10,26 +10,24 @@ const conditions = conditionFile("fix.json", failure);
 
 /** Tells the operator, in one message, of the failures that began and of those that ended. */
 export async function tellFailures(bot: Bot, results: Polled[], crash: string | undefined): Promise<void> {
-  const failing: { condition: Failure; summary: string }[] = results
+  const failing = results
     .filter(({ status }) => status === "error" || status === "fix-failed")
-    .map(({ loop, pr, status, summary }) => ({ condition: { loop, pr: pr?.number, status }, summary }));
-  if (crash) failing.push({ condition: { status: "error" }, summary: crash });
+    .map(({ loop, pr, status, summary }) => failed({ loop, pr: pr?.number, status }, summary));
+  if (crash) failing.push(failed({ status: "error" }, crash));
 
   const stillFails = ({ loop, pr, status }: Failure) =>
     failing.some(({ condition }) => condition.loop === loop && condition.pr === pr && condition.status === status);
   const ended = crash ? [] : conditions.reported(bot).filter((each) => !stillFails(each) && wasTried(each, results));
-  await conditions.report(bot, [
-    ...failing.map(({ condition, summary }) => ({
-      condition,
-      isBad: true,
-      text: `${subject(condition)} is failing: ${summary}`,
-    })),
-    ...ended.map((condition) => ({ condition, isBad: false, text: recoveryText(condition) })),
-  ]);
+  await conditions.report(bot, [...failing, ...ended.map(recovered)]);
 }
 
-function recoveryText(ended: Failure): string {
-  return `${subject(ended)} no longer ${ended.status === "error" ? "ends in an error" : "fails to fix"}.`;
+function failed(condition: Failure, summary: string) {
+  return { condition, isBad: true, text: `${subject(condition)} is failing: ${summary}` };
+}
+
+function recovered(condition: Failure) {
+  const what = condition.status === "error" ? "ends in an error" : "fails to fix";
+  return { condition, isBad: false, text: `${subject(condition)} no longer ${what}.` };
 }
 
 /** Work that was skipped, or broke off, does not show that the agent can fix things again. */

@@ -15,11 +15,11 @@ type Values = Record<string, unknown>;
 
 /** One repository's REST API. Gitea's is close enough to GitHub's for Octokit to carry both. */
 export class Api {
-  readonly #address: Address;
+  readonly address: Address;
   readonly #octokit: Octokit;
 
   constructor(address: Address, baseUrl: string) {
-    this.#address = address;
+    this.address = address;
     this.#octokit = new (Octokit.plugin(throttling))({
       baseUrl,
       userAgent: "opsbot-core",
@@ -36,6 +36,14 @@ export class Api {
     return (await retrying(() => this.#send(route, values, shape))).data;
   }
 
+  /** As `call`, but gives nothing for what does not exist. */
+  find<T>(route: Route, values: Values, shape: z.ZodMiniType<T>): Promise<T | undefined> {
+    return this.call(route, values, shape).catch((error: unknown) => {
+      if (error instanceof ForgeError && error.status === 404) return undefined;
+      throw error;
+    });
+  }
+
   /** For what may have been done although its reply was lost. A rate limit is still waited out: nothing was done. */
   async callOnce<T>(route: Route, values: Values, shape: z.ZodMiniType<T>): Promise<T> {
     return (await this.#send(route, values, shape)).data;
@@ -48,7 +56,7 @@ export class Api {
     shape: z.ZodMiniType<T>,
     enough?: (item: T) => boolean,
   ): Promise<T[]> {
-    const size = this.#address.forge === "GitHub" ? { per_page: 100 } : { limit: 50 };
+    const size = this.address.forge === "GitHub" ? { per_page: 100 } : { limit: 50 };
     // By id, since an item that is added meanwhile pushes another onto the next page.
     const items = new Map<number, T>();
     // Octokit's own paging takes a reply that broke off for an empty list, and some of Gitea's lists have no links.
@@ -62,18 +70,18 @@ export class Api {
   }
 
   async #send<T>(route: string, values: Values, shape: z.ZodMiniType<T>) {
-    const [owner, repo] = this.#address.repo.split("/");
-    const headers = { authorization: `token ${this.#address.token()}` };
+    const [owner, repo] = this.address.repo.split("/");
+    const headers = { authorization: `token ${this.address.token()}` };
     const parameters = { ...(route.includes("{owner}") && { owner, repo }), ...values, headers };
     const { method, url } = this.#octokit.request.endpoint(route, parameters);
     const asked = `${method} ${url.split("?")[0]}`;
     const response = await this.#octokit.request(route, parameters).catch((error: unknown) => {
-      throw refusalOf(error, asked, this.#address);
+      throw refusalOf(error, asked, this.address);
     });
     const parsed = shape.safeParse(response.data);
     if (parsed.success) return { data: parsed.data, headers: response.headers };
     const where = parsed.error.issues[0]?.path.join(".") || "its start";
-    throw new ForgeError(`The reply to ${asked} broke off or is not ${this.#address.forge}'s: it differs at ${where}.`);
+    throw new ForgeError(`The reply to ${asked} broke off or is not ${this.address.forge}'s: it differs at ${where}.`);
   }
 }
 

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { ReviewComment } from "../contracts.ts";
 import type { Api } from "./api.ts";
-import { Comment, commentsOf, Review, type Said } from "./replies.ts";
+import { Comment, commentsOf, Review } from "./replies.ts";
 
 const GiteaReview = z.extend(Review, { submitted_at: z.string(), dismissed: z.boolean(), comments_count: z.number() });
 
@@ -26,20 +26,11 @@ export async function giteaComments(api: Api, number: number): Promise<ReviewCom
   }
   // A thread is a review's comments on one line, and only its first comment names who resolved it.
   const resolved = new Set(lines.filter(({ resolver }) => resolver).map(threadOf));
-  return commentsOf([
-    ...comments.map((each): Said => ({ ...each, kind: "comment", at: each.created_at })),
-    ...reviews.map((each): Said => ({ ...each, kind: "review", at: each.submitted_at, resolved: each.dismissed })),
-    ...lines.map(
-      (each): Said => ({
-        ...each,
-        kind: "line",
-        at: each.created_at,
-        file: each.path,
-        line: each.position || undefined,
-        resolved: resolved.has(threadOf(each)),
-      }),
-    ),
-  ]);
+  return commentsOf({
+    comment: comments,
+    review: reviews.map((each) => ({ ...each, created_at: each.submitted_at, resolved: each.dismissed })),
+    line: lines.map((each) => ({ ...each, line: each.position || undefined, resolved: resolved.has(threadOf(each)) })),
+  });
 }
 
 function threadOf({ pull_request_review_id, path, position, original_position }: LineComment): string {

@@ -1,10 +1,9 @@
 import * as z from "zod/mini";
 import type { GitSource, PullRequest, Remote, ReviewComment } from "../contracts.ts";
-import { type Address, addressOf } from "./address.ts";
+import { addressOf } from "./address.ts";
 import { Api } from "./api.ts";
 import { giteaComments } from "./gitea-comments.ts";
-import { tolerate } from "./refusal.ts";
-import { allowsWriting, carrying, Label, NEW_LABEL, Permission, Pull, pullRequestOf } from "./replies.ts";
+import { carrying, hasWriteAccess, Label, NEW_LABEL, Pull, pullRequestOf } from "./replies.ts";
 
 export interface GiteaOptions {
   /** Where its pages are, such as `https://git.example.com`. */
@@ -26,18 +25,17 @@ const GiteaPull = z.pipe(
 export class Gitea implements GitSource {
   readonly id: string;
   readonly branch: string;
-  readonly #address: Address;
   readonly #api: Api;
 
   constructor(options: GiteaOptions) {
-    this.#address = addressOf("Gitea", options, ["GITEA_TOKEN"]);
-    this.#api = new Api(this.#address, `${this.#address.url}/api/v1`);
-    this.id = `${this.#address.url}/${options.repo}`.toLowerCase();
+    const address = addressOf("Gitea", options, ["GITEA_TOKEN"]);
+    this.#api = new Api(address, `${address.url}/api/v1`);
+    this.id = `${address.url}/${options.repo}`.toLowerCase();
     this.branch = options.branch;
   }
 
   async remote(): Promise<Remote> {
-    const { url, repo, token } = this.#address;
+    const { url, repo, token } = this.#api.address;
     return { url: `${url}/${repo}.git`, auth: { username: "x-access-token", password: token() } };
   }
 
@@ -70,9 +68,8 @@ export class Gitea implements GitSource {
     return giteaComments(this.#api, number);
   }
 
-  async canWrite(user: string): Promise<boolean> {
-    const route = "GET /repos/{owner}/{repo}/collaborators/{user}/permission";
-    return allowsWriting(await this.#api.call(route, { user }, Permission).catch(tolerate(404)));
+  canWrite(user: string): Promise<boolean> {
+    return hasWriteAccess(this.#api, user);
   }
 
   /** Gitea lets several labels have one name. */

@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
 import type { ReviewComment } from "../contracts.ts";
-import type { Address } from "./address.ts";
 import type { Api } from "./api.ts";
-import { Comment, commentsOf, Review, type Said } from "./replies.ts";
+import { Comment, commentsOf, Review } from "./replies.ts";
 
 const LineComment = z.extend(Comment, {
   node_id: z.string(),
@@ -36,36 +35,32 @@ const Threads = z.union([
   z.object({ data: z.object({ repository: z.object({ pullRequest: z.object({ reviewThreads }) }) }) }),
 ]);
 
-export async function githubComments(api: Api, address: Address, number: number): Promise<ReviewComment[]> {
+export async function githubComments(api: Api, number: number): Promise<ReviewComment[]> {
   const comments = await api.list("GET /repos/{owner}/{repo}/issues/{number}/comments", { number }, Comment);
   // Read before the reviews, so that the review of each draft comment is in that list.
   const lines = await api.list("GET /repos/{owner}/{repo}/pulls/{number}/comments", { number }, LineComment);
   const reviews = await api.list("GET /repos/{owner}/{repo}/pulls/{number}/reviews", { number }, Review);
   const drafts = new Set(reviews.filter(({ state }) => state === "PENDING").map(({ id }) => id));
-  const starts = lines.length > 0 ? await startsOfResolvedThreads(api, address, number) : [];
+  const starts = lines.length > 0 ? await startsOfResolvedThreads(api, number) : [];
   const resolved = new Set(lines.filter(({ node_id }) => starts.includes(node_id)).map(({ id }) => id));
-  return commentsOf([
-    ...comments.map((each): Said => ({ ...each, kind: "comment", at: each.created_at })),
-    ...reviews.flatMap(({ submitted_at: at, ...each }): Said[] =>
-      at && !drafts.has(each.id) ? [{ ...each, kind: "review", at, resolved: each.state === "DISMISSED" }] : [],
+  return commentsOf({
+    comment: comments,
+    review: reviews.flatMap(({ submitted_at: at, ...each }) =>
+      at && !drafts.has(each.id) ? [{ ...each, created_at: at, resolved: each.state === "DISMISSED" }] : [],
     ),
-    ...lines
+    line: lines
       .filter((each) => !drafts.has(each.pull_request_review_id ?? 0))
-      .map(
-        (each): Said => ({
-          ...each,
-          kind: "line",
-          at: each.created_at,
-          file: each.path,
-          line: each.line ?? undefined,
-          resolved: resolved.has(each.in_reply_to_id ?? each.id),
-        }),
-      ),
-  ]);
+      .map((each) => ({
+        ...each,
+        line: each.line ?? undefined,
+        resolved: resolved.has(each.in_reply_to_id ?? each.id),
+      })),
+  });
 }
 
 /** Only GraphQL tells which threads are resolved. Gives the node id of the first comment of each. */
-async function startsOfResolvedThreads(api: Api, { url, repo }: Address, number: number): Promise<string[]> {
+async function startsOfResolvedThreads(api: Api, number: number): Promise<string[]> {
+  const { url, repo } = api.address;
   const [owner, name] = repo.split("/");
   // GitHub Enterprise Server has /api/graphql beside /api/v3.
   const baseUrl = url.replace(/\/api\/v3$/, "/api");

@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
 import { messageOf } from "../../../src/monitor-api.ts";
 import type { GitSource, PullRequest, Remote, ReviewComment } from "../contracts.ts";
-import { type Address, addressOf } from "./address.ts";
+import { addressOf } from "./address.ts";
 import { Api } from "./api.ts";
 import { githubComments } from "./github-comments.ts";
-import { tolerate } from "./refusal.ts";
-import { allowsWriting, carrying, Label, NEW_LABEL, Permission, Pull, pullRequestOf } from "./replies.ts";
+import { carrying, hasWriteAccess, Label, NEW_LABEL, Pull, pullRequestOf } from "./replies.ts";
 
 export interface GithubOptions {
   /** `owner/name`. */
@@ -24,20 +23,19 @@ const Issues = z.array(z.object({ number: z.number() }));
 export class Github implements GitSource {
   readonly id: string;
   readonly branch: string;
-  readonly #address: Address;
   readonly #api: Api;
 
   constructor(options: GithubOptions) {
     const url = options.baseUrl ?? (process.env.GITHUB_API_URL || "https://api.github.com");
-    this.#address = addressOf("GitHub", { ...options, url }, ["GITHUB_TOKEN", "GH_TOKEN"]);
-    this.#api = new Api(this.#address, this.#address.url);
-    this.id = `${this.#address.url}/${options.repo}`.toLowerCase();
+    const address = addressOf("GitHub", { ...options, url }, ["GITHUB_TOKEN", "GH_TOKEN"]);
+    this.#api = new Api(address, address.url);
+    this.id = `${address.url}/${options.repo}`.toLowerCase();
     this.branch = options.branch;
   }
 
   async remote(): Promise<Remote> {
     const { clone_url } = await this.#api.call("GET /repos/{owner}/{repo}", {}, Repository);
-    return { url: clone_url, auth: { username: "x-access-token", password: this.#address.token() } };
+    return { url: clone_url, auth: { username: "x-access-token", password: this.#api.address.token() } };
   }
 
   async listPullRequests(label: string, state: "open" | "closed"): Promise<PullRequest[]> {
@@ -61,7 +59,7 @@ export class Github implements GitSource {
     const values = { head: branch, base: this.branch, title, body };
     const pull = await this.#api.callOnce("POST /repos/{owner}/{repo}/pulls", values, Pull).catch(async (error) => {
       // Only the reply may have been lost, and a pull request that is left without its label claims nothing.
-      const head = `${this.#address.repo.split("/")[0]}:${branch}`;
+      const head = `${this.#api.address.repo.split("/")[0]}:${branch}`;
       const [made] = await this.#api.list("GET /repos/{owner}/{repo}/pulls", { head }, Pull).catch(() => []);
       if (!made) throw error;
       return made;
@@ -74,16 +72,15 @@ export class Github implements GitSource {
   }
 
   listComments(number: number): Promise<ReviewComment[]> {
-    return githubComments(this.#api, this.#address, number);
+    return githubComments(this.#api, number);
   }
 
-  async canWrite(user: string): Promise<boolean> {
-    const route = "GET /repos/{owner}/{repo}/collaborators/{user}/permission";
-    return allowsWriting(await this.#api.call(route, { user }, Permission).catch(tolerate(404)));
+  canWrite(user: string): Promise<boolean> {
+    return hasWriteAccess(this.#api, user);
   }
 
   async #ensureLabel(name: string): Promise<void> {
-    if (await this.#api.call("GET /repos/{owner}/{repo}/labels/{name}", { name }, Label).catch(tolerate(404))) return;
+    if (await this.#api.find("GET /repos/{owner}/{repo}/labels/{name}", { name }, Label)) return;
     await this.#api.call("POST /repos/{owner}/{repo}/labels", { name, ...NEW_LABEL }, Label).catch((error) => {
       if (!messageOf(error).includes("already_exists")) throw error;
     });

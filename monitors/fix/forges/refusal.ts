@@ -34,13 +34,6 @@ export function refusalOf(error: unknown, asked: string, { forge, repo, token }:
   return new ForgeError(advice ? `${said} (${advice})` : said, response.status);
 }
 
-/** For `catch`: gives nothing after a refusal with this status, and lets any other error through. */
-export function tolerate(status: number): (error: unknown) => undefined {
-  return (error) => {
-    if (!(error instanceof ForgeError && error.status === status)) throw error;
-  };
-}
-
 function adviceOn({ status, headers }: z.infer<typeof Answered>["response"], quote: string, repo: string) {
   const reset = new Date(Number(headers["x-ratelimit-reset"]) * 1000).toJSON();
   if (headers["x-ratelimit-remaining"] === "0" && reset) return `the rate limit ends at ${reset}`;

@@ -1,11 +1,12 @@
-// What GitHub's and Gitea's replies have in common.
+// What GitHub's and Gitea's APIs have in common.
 import * as z from "zod/mini";
 import type { PullRequest, ReviewComment } from "../contracts.ts";
+import type { Api } from "./api.ts";
 
 export const NEW_LABEL = { color: "1d76db", description: "Opened by a control loop" };
 
 export const Label = z.object({ id: z.number(), name: z.string() });
-export const Permission = z.object({ permission: z.string() });
+const Permission = z.object({ permission: z.string() });
 
 const Side = z.object({ ref: z.string(), repo: z.nullish(z.object({ id: z.number() })) });
 
@@ -31,11 +32,8 @@ const Remark = z.object({
 export const Comment = z.extend(Remark, { created_at: z.string() });
 export const Review = z.extend(Remark, { state: z.string(), submitted_at: z.nullish(z.string()) });
 
-/** A comment of any kind, with when it was written. */
-export interface Said extends z.infer<typeof Remark>, Pick<ReviewComment, "file" | "line" | "resolved"> {
-  kind: "comment" | "review" | "line";
-  at: string;
-}
+/** A comment of any kind. */
+type Said = z.infer<typeof Comment> & { path?: string } & Pick<ReviewComment, "line" | "resolved">;
 
 export function pullRequestOf(pull: z.infer<typeof Pull>): PullRequest {
   return {
@@ -56,10 +54,11 @@ export function carrying(label: string, pulls: z.infer<typeof Pull>[]): PullRequ
 }
 
 /** Oldest first, without those that have no words or whose author's account is gone. */
-export function commentsOf(said: Said[]): ReviewComment[] {
-  return said
-    .toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at))
-    .flatMap(({ kind, id, user, body, file, line, resolved }) => {
+export function commentsOf(byKind: Record<"comment" | "review" | "line", Said[]>): ReviewComment[] {
+  return Object.entries(byKind)
+    .flatMap(([kind, said]) => said.map((each) => ({ ...each, kind })))
+    .sort((a, b) => Date.parse(a.created_at) - Date.parse(b.created_at))
+    .flatMap(({ kind, id, user, body, path: file, line, resolved }) => {
       if (!user || !body?.trim()) return [];
       // Gitea does not mark bots, but its own accounts, such as that of Actions, have ids below 1.
       const bot = user.type === "Bot" || user.id < 1;
@@ -67,6 +66,7 @@ export function commentsOf(said: Said[]): ReviewComment[] {
     });
 }
 
-export function allowsWriting(reply: z.infer<typeof Permission> | undefined): boolean {
+export async function hasWriteAccess(api: Api, user: string): Promise<boolean> {
+  const reply = await api.find("GET /repos/{owner}/{repo}/collaborators/{user}/permission", { user }, Permission);
   return reply !== undefined && ["write", "admin", "owner"].includes(reply.permission);
 }

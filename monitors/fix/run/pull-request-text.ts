@@ -24,17 +24,13 @@ export function bodyOf(loop: Loop, { picked, besides, changes }: Fix): string {
     `The sensor ran again${preCommit ? " after `hooks.preCommit`" : ""}: these signals are gone, and none is new.`,
     verify ? `\`hooks.verify\` passed${command}` : "No tests ran: this loop has no `hooks.verify`.",
   ];
+  const entry = (signal: Signal) =>
+    [placeOf(signal), withoutSecrets(loop.config, signal.message)].filter(Boolean).map(code).join(" ");
   const text = [
     `The control loop ${code(loop.label)} made this change.`,
     deletionsIn(changes),
-    section(
-      "Fixed",
-      picked.map((signal) => entry(loop, signal)),
-    ),
-    section(
-      "Gone as well",
-      besides.map((signal) => entry(loop, signal)),
-    ),
+    section("Fixed", picked.map(entry)),
+    section("Gone as well", besides.map(entry)),
     section("How it was checked", checks),
     "Comments from people with write access are applied to this branch. Start one with `/feedback` to have it kept for later fixes.",
   ];
@@ -46,10 +42,6 @@ export function bodyOf(loop: Loop, { picked, besides, changes }: Fix): string {
 function deletionsIn(changes: readonly Change[]): string {
   const deleted = changes.filter(({ kind }) => kind === "deleted").map(({ path }) => code(path));
   return section(`⚠️ Deletes ${count(deleted.length, "file")}`, deleted);
-}
-
-function entry({ config }: Loop, signal: Signal): string {
-  return [placeOf(signal), withoutSecrets(config, signal.message)].filter(Boolean).map(code).join(" ");
 }
 
 function section(heading: string, items: readonly string[]): string {

@@ -18,11 +18,11 @@ export function markOf(signal: Signal): Mark {
 
 /** Takes one signal away for each mark. The line only chooses among equals, so that two fixes aim at different ones. */
 export function unmarked<T>(signals: readonly Signal<T>[], marks: readonly Mark[]): Signal<T>[] {
-  const [equals, exact] = [tally(marks.map(([id]) => id)), tally(marks.map(String))];
+  const [takeEqual, takeExact] = [tally(marks.map(([id]) => id)), tally(marks.map(String))];
   return signals
     .map((signal) => ({ signal, mark: markOf(signal) }))
-    .filter(({ mark }) => !(exact.take(String(mark)) && equals.take(mark[0])))
-    .filter(({ mark }) => !equals.take(mark[0]))
+    .filter(({ mark }) => !(takeExact(String(mark)) && takeEqual(mark[0])))
+    .filter(({ mark }) => !takeEqual(mark[0]))
     .map(({ signal }) => signal);
 }
 
@@ -54,14 +54,13 @@ export async function sense<T>(sensor: Sensor<T>, repo: RepoHandle): Promise<Sig
   }
 }
 
+/** Gives a function that takes one of the keys away, and says whether there was one. */
 function tally(keys: readonly string[]) {
   const counts = new Map<string, number>();
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return {
-    take(key: string): boolean {
-      const left = counts.get(key) ?? 0;
-      counts.set(key, left - 1);
-      return left > 0;
-    },
+  return (key: string): boolean => {
+    const left = counts.get(key) ?? 0;
+    counts.set(key, left - 1);
+    return left > 0;
   };
 }

@@ -31,12 +31,7 @@ export async function checkOut(
   async function entriesUpTo(tree: string) {
     // Latin-1 keeps every byte of a name that is not UTF-8.
     const diff = Buffer.from(await shell.must("read the changes", DIFF, [start, tree]), "base64").toString("latin1");
-    return [...diff.matchAll(ENTRY)].map(([, mode, id, status, name = ""]) => ({
-      mode,
-      id,
-      kind: kindOf(status),
-      name,
-    }));
+    return [...diff.matchAll(ENTRY)].map(([, mode, id, status, name = ""]) => ({ mode, id, status, name }));
   }
 
   return {
@@ -45,13 +40,16 @@ export async function checkOut(
     },
     async changes() {
       const entries = await entriesUpTo(await snapshot());
-      return entries.map(({ name, kind }) => ({ path: Buffer.from(name, "latin1").toString(), kind }));
+      return entries.map(({ name, status }) => ({
+        path: Buffer.from(name, "latin1").toString(),
+        kind: kindOf(status),
+      }));
     },
     async publish({ branch, message }) {
       const tree = await snapshot();
       const changed = await entriesUpTo(tree);
       if (changed.length === 0) throw new Error(`Cannot push to ${branch}: nothing has changed.`);
-      const files = changed.filter(({ kind, mode }) => kind !== "deleted" && mode !== SUBMODULE);
+      const files = changed.filter(({ status, mode }) => kindOf(status) !== "deleted" && mode !== SUBMODULE);
       const pack = await shell.must("read the changes", PACK, [], files.map(({ id }) => `${id}\n`).join(""));
       const entries = Buffer.from(changed.map(({ mode, id, name }) => `${mode} ${id}\t${name}\0`).join(""), "latin1");
       const commit = await mirror.push({ branch, message, entries, pack: Buffer.from(pack, "base64") });

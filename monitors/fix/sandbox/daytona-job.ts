@@ -5,7 +5,7 @@ import type { Job, Outcome } from "./machine.ts";
  * A script that runs a job in the background, and then waits a little for it each time it is called. An agent may work
  * for an hour, which one request would not survive, and Daytona's answer has neither stdin nor a stderr of its own.
  */
-export function scriptFor({ words, cwd, env, timeoutSec }: Job): string {
+export function scriptFor({ words, env, timeoutSec }: Job, cwd: string): string {
   const variables = Object.entries(env).map(([name, value]) => shellQuote(`${name}=${value}`));
   const limit = Math.ceil(timeoutSec);
   return `job=$0

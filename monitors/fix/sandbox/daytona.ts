@@ -40,11 +40,10 @@ export async function daytonaMachine(
 
   return {
     kind: "daytona",
-    root: `${base}/repo`,
     async run(job) {
       const script = `${base}/job-${++serial}`;
       await upload(
-        { source: Buffer.from(scriptFor(job)), destination: script },
+        { source: Buffer.from(scriptFor(job, `${base}/repo`)), destination: script },
         { source: Buffer.from(job.input), destination: `${script}.in` },
       );
       for (const end = Date.now() + job.timeoutSec * SECOND + MINUTE; Date.now() < end; ) {

@@ -27,12 +27,11 @@ export async function localMachine(folder: string, log: Log): Promise<Machine> {
 
   return {
     kind: "local",
-    root,
-    async run({ words, cwd, env, input, timeoutSec }) {
+    async run({ words, env, input, timeoutSec }) {
       const mounts = [...view, ...[...shared].flatMap(readable), ...writable];
-      const confined = bwrap ? [bwrap, ...mounts, "--chdir", cwd, "--", "/bin/sh", "-c", 'exec "$@"', "sh"] : TIDY;
+      const confined = bwrap ? [bwrap, ...mounts, "--chdir", root, "--", "/bin/sh", "-c", 'exec "$@"', "sh"] : TIDY;
       const [program = "", ...args] = [...confined, ...words];
-      const options = { cwd, env: { ...variables, ...env }, input, timeout: timeoutSec * SECOND };
+      const options = { cwd: root, env: { ...variables, ...env }, input, timeout: timeoutSec * SECOND };
       const { ending, stdout, stderr } = await runChild(program, args, { ...options, signal: destroyed.signal });
       if (ending.kind === "timeout") return "timeout";
       if (ending.kind === "exit") return { exitCode: ending.code, stdout, stderr };

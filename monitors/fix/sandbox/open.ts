@@ -1,13 +1,15 @@
-import { messageOf } from "../../../src/monitor-api.ts";
-import type { Config, Log, Remote, Workspace } from "../contracts.ts";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { decode, messageOf } from "../../../src/monitor-api.ts";
+import type { Config, Log, Remote, Sandbox, Workspace } from "../contracts.ts";
 import { checkOut } from "./checkout.ts";
 import { daytonaMachine } from "./daytona.ts";
-import { sandboxOf } from "./handle.ts";
 import { localMachine } from "./local.ts";
 import type { Machine } from "./machine.ts";
 import { openMirror } from "./mirror.ts";
 import { makeScratch, removeScratch } from "./scratch.ts";
-import { shellOn } from "./shell.ts";
+import { glob, grep } from "./search.ts";
+import { type Shell, shellOn } from "./shell.ts";
 import { alsoOnSignal } from "./signals.ts";
 
 export interface WorkspaceOptions {
@@ -46,4 +48,30 @@ export async function openWorkspace({ remote, branch, config, log }: WorkspaceOp
     await destroy();
     throw error;
   }
+}
+
+/** Links are followed in the sandbox, never by the host, which may read and write much more. */
+const INSIDE = `[[ $(realpath -m -- "$1") == "$(pwd -P)"/* ]] || { echo "it is outside the repository" >&2; exit 1; }`;
+
+function sandboxOf(machine: Machine, shell: Shell): Sandbox {
+  return {
+    kind: machine.kind,
+    async exec(command, options) {
+      const { exitCode, stdout, stderr } = await shell.run(command, options);
+      return { exitCode, stdout, output: stdout + stderr };
+    },
+    async readFile(path) {
+      const encoded = await shell.must(`read ${path}`, `${INSIDE}; base64 <"$1"`, [path]);
+      return decode(Buffer.from(encoded, "base64"));
+    },
+    async writeFile(path, content) {
+      await shell.must(`write ${path}`, `${INSIDE}; mkdir -p -- "$(dirname -- "$1")"; cat >"$1"`, [path], content);
+    },
+    glob: (pattern) => glob(shell, pattern),
+    grep: (pattern, paths) => grep(shell, pattern, paths),
+    async share(hostPath) {
+      if (!existsSync(hostPath)) throw new Error(`Cannot share ${hostPath} with the sandbox: it does not exist.`);
+      return machine.share(resolve(hostPath));
+    },
+  };
 }

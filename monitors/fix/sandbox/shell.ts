@@ -1,6 +1,6 @@
-import { duration, oneLine, SECOND } from "../../../src/monitor-api.ts";
+import { duration, linesOf, oneLine, SECOND } from "../../../src/monitor-api.ts";
 import type { ExecOptions } from "../contracts.ts";
-import { causeOf, type Machine, type Outcome } from "./machine.ts";
+import type { Machine, Outcome } from "./machine.ts";
 
 const DEFAULT_TIMEOUT_SEC = 30 * 60;
 /** The most that a timer can hold. */
@@ -18,7 +18,6 @@ export function shellOn(machine: Machine, variables: Record<string, string>): Sh
     if (!(timeoutSec > 0)) throw new Error(`timeoutSec must be a number above 0, not ${timeoutSec}.`);
     const outcome = await machine.run({
       words: typeof command === "string" ? ["bash", "-c", command] : command,
-      cwd: machine.root,
       env: { ...variables, ...env },
       input,
       timeoutSec: Math.min(timeoutSec, MAX_TIMEOUT_SEC),
@@ -30,9 +29,10 @@ export function shellOn(machine: Machine, variables: Record<string, string>): Sh
   return {
     run,
     async must(purpose, script, args = [], input = "") {
-      const outcome = await run(["bash", "-euo", "pipefail", "-c", script, "bash", ...args], { input });
-      if (outcome.exitCode !== 0) throw new Error(`Cannot ${purpose}: ${causeOf(outcome)}`);
-      return outcome.stdout;
+      const words = ["bash", "-euo", "pipefail", "-c", script, "bash", ...args];
+      const { exitCode, stdout, stderr } = await run(words, { input });
+      if (exitCode === 0) return stdout;
+      throw new Error(`Cannot ${purpose}: ${oneLine(linesOf(stderr).slice(-3).join(" ")) || `exit ${exitCode}`}`);
     },
   };
 }
