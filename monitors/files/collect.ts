@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod/mini";
-import { type Bot, emit, readSecrets, redact, stamp, stateFile } from "../../src/monitor-api.ts";
+import { type Bot, count, emit, readSecrets, redact, stamp, stateFile, wake } from "../../src/monitor-api.ts";
 import { type Held, release } from "./follow.ts";
 import { look, watchedSchema } from "./look.ts";
 import type { Source } from "./source.ts";
@@ -19,21 +19,15 @@ const file = stateFile(
 const MAX_LINE = 8000;
 const WITHOUT_WAKE = { source: "files", wake: false };
 
-export interface Collector {
-  /** Puts the next news of `paths` in the inbox. With `more`, there may be further news already. */
-  collect(bot: Bot, paths: readonly string[]): Promise<{ more: boolean }>;
-  /** Calls `wake` if anything was collected since it last did. */
-  announce(bot: Bot, wake: (items: number) => Promise<unknown>): Promise<void>;
-}
-
-export async function openCollector(bot: Bot): Promise<Collector> {
+export async function openCollector(bot: Bot) {
   let state = file.read(bot);
   let unannounced = state.unsent.length;
   const open = new Map<string, Held>();
   await emit(bot, state.unsent, WITHOUT_WAKE);
 
   return {
-    async collect(bot, wanted) {
+    /** Puts the next news of the `wanted` paths in the inbox. With `more`, there may be further news already. */
+    async collect(bot: Bot, wanted: readonly string[]) {
       for (const [path, held] of open) {
         if (!wanted.includes(path)) for (const source of held.values()) release(held, source);
       }
@@ -51,9 +45,10 @@ export async function openCollector(bot: Bot): Promise<Collector> {
       unannounced += items.length;
       return { more: looks.some(({ more }) => more) };
     },
-    async announce(bot, wake) {
+    /** Wakes the agent if anything was collected since the last time. */
+    async announce(bot: Bot) {
       if (unannounced === 0) return;
-      await wake(unannounced);
+      await wake(bot, { reason: count(unannounced, "item"), script: "files" });
       unannounced = 0;
       state = { ...state, unsent: [] };
       file.write(bot, state);

@@ -60,7 +60,8 @@ export function readLines(source: Source, cursor: Cursor, over: boolean): { line
     const whole = newline >= 0 || (over && chunk.length < CHUNK);
     if (!whole && !skipping && chunk.length - start < CHUNK) break;
     const end = newline < 0 ? chunk.length : newline;
-    if (!skipping && cursor.offset + end > (cursor.floor ?? 0)) lines.push(textOf(chunk.subarray(start, end)));
+    const isNews = !skipping && cursor.offset + end > (cursor.floor ?? 0);
+    if (isNews) lines.push(decode(chunk.subarray(start, end)).replace(/\r$/, ""));
     skipping = !whole;
     start = newline < 0 ? end : end + 1;
   }
@@ -69,8 +70,4 @@ export function readLines(source: Source, cursor: Cursor, over: boolean): { line
   // The file may have been truncated or refilled while it was being read.
   const intact = fits(cursor, source) && source.read(cursor.offset, start).equals(chunk.subarray(0, start));
   return intact ? { lines: lines.filter((line) => line.trim()), cursor: moved } : { lines: [], cursor };
-}
-
-function textOf(bytes: Buffer): string {
-  return decode(bytes).replace(/\r$/, "");
 }

@@ -4,14 +4,12 @@ import { watch } from "chokidar";
 import {
   type Bot,
   changeFlag,
-  count,
   Fault,
   MINUTE,
   openBotOrLastGood,
   optionsOf,
   pathFrom,
   SECOND,
-  wake,
   withFileLock,
 } from "../../src/monitor-api.ts";
 import { openCollector } from "./collect.ts";
@@ -67,7 +65,7 @@ async function run(first: Bot, options: Options): Promise<never> {
         if (more) changed.set();
         if (!(await changed.wait(BURST.quiet))) break;
       }
-      await collector.announce(bot, (items) => wake(bot, { reason: count(items, "item"), script: "files" }));
+      await collector.announce(bot);
       await changed.wait(POLL);
     }
   } finally {

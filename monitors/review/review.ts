@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { ClientName } from "../../src/monitor-api.ts";
 
 /** The session under review. */
@@ -7,25 +8,27 @@ export interface Source {
   transcript: string;
 }
 
-export interface Finding {
+export const findingSchema = z.object({
   /** Unique within its session, and kept for as long as the finding is open. */
-  id: string;
-  severity: "high" | "medium" | "low";
-  place: string;
-  evidence: string;
-  fix: string;
-}
+  id: z.string(),
+  severity: z.enum(["high", "medium", "low"]),
+  place: z.string(),
+  evidence: z.string(),
+  fix: z.string(),
+});
+export type Finding = z.output<typeof findingSchema>;
 
 /** What a reviewer answers. */
-export interface Opinion {
+export const opinionSchema = z.object({
   /** "clean" only when no finding is open, new or earlier. */
-  verdict: "clean" | "findings";
-  summary: string;
+  verdict: z.enum(["clean", "findings"]),
+  summary: z.string(),
   /** Only new ones. */
-  findings: Finding[];
+  findings: z.array(findingSchema),
   /** The ids of earlier findings that are now fixed. The others stay open. */
-  fixed: string[];
-}
+  fixed: z.array(z.string()),
+});
+export type Opinion = z.output<typeof opinionSchema>;
 
 export interface Usage {
   input: number;

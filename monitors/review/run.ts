@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { Fault, messageOf, oneLine, readTranscript, shortHash } from "../../src/monitor-api.ts";
 import { buildContext, EMPTY_MEMORY, memorySchema } from "./context/build.ts";
-import { redactorFor } from "./redact.ts";
+import { type Redact, redactorFor } from "./redact.ts";
 import type { Backend, Finding, Source } from "./review.ts";
 import { backendFor } from "./reviewer/backend.ts";
+import { addUsage } from "./reviewer/model.ts";
 import { isAllowed } from "./settings.ts";
 import { answerTo } from "./store/answers.ts";
 import { overBudget, spend } from "./store/budget.ts";
@@ -73,7 +74,7 @@ function hasEvents({ client, transcript }: Source): boolean {
 async function review(
   place: Place,
   state: SessionState,
-  { backend, redact, reason }: { backend: Backend; redact: (text: string) => string; reason: string },
+  { backend, redact, reason }: { backend: Backend; redact: Redact; reason: string },
 ): Promise<StoredReview> {
   const { root, settings } = place;
   const { session, tally } = state;
@@ -100,13 +101,13 @@ async function review(
       ...opinion,
       findings: opinion.findings.map((finding) => ({ ...finding, id: `${mark}-${finding.id}` })),
       open: earlier.filter(({ id }) => !opinion.fixed.includes(id)),
-      usage: { input: usage.input + context.usage.input, output: usage.output + context.usage.output },
+      usage: addUsage(usage, context.usage),
     },
     { tally, memory: context.memory },
   );
 }
 
-function withAnswer(place: Place, session: string, finding: Finding, redact: (text: string) => string): Finding {
+function withAnswer(place: Place, session: string, finding: Finding, redact: Redact): Finding {
   const given = answerTo(place, session, finding.id);
   const answer = given ? `\nThe agent answered "${given.answer}": ${redact(given.note)}` : "";
   return { ...finding, evidence: finding.evidence + answer };

@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import type { Bot, Clock } from "../../src/monitor-api.ts";
 
 /** A folder whose checks are run. It need not be a bot, nor in git. */
@@ -9,14 +10,15 @@ export interface Project {
   bot?: Bot;
 }
 
-export interface Failure {
+export const failureSchema = z.object({
   /** Tells it from the check's other tests, and is the same in every run. */
-  name: string;
-  message: string;
+  name: z.string(),
+  message: z.string(),
   /** Relative to the project's root. */
-  file?: string;
-  line?: number;
-}
+  file: z.optional(z.string()),
+  line: z.optional(z.number()),
+});
+export type Failure = z.output<typeof failureSchema>;
 
 /** One run of one check. */
 export type Run =
@@ -53,13 +55,14 @@ export interface Standing {
 }
 
 /** Something that an agent is told once. */
-export interface Notice {
+export const noticeSchema = z.object({
   /** Rises by one with each notice. */
-  serial: number;
-  check: string;
-  kind: "backlog" | "regression" | "recovered" | "flaky" | "removed" | "unrun";
-  text: string;
-}
+  serial: z.number(),
+  check: z.string(),
+  kind: z.enum(["backlog", "regression", "recovered", "flaky", "removed", "unrun"]),
+  text: z.string(),
+});
+export type Notice = z.output<typeof noticeSchema>;
 
 export interface Board {
   enabled: boolean;

@@ -1,12 +1,11 @@
 import * as z from "zod/mini";
 import { type Answer, type Bot, escalate, type HookEvent, messageOf, stateFile } from "../../../src/monitor-api.ts";
-import type { Source } from "../review.ts";
 import { isAllowed, REVIEWING, settingsFor } from "../settings.ts";
-import { type Place, placeFor } from "../store/place.ts";
+import { placeFor } from "../store/place.ts";
 import { noteTurn } from "../store/session.ts";
 import { isRequest } from "../trigger/decide.ts";
 import { answerPrompt } from "./prompt.ts";
-import { startReview } from "./start.ts";
+import { startReview } from "./request.ts";
 import { noteRole } from "./visitors.ts";
 
 /** How many of the loop's turns in a row could not be counted. */
@@ -26,7 +25,9 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
     const client = settings.adapter ?? event.client;
     const source = { client, session: input.session_id, transcript: input.transcript_path ?? "" };
     noteRole(place, source.session, role);
-    if (input.hook_event_name === "Stop") await endTurn(place, source);
+    // A client can be told to keep no transcript.
+    const endsTurn = input.hook_event_name === "Stop" && source.transcript;
+    if (endsTurn && (await noteTurn(place, source)).due) startReview(place.root, source);
     if (endsLoopTurn) await noteFault(bot, undefined);
     if (input.hook_event_name !== "UserPromptSubmit") return {};
     return await answerPrompt(place, source, event);
@@ -35,11 +36,6 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
     const notice = `[review] This session is not being reviewed: ${messageOf(error)}`;
     return { notice, context: isRequest(input.prompt ?? "") ? notice : undefined };
   }
-}
-
-async function endTurn(place: Place, source: Source): Promise<void> {
-  // A client can be told to keep no transcript.
-  if (source.transcript && (await noteTurn(place, source)).due) startReview(place.root, source);
 }
 
 /** Nobody sees the loop's terminal, so the operator is told, once, when its Stop hook keeps failing. */

@@ -74,18 +74,13 @@ async function readSession({ source, memory: stored, settings, redact, summarise
 }
 
 function together(exchanges: readonly Exchange[], room: number): string {
-  const share = shareOf(
-    exchanges.map((exchange) => wordsOf(exchange)),
-    room,
-  );
+  const whole = exchanges.map((exchange) => wordsOf(exchange));
+  const share = shareOf(whole, room);
   return exchanges.map((exchange) => wordsOf(exchange, share)).join(SEPARATOR);
 }
 
 function shareOf(texts: readonly string[], room: number): number {
-  return fairShare(
-    texts.map((text) => text.length),
-    room - texts.length * SEPARATOR.length,
-  );
+  return fairShare(texts, room - texts.length * SEPARATOR.length);
 }
 
 function findingText({ id, severity, place, evidence, fix }: Finding): string {

@@ -10,10 +10,11 @@ export function clip(text: string, limit: number): string {
   return Buffer.from(clipped).toString();
 }
 
-/** The highest cap on each size that keeps their sum within `room`, so that only the largest are cut. */
-export function fairShare(sizes: readonly number[], room: number): number {
+/** The highest cap on the length of each text that keeps their sum within `room`, so that only the largest are cut. */
+export function fairShare(texts: readonly string[], room: number): number {
+  const sizes = texts.map((text) => text.length).sort((a, b) => a - b);
   let left = room;
-  for (const [index, size] of sizes.toSorted((a, b) => a - b).entries()) {
+  for (const [index, size] of sizes.entries()) {
     const share = Math.floor(left / (sizes.length - index));
     if (size > share) return Math.max(0, share);
     left -= size;

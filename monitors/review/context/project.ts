@@ -31,7 +31,7 @@ export function uncommitted(root: string, redact: Redact, room: number): string 
     .map((name) => `new file ${name}\n${projectFile(root, name) ?? "[not shown]"}\n`);
   const more = added.length > MAX_FILES ? [`[${count(added.length - MAX_FILES, "more new file")}]\n`] : [];
   const base = git(root, ["rev-parse", "-q", "--verify", "HEAD"]).ok ? "HEAD" : emptyTree(root);
-  return fitReviews([...patches(root, [base]), ...shown, ...more], redact, room);
+  return fitFiles([...patches(root, [base]), ...shown, ...more], redact, room);
 }
 
 /** An agent that commits as it goes leaves nothing uncommitted to judge. */
@@ -39,7 +39,7 @@ export function lastCommitted(root: string, redact: Redact, room: number): strin
   const commits = git(root, ["rev-list", "--first-parent", `-${SHOWN_COMMITS + 1}`, "HEAD", "--"]);
   if (!commits.ok) return "";
   const base = commits.stdout.split("\n")[SHOWN_COMMITS] || emptyTree(root);
-  return fitReviews(patches(root, [base, "HEAD"]), redact, room);
+  return fitFiles(patches(root, [base, "HEAD"]), redact, room);
 }
 
 /** One patch for each changed file that is not a secret one. */
@@ -59,12 +59,9 @@ function patches(root: string, range: readonly string[]): string[] {
 }
 
 /** A huge file, such as a lockfile, does not crowd out the others. */
-function fitReviews(parts: readonly string[], redact: Redact, room: number): string {
+function fitFiles(parts: readonly string[], redact: Redact, room: number): string {
   const texts = parts.map(redact);
-  const share = fairShare(
-    texts.map((text) => text.length),
-    room,
-  );
+  const share = fairShare(texts, room);
   return texts.map((text) => clip(text, share)).join("");
 }
 

@@ -14,14 +14,8 @@ export interface Project {
   redact: (text: string) => string;
 }
 
-export interface Reply {
-  text: string;
-  model: string;
-  usage: Usage;
-}
-
 /** All that differs between the backends. It throws a Fault that names the cause. */
-export type Ask = (question: Question) => Promise<Reply>;
+export type Ask = (question: Question) => Promise<{ text: string; model: string; usage: Usage }>;
 
 export const NO_USAGE: Usage = { input: 0, output: 0 };
 

@@ -3,16 +3,9 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { listFolder } from "../../../src/monitor-api.ts";
+import { findingSchema, opinionSchema } from "../review.ts";
 import { readRecord, writeRecord } from "./files.ts";
 import type { Place } from "./place.ts";
-
-const finding = z.object({
-  id: z.string(),
-  severity: z.enum(["high", "medium", "low"]),
-  place: z.string(),
-  evidence: z.string(),
-  fix: z.string(),
-});
 
 const reviewSchema = z.object({
   session: z.string(),
@@ -21,13 +14,9 @@ const reviewSchema = z.object({
   reason: z.string(),
   backend: z.string(),
   model: z.string(),
-  verdict: z.enum(["clean", "findings"]),
-  summary: z.string(),
-  findings: z.array(finding),
-  /** The ids of earlier findings that it found fixed. */
-  fixed: z.array(z.string()),
+  ...opinionSchema.shape,
   /** Earlier findings that it found still open. */
-  open: z.array(finding),
+  open: z.array(findingSchema),
   usage: z.object({ input: z.number(), output: z.number() }),
 });
 

@@ -11,13 +11,9 @@ export type Refusal = z.output<typeof schema>;
 /** Keeps a refusal for diagnosis, once however often it recurs, and gives the error to throw. */
 export function refusal(place: Place, session: string, reason: string): Fault {
   const { root } = place;
+  const file = `refused/${shortHash(root + session + reason)}.json`;
   try {
-    writeRecord(place, `refused/${shortHash(root + session + reason)}.json`, {
-      at: place.now(),
-      root,
-      session,
-      reason,
-    });
+    writeRecord(place, file, { at: place.now(), root, session, reason });
     for (const { name } of allRefusals(place).slice(0, -KEPT)) removeFile(join(place.stateDir, name));
   } catch {
     // The reason for the refusal matters more than the reason why it could not be kept.

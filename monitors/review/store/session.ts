@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { duration, identifyTranscript, MINUTE, oneLine } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
-import { decideReview } from "../trigger/decide.ts";
+import { type Decision, decideReview } from "../trigger/decide.ts";
 import { advance } from "../trigger/tally.ts";
 import { hasBudget, overBudget } from "./budget.ts";
 import { withLockIn, withMutexIn } from "./files.ts";
@@ -10,11 +10,6 @@ import { sessionFolder } from "./history.ts";
 import type { Place } from "./place.ts";
 import { refusal } from "./refusals.ts";
 import { firstState, readState, type SessionState, writeState } from "./state.ts";
-
-export interface Decision {
-  due: boolean;
-  reason: string;
-}
 
 export const BUSY = "a review of this session is running";
 
@@ -36,7 +31,8 @@ export function decide(place: Place, state: SessionState): Decision {
 /** Binds the session to the project, and reads on in its transcript. */
 export function catchUp(place: Place, source: Source): Promise<SessionState> {
   const loop = place.bot?.settings.loop;
-  requireOwn(place, source);
+  const objection = objectionTo(place, source);
+  if (objection) throw refusal(place, source.session, objection);
   return withMutexIn(place, sessionFolder(source.session), () => {
     const before = readState(place, source.session) ?? firstState(place, source);
     if (before.root !== place.root) throw refusal(place, source.session, elsewhere(place, source, before.root));
@@ -57,23 +53,16 @@ export function lockOf(session: string): string {
   return `${sessionFolder(session)}/run.lock`;
 }
 
-/** Throws unless the transcript says that it is this session's, and was not begun in some other project. */
-function requireOwn(place: Place, source: Source): void {
+/** Why the session is refused: its transcript must say that it is this session's, and was not begun in another project. */
+function objectionTo(place: Place, source: Source): string | undefined {
   const { session, transcript } = source;
   const own = identifyTranscript(transcript);
-  if (!own)
-    throw refusal(place, session, `${transcript} is not a transcript of Claude Code or Codex, or is still empty.`);
+  if (!own) return `${transcript} is not a transcript of Claude Code or Codex, or is still empty.`;
   if (own.session !== session)
-    throw refusal(
-      place,
-      session,
-      `${transcript} is the transcript of session ${oneLine(own.session)}, not of ${oneLine(session)}.`,
-    );
-  if (own.client !== source.client)
-    throw refusal(place, session, `${transcript} was written by ${own.client}, not by ${source.client}.`);
+    return `${transcript} is the transcript of session ${oneLine(own.session)}, not of ${oneLine(session)}.`;
+  if (own.client !== source.client) return `${transcript} was written by ${own.client}, not by ${source.client}.`;
   const begun = own.cwd && existsSync(own.cwd) ? realpathSync(own.cwd) : place.root;
-  if (!contains(place.root, begun) && !contains(begun, place.root))
-    throw refusal(place, session, elsewhere(place, source, begun));
+  return contains(place.root, begun) || contains(begun, place.root) ? undefined : elsewhere(place, source, begun);
 }
 
 function retryAt({ settings }: Place, { failure }: SessionState): number {

@@ -4,7 +4,9 @@ import type { Tally } from "./tally.ts";
 
 export { isRequest } from "./signals.ts";
 
-export function decideReview(tally: Tally, options: Options): { due: boolean; reason: string } {
+export type Decision = { due: boolean; reason: string };
+
+export function decideReview(tally: Tally, options: Options): Decision {
   if (tally.longestRun >= options.long_run_edits) {
     return { due: true, reason: `${count(tally.longestRun, "edit")} from one prompt` };
   }

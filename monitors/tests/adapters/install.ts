@@ -16,28 +16,19 @@ import {
   writeSealed,
 } from "../../../src/monitor-api.ts";
 
-export type AdapterClient = "opencode" | "pi";
+type AdapterClient = keyof typeof ADAPTERS;
 
-interface Adapter {
-  title: string;
-  /** The client's folder in a project. */
-  folder: string;
-  globalFolder(): string;
-  file: string;
-  advice: string;
-}
-
-const ADAPTERS: Record<AdapterClient, Adapter> = {
+const ADAPTERS = {
   opencode: {
     title: "OpenCode plugin",
-    folder: ".opencode",
+    projectFolder: ".opencode",
     globalFolder: () => join(configHome(), "opencode"),
     file: "plugins/opsbot-tests.js",
     advice: "Restart OpenCode to load it.",
   },
   pi: {
     title: "Pi extension",
-    folder: ".pi",
+    projectFolder: ".pi",
     globalFolder: () => pathFrom(process.cwd(), process.env.PI_CODING_AGENT_DIR || join(homedir(), ".pi/agent")),
     file: "extensions/opsbot-tests.js",
     advice: "Restart Pi, or run /reload in it. Pi loads a project's extensions once you trust the project.",
@@ -80,7 +71,10 @@ function adapterFile(client: AdapterClient, place: Place): SealedFile {
     .replace(/^export /gm, "")
     .replace('"{{launcher}}"', () => program);
   return {
-    path: join(place.scope === "global" ? adapter.globalFolder() : join(place.root, adapter.folder), adapter.file),
+    path: join(
+      place.scope === "global" ? adapter.globalFolder() : join(place.root, adapter.projectFolder),
+      adapter.file,
+    ),
     body: template(`${client}.js`).replace(/^import .* from "\.\/event\.js";\n/m, () => shared),
     seal: (sum) => `// opsbot-core ${sum}: "tests install" updates this file until you edit it.`,
   };

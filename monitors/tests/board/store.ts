@@ -1,15 +1,8 @@
 import * as z from "zod/mini";
 import { stateFile } from "../../../src/monitor-api.ts";
-import type { Notice } from "../results.ts";
+import { failureSchema, type Notice, noticeSchema } from "../results.ts";
 
-const failure = z.object({
-  name: z.string(),
-  message: z.string(),
-  file: z.optional(z.string()),
-  line: z.optional(z.number()),
-});
-
-const entry = z.extend(failure, {
+const entry = z.extend(failureSchema, {
   /** It failed in a run that listed every test, so a later list that lacks it means that it was deleted. */
   listed: z.optional(z.boolean()),
 });
@@ -32,7 +25,7 @@ const ledger = z.object({
     failed: z.number(),
     report: z.string(),
   }),
-  suspects: z.optional(z.array(failure)),
+  suspects: z.optional(z.array(failureSchema)),
 });
 
 const schema = z.object({
@@ -40,14 +33,7 @@ const schema = z.object({
   /** The checks that the project has now. The ledger of one that has gone is kept, in case it returns. */
   checks: z.array(z.string()),
   ledgers: z.record(z.string(), ledger),
-  notices: z.array(
-    z.object({
-      serial: z.number(),
-      check: z.string(),
-      kind: z.enum(["backlog", "regression", "recovered", "flaky", "removed", "unrun"]),
-      text: z.string(),
-    }),
-  ),
+  notices: z.array(noticeSchema),
   /** The last round of runs, unless one has begun since: when it began, and the fingerprints that its results apply to. */
   covers: z.optional(z.object({ began: z.number(), prints: z.array(z.string()) })),
   /** For how many rounds in a row each file changed during the round. */

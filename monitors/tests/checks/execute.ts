@@ -22,21 +22,19 @@ export async function execute(
   { log, timeout, signal, secrets = NO_SECRETS }: RunOptions,
 ): Promise<{ ending: Ending; output: string; summarised: boolean }> {
   const stop = new AbortController();
-  const abort = () => stop.abort();
   const untilSummary = check.watches ? summaryFinder(check.summary ?? DEFAULT_SUMMARY) : undefined;
   let firstRun: string | undefined;
   const fd = openSync(log, "w");
-  signal?.addEventListener("abort", abort);
   try {
     // One pipe for both streams keeps their order, by which cargo's tests are told apart.
     const { ending, stdout } = await runChild("/bin/sh", ["-c", 'exec "$@" 2>&1', "sh", ...argv], {
       cwd: check.folder,
       env: environment(check, secrets),
       timeout,
-      signal: stop.signal,
+      signal: signal ? AbortSignal.any([signal, stop.signal]) : stop.signal,
       onOutput(chunk) {
         firstRun ??= untilSummary?.(chunk);
-        if (firstRun !== undefined) abort();
+        if (firstRun !== undefined) stop.abort();
         try {
           writeSync(fd, chunk);
         } catch {
@@ -46,7 +44,6 @@ export async function execute(
     });
     return { ending, output: redact(firstRun ?? printable(stdout), secrets), summarised: firstRun !== undefined };
   } finally {
-    signal?.removeEventListener("abort", abort);
     closeSync(fd);
   }
 }

@@ -7,8 +7,6 @@ import { entriesOf, isInstalled, lookAt } from "./folder.ts";
 import { isOutputFolder } from "./ignored.ts";
 import { CHECKERS, RUNNERS } from "./runners.ts";
 
-export type { Check };
-
 type Found = Omit<Check, "root" | "cache" | "inherits"> & { inherits?: boolean };
 
 const DEPTH = 2;

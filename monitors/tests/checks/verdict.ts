@@ -1,4 +1,4 @@
-import { isAbsolute, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { messageOf, oneLine, printable } from "../../../src/monitor-api.ts";
 import type { Failure, Run } from "../results.ts";
 import type { Check } from "./check.ts";
@@ -11,14 +11,7 @@ const MAX_MESSAGE = 2000;
 
 /** Green needs exit 0 and, from a runner that writes one, a report with no failures. */
 export function judgeRun(check: Check, remains: RunOutput, log: string): Run {
-  const reading = read(check, remains);
-  const doubt = typeof reading === "string" ? reading : undefined;
-  const {
-    cases: given,
-    counts,
-    partial,
-    output = remains.output,
-  }: Reading = typeof reading === "string" ? { cases: [] } : reading;
+  const { cases: given, counts, partial, output = remains.output, doubt } = read(check, remains);
   const cases = withUniqueNames(given);
   const named = (status: Case["status"]) => cases.filter((each) => each.status === status).map(({ name }) => name);
   const failures = cases
@@ -44,12 +37,12 @@ export function judgeRun(check: Check, remains: RunOutput, log: string): Run {
   };
 }
 
-/** The results, or why there are none. */
-function read(check: Check, remains: RunOutput): Reading | string {
+/** `doubt` says why there are no results. */
+function read(check: Check, remains: RunOutput): Reading & { doubt?: string } {
   try {
     return READERS[check.format](remains, check);
   } catch (error) {
-    return `its report cannot be read (${oneLine(messageOf(error), 100)})`;
+    return { cases: [], doubt: `its report cannot be read (${oneLine(messageOf(error), 100)})` };
   }
 }
 
@@ -66,7 +59,7 @@ function withUniqueNames(cases: Case[]): Case[] {
 
 function failureOf({ name, message = "", file, line }: Case, { root, folder }: Check): Failure {
   const ownFrames = printable(message).replace(/\n\s+at .*(node_modules\/|node:|<anonymous>\)$).*/gm, "");
-  const path = file && relative(root, isAbsolute(file) ? file : resolve(folder, file));
+  const path = file && relative(root, resolve(folder, file));
   return {
     name,
     message: cutMiddle(ownFrames.trim(), MAX_MESSAGE),

@@ -9,17 +9,11 @@ import type { Survey } from "./survey.ts";
 /** How far down a first check can appear. A folder with none may be a whole home. */
 const DEPTH_WITHOUT_CHECKS = 3;
 
-export interface FolderWatch {
-  /** Follows a change in what git ignores or tracks. */
-  adjust(latest: Survey): void;
-  close(): Promise<void>;
-}
-
 /**
  * Calls `onChange` when something may have changed. Only folders are watched: each tells of its own files, and a watch on
  * every file would double the memory.
  */
-export async function watchFolders(project: Project, first: Survey, onChange: () => void): Promise<FolderWatch> {
+export async function watchFolders(project: Project, first: Survey, onChange: () => void) {
   const { root, bot } = project;
   let holding = foldersOf(first);
   let shallow = first.checks.length === 0;
@@ -52,7 +46,8 @@ export async function watchFolders(project: Project, first: Survey, onChange: ()
     .on("error", () => {});
   await once(watcher, "ready").catch(() => {});
   return {
-    adjust(latest) {
+    /** Follows a change in what git ignores or tracks. */
+    adjust(latest: Survey) {
       holding = foldersOf(latest);
       ignored = ignoredByGit(root);
       shallow = latest.checks.length === 0;

@@ -7,7 +7,7 @@ import { blankLedger, type Judged, judge, newFailures } from "../board/judge.ts"
 import { logPath } from "../board/read.ts";
 import { boardFile, type Ledger, ledgerOf, type Stored, withLedger } from "../board/store.ts";
 import { namesOf } from "../board/words.ts";
-import type { Check } from "../checks/find.ts";
+import type { Check } from "../checks/check.ts";
 import { runCheck } from "../checks/run.ts";
 import { optionsFor } from "../options.ts";
 import type { Project, Run } from "../results.ts";
@@ -18,18 +18,12 @@ import { type Survey, survey } from "./survey.ts";
 const CONFIG = "config";
 const RETRY = 100;
 
-/** Runs `job` once no other process runs the project's checks. Undefined if aborted before that. */
-export async function withRoundLock<T>(
-  project: Project,
-  signal: AbortSignal,
-  job: () => Promise<T>,
-): Promise<T | undefined> {
+/** Runs `job` once no other process runs the project's checks, unless aborted before that. */
+export async function withRoundLock(project: Project, signal: AbortSignal, job: () => Promise<unknown>): Promise<void> {
   while (!signal.aborted) {
-    const done = await withFileLock(join(project.stateDir, "round.running"), async () => ({ result: await job() }));
-    if (done) return done.result;
+    if (await withFileLock(join(project.stateDir, "round.running"), () => job().then(() => true))) return;
     await sleep(RETRY);
   }
-  return undefined;
 }
 
 /** Runs every check once, side by side. It gives the fingerprint of the project for which no further run is due. */

@@ -1,6 +1,7 @@
-import { lstatSync, readdirSync, type Stats, statSync } from "node:fs";
+import { lstatSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { Fault, git, isInGit } from "../../../src/monitor-api.ts";
+import { entriesOf } from "../checks/folder.ts";
 import { isOutputFolder } from "../checks/ignored.ts";
 import type { Project } from "../results.ts";
 
@@ -46,13 +47,9 @@ function listedByGit(folder: string): { name: string; tracked: boolean }[] {
 }
 
 function listedOnDisk(folder: string): { name: string; tracked: boolean }[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => name !== ".git")
-      .map((entry) => ({ name: entry.isDirectory() ? `${entry.name}/` : entry.name, tracked: false }));
-  } catch {
-    return [];
-  }
+  return entriesOf(folder)
+    .filter(({ name }) => name !== ".git")
+    .map((entry) => ({ name: entry.isDirectory() ? `${entry.name}/` : entry.name, tracked: false }));
 }
 
 /** A link to a file stands for that file. One to a folder is not followed. */

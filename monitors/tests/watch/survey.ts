@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { Fault } from "../../../src/monitor-api.ts";
-import { type Check, findChecks } from "../checks/find.ts";
+import type { Check } from "../checks/check.ts";
+import { findChecks } from "../checks/find.ts";
 import { readConfig } from "../config.ts";
 import type { Project } from "../results.ts";
 import { readSources, type Sources } from "./sources.ts";
