@@ -5,12 +5,13 @@ import { messageOf } from "../system/fault.ts";
 import { listFolder, statIfPresent } from "../system/files/files.ts";
 import { removeDeadTemporaryFiles } from "../system/files/temporary.ts";
 import { unfinishedOperation } from "../system/git/checkout.ts";
+import { commitFolder } from "../system/git/commit-folder.ts";
 import { git } from "../system/git/git.ts";
 import { withIndex } from "../system/git/index-lock.ts";
-import type { ProgramResult } from "../system/process/program.ts";
 import { canFold, commitToBranch } from "./branch/commit.ts";
 import { stateBranch } from "./branch/live.ts";
 import { LEDGER, ledgerPath } from "./files.ts";
+import { moveWaiting } from "./in-tree/waiting.ts";
 
 const OUR_FILES = [LEDGER.cycleLog, LEDGER.archive, LEDGER.outages, LEDGER.seen, LEDGER.watermark];
 const LARGE = 8 << 20;
@@ -23,9 +24,11 @@ const EARLY_GC = ["-c", "gc.autoPackLimit=16"];
 /** Commits `logs/` and nothing else, leaving staged and unstaged work as it was. Gives the cause if it cannot. */
 export async function commitLogs(bot: Bot, subject: string): Promise<string | undefined> {
   const branch = stateBranch(bot);
-  if (!branch) return commitInTree(bot, subject);
+  const operation = branch ? undefined : unfinishedOperation(bot);
+  if (operation) return operation;
   try {
-    await commitToBranch(bot, branch, subject);
+    await moveWaiting(bot);
+    await (branch ? commitToBranch(bot, branch, subject) : commitInTree(bot, subject));
     collectGarbage(bot);
     return undefined;
   } catch (thrown) {
@@ -38,57 +41,39 @@ export async function commitCheck(bot: Bot, outcome: string): Promise<string | u
   return stateBranch(bot) && canFold(bot) ? undefined : commitLogs(bot, `check, ${outcome}`);
 }
 
-async function commitInTree(bot: Bot, subject: string): Promise<string | undefined> {
-  const operation = unfinishedOperation(bot);
-  if (operation) return operation;
+async function commitInTree(bot: Bot, subject: string): Promise<void> {
   for (const folder of [LEDGER.folder, LEDGER.intake, LEDGER.archive])
     removeDeadTemporaryFiles(ledgerPath(bot, folder));
-  let error = "another git process holds index.lock";
-  try {
-    const committed = await withIndex(bot, (index) => {
-      const result = commit(bot, `${bot.settings.name}: ${subject}`, index);
-      error = result.error;
-      return result.ok;
-    });
-    if (!committed) return error;
-    collectGarbage(bot);
-    return undefined;
-  } catch (thrown) {
-    return messageOf(thrown);
-  }
+  const { name } = bot.settings;
+  const fallback = { name, email: `${name}@${hostname()}` };
+  const committed = await withIndex(bot, (index) => {
+    stageLogs(bot, index);
+    commitFolder(bot.root, { folder: LEDGER.folder, index, message: `${name}: ${subject}`, fallback });
+    return true;
+  });
+  if (!committed) throw new Error("another git process holds index.lock");
 }
 
-/** Not left to the commit: its gc would outlive the private index, and prune staged work as unreachable. */
+/** Never under the private index: gc would outlive it, and prune staged work as unreachable. */
 function collectGarbage(bot: Bot): void {
   // Git has nothing to collect until a thousand commits have gone by, or 16 that each hold a large seen file.
   const [commits, options] = hasLargeSeen(bot) ? [4, EARLY_GC] : [20, []];
   if (Math.random() < 1 / commits) git(bot.root, [...options, "gc", "--auto", "--quiet"]);
 }
 
-function commit(bot: Bot, message: string, index: string): ProgramResult {
-  const run = (args: string[], env = {}) =>
-    git(bot.root, ["-c", "maintenance.auto=false", ...args], { env: { GIT_INDEX_FILE: index, ...env } });
+function stageLogs(bot: Bot, index: string): void {
+  const run = (args: string[]) => git(bot.root, args, { env: { GIT_INDEX_FILE: index } });
   const present = [LEDGER.folder, LEDGER.intake].flatMap((folder) =>
     listFolder(ledgerPath(bot, folder)).map((name) => `${folder}/${name}`),
   );
-  const others = present.filter((path) => ![...OUR_FILES, LEDGER.intake].some((own) => own === path));
+  const hasOthers = present.some((path) => ![...OUR_FILES, LEDGER.intake].some((own) => own === path));
 
   if (hasLargeSeen(bot)) run([...UNCOMPRESSED, "add", "--force", "--", LEDGER.seen]);
   // Many ignore files list logs/. Our own files are committed all the same; the bot's follow the ignore rules.
-  if (others.length > 0) run(["add", "--", LEDGER.folder]);
-  const added = run(["add", "--force", "--", ...OUR_FILES.filter((path) => existsSync(ledgerPath(bot, path)))]);
-  if (!added.ok) return added;
-
-  const args = ["commit", "--quiet", "--only", "--allow-empty", "--no-gpg-sign", "-m", message, "--", LEDGER.folder];
-  const result = run(args);
-  if (result.ok || !/identity unknown|empty ident|user\.email/.test(result.stderr)) return result;
-  const [name, email] = [bot.settings.name, `${bot.settings.name}@${hostname()}`];
-  return run(args, {
-    GIT_AUTHOR_NAME: name,
-    GIT_AUTHOR_EMAIL: email,
-    GIT_COMMITTER_NAME: name,
-    GIT_COMMITTER_EMAIL: email,
-  });
+  if (hasOthers) run(["add", "--", LEDGER.folder]);
+  const ours = hasOthers ? OUR_FILES.filter((path) => existsSync(ledgerPath(bot, path))) : [LEDGER.folder];
+  const added = run(["add", "--force", "--", ...ours]);
+  if (!added.ok) throw new Error(added.error);
 }
 
 function hasLargeSeen(bot: Bot): boolean {

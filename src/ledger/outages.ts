@@ -3,12 +3,15 @@ import type { Bot } from "../state/bot/open.ts";
 import { withoutSecrets } from "../state/bot/redaction.ts";
 import { withState } from "../state/store/state-file.ts";
 import { storedTime } from "../state/stored-time.ts";
-import { appendLines, linesBackwards, readText } from "../system/files/files.ts";
+import { linesBackwards, readText } from "../system/files/files.ts";
+import { differsOnAnyBranch } from "../system/git/branches.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/json.ts";
 import { linesOf } from "../system/text.ts";
 import { stamp, wholeSeconds } from "../system/time.ts";
+import { stateBranch } from "./branch/live.ts";
 import { LEDGER, ledgerPath } from "./files.ts";
+import { appendOrWait, isTreeBusy, waitingLines } from "./in-tree/waiting.ts";
 
 export const OUTAGE_KINDS = ["failed-turn", "refused", "plan-limit", "session-ended", "stopped"] as const;
 export type OutageKind = (typeof OUTAGE_KINDS)[number];
@@ -37,7 +40,10 @@ const RECENT_LINES = 200;
 /** Every outage, oldest first. */
 export function readOutages(repo: Repo, cycleLines = Infinity): Outage[] {
   const parse = (lines: string[]) => lines.flatMap((line) => recordSchema.safeParse(parseJson(line)).data ?? []);
-  const current = parse(linesOf(readText(ledgerPath(repo, LEDGER.outages)) ?? ""));
+  // In this order, a line that is being moved is seen at least once.
+  const waiting = waitingLines(repo, LEDGER.outages);
+  const written = linesOf(readText(ledgerPath(repo, LEDGER.outages)) ?? "");
+  const current = parse([...written, ...waiting.filter((line) => !written.includes(line))]);
   // An old bot may have written one record to both files.
   const old = parse(recordsInCycleLog(repo, cycleLines)).filter(
     (record) => !current.some(({ outcome, started }) => outcome === record.outcome && started === record.started),
@@ -62,6 +68,7 @@ export function openOutages(repo: Repo): Outage[] {
   return readOutages(repo, RECENT_LINES).filter((outage) => outage.ended === null);
 }
 
+/** The caller is inside `withState`. */
 export function recordOutage(repo: Repo | Bot, { kind, started, ended, note }: Outage): void {
   const times = { started: stamp(started), ended: ended === null ? null : stamp(ended) };
   append(repo, [{ outcome: "outage", kind, ...times, note: withoutSecrets(repo, note) }]);
@@ -95,10 +102,10 @@ export async function endOutages(repo: Repo, ended: number, select = () => openO
 function append(repo: Repo, records: readonly object[]): void {
   if (repo.readOnly) return;
   const at = stamp(repo.now());
-  appendLines(
-    ledgerPath(repo, LEDGER.outages),
-    records.map((record) => JSON.stringify({ at, ...record })),
-  );
+  const lines = records.map((record) => JSON.stringify({ at, ...record }));
+  // No commit follows until the next check, and git refuses to switch while a file that it must replace has changes.
+  const wait = isTreeBusy(repo) || (!stateBranch(repo) && differsOnAnyBranch(repo, LEDGER.outages));
+  appendOrWait(repo, LEDGER.outages, lines, wait);
 }
 
 function recordsInCycleLog(repo: Repo, limit: number): string[] {

@@ -1,7 +1,9 @@
+import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Bot } from "../state/bot/open.ts";
 import { stateFile } from "../state/store/state-file.ts";
-import { git } from "../system/git/git.ts";
+import { listFolder } from "../system/files/files.ts";
+import { commonGitDir, git } from "../system/git/git.ts";
 import { guardingPush } from "../system/git/leftovers.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { linesOf } from "../system/text.ts";
@@ -66,6 +68,11 @@ export async function pushBranch(
   const remote = [chosen, "origin", ...remotes].find((name) => remotes.includes(name)) ?? "origin";
   const prefix = `refs/remotes/${remote}/`;
   const target = tracking.startsWith(prefix) ? `refs/heads/${tracking.slice(prefix.length)}` : branch;
+  // LFS sends its objects from a hook, and we run none.
+  if (listFolder(join(commonGitDir(repo), "lfs/objects")).length > 0) {
+    const failed = await callRemote(repo, remote, ["lfs", "push", ...flags, "--", remote, branch]);
+    if (failed) return `the LFS objects were not sent: ${failed.error}`;
+  }
   // Given no target, git takes one from remote.<name>.push, and with it any "+" that forces.
   const refspec = `${branch}:${target}`;
   return (await callRemote(repo, remote, ["push", "--quiet", "--no-signed", ...flags, "--", remote, refspec]))?.error;

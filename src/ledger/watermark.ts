@@ -4,6 +4,7 @@ import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
 import { parseTime, stamp, TIME_EXAMPLE } from "../system/time.ts";
 import { LEDGER, ledgerPath } from "./files.ts";
+import { isTreeBusy, waitingPath } from "./in-tree/waiting.ts";
 
 /** The time up to which every input has been read. `time` is null when there is none, or it cannot be read. */
 export function readWatermark(repo: Repo): { time: number | null; fault?: string } {
@@ -12,7 +13,9 @@ export function readWatermark(repo: Repo): { time: number | null; fault?: string
     fault: `${LEDGER.watermark} ${cause}; write a time such as ${TIME_EXAMPLE} in it, or remove it`,
   });
   try {
-    const text = readText(ledgerPath(repo, LEDGER.watermark))?.trim();
+    const text = (
+      readText(waitingPath(repo, LEDGER.watermark)) ?? readText(ledgerPath(repo, LEDGER.watermark))
+    )?.trim();
     if (!text) return { time: null };
     const time = parseTime(text);
     return time === undefined ? unreadable(`holds "${oneLine(text, 40)}", which is not a time with a zone`) : { time };
@@ -22,6 +25,9 @@ export function readWatermark(repo: Repo): { time: number | null; fault?: string
 }
 
 export function writeWatermark(repo: Repo, time: number | null): void {
-  if (time === null) removeFile(ledgerPath(repo, LEDGER.watermark));
-  else replaceFile(ledgerPath(repo, LEDGER.watermark), `${stamp(time)}\n`);
+  const waiting = waitingPath(repo, LEDGER.watermark);
+  const path = isTreeBusy(repo) ? waiting : ledgerPath(repo, LEDGER.watermark);
+  if (time === null) removeFile(path);
+  else replaceFile(path, `${stamp(time)}\n`);
+  if (path !== waiting) removeFile(waiting);
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { includeInSparseCheckout } from "../ledger/in-tree/sparse.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { describeLock, readLock } from "../state/lock.ts";
 import { withFileLock } from "../system/files/file-lock.ts";
@@ -16,6 +17,7 @@ export async function withCommandLock<T>(bot: Bot, command: () => Promise<T>, pa
   const run = async () => {
     await clearOurIndexLock(bot);
     await clearKilledPush(bot);
+    includeInSparseCheckout(bot);
     return { value: await command() };
   };
   const done = await withFileLock(join(bot.stateDir, "cycle.running"), run, patience);

@@ -20,7 +20,7 @@ async function botCutShort(verb, code) {
 const LOCK_BRANCH = "touch .git/HEAD.lock .git/refs/heads/main.lock .git/next-index-7.lock";
 
 test.each([
-  ["commit", `${LOCK_BRANCH}; kill -9 $PPID`],
+  ["update-ref", `${LOCK_BRANCH}; kill -9 $PPID`],
   ["push", "mkdir -p .git/refs/remotes/origin; touch .git/refs/remotes/origin/main.lock; kill -9 $PPID"],
 ])("the locks of a killed %s are cleared, and an older one is not", async (verb, code) => {
   const { bot, cut } = await botCutShort(verb, code);
@@ -33,13 +33,13 @@ test.each([
 });
 
 test("a git that is killed by itself leaves no lock", async () => {
-  const { bot, cut } = await botCutShort("commit", `${LOCK_BRANCH}; kill -9 $$`);
+  const { bot, cut } = await botCutShort("update-ref", `${LOCK_BRANCH}; kill -9 $$`);
   expect([cut.code, litter(bot.root)]).toEqual([20, []]);
 });
 
 test("a git that outlives the command is ended before the next commit", async () => {
   const linger = "echo $$ >orphan; kill -9 $PPID; for _ in $(seq 600); do sleep 0.1; done";
-  const { bot } = await botCutShort("commit", linger);
+  const { bot } = await botCutShort("update-ref", linger);
   const orphan = Number(bot.read("orphan"));
   expect(identify(orphan)).toBeDefined();
   expect((await bot.cli("cycle begin")).code).toBe(0);
@@ -47,7 +47,7 @@ test("a git that outlives the command is ended before the next commit", async ()
 });
 
 test("an index.lock that someone took after our kill is never removed", async () => {
-  const { bot } = await botCutShort("commit", "rm .git/index.lock; touch .git/index.lock; kill -9 $PPID");
+  const { bot } = await botCutShort("update-ref", "rm .git/index.lock; touch .git/index.lock; kill -9 $PPID");
   expect(await bot.cli("cycle begin")).toMatchObject({ code: 30, stdout: expect.stringContaining("index.lock") });
   expect(bot.exists(".git/index.lock")).toBe(true);
 });

@@ -1,6 +1,7 @@
 import { command } from "../../command.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { endOutages, OUTAGE_KINDS, type Outage, readOutages, recordOutage } from "../../ledger/outages.ts";
+import { withState } from "../../state/store/state-file.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { suggestion } from "../../system/suggestion.ts";
@@ -38,7 +39,8 @@ export const commands = [
       if (ended !== null && ended < started) {
         throw new Fault("unusable", `--ended is before the start (${stamp(started)}). Give an earlier --started.`);
       }
-      recordOutage(await call.botOrLastGood().catch(() => repo), outage);
+      const bot = await call.botOrLastGood().catch(() => repo);
+      await withState(bot, () => recordOutage(bot, outage));
       return { text: `recorded · ${kind} · from ${stamp(started)}`, json: outageJson(outage) };
     },
   }),

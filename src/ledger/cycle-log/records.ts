@@ -1,13 +1,13 @@
-import { truncateSync } from "node:fs";
 import * as z from "zod/mini";
 import type { Bot } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";
 import { storedTime } from "../../state/stored-time.ts";
-import { appendLines, statIfPresent } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { parseJson } from "../../system/json.ts";
 import { SECOND } from "../../system/time.ts";
-import { LEDGER, ledgerPath } from "../files.ts";
+import { LEDGER } from "../files.ts";
+import { rememberLine, woundBackLines } from "../in-tree/recent-lines.ts";
+import { appendOrWait } from "../in-tree/waiting.ts";
 import { logBackwards } from "./archive.ts";
 
 export interface Failure {
@@ -70,20 +70,28 @@ const FREE_TEXT = ["reason", "summary", "error"];
 
 /** Gives a function that takes the line out again. The caller holds the command lock. */
 export function appendCycle(bot: Bot, line: CheckLine | FinishLine): () => void {
-  const path = ledgerPath(bot, LEDGER.cycleLog);
-  const size = statIfPresent(path)?.size ?? 0;
   const redacted = (field: string, value: unknown) =>
     typeof value === "string" && FREE_TEXT.includes(field) ? withoutSecrets(bot, value) : value;
-  appendLines(path, [JSON.stringify(line, redacted)]);
-  return () => truncateSync(path, size);
+  const text = JSON.stringify(line, redacted);
+  const remove = appendOrWait(bot, LEDGER.cycleLog, [text]);
+  const forget = rememberLine(bot, text);
+  return () => {
+    forget();
+    remove();
+  };
 }
 
 /** Every check and finish, whoever ran it, newest first. Torn lines, and lines dated after `now`, are passed over. */
 export function* recordsBackwards(repo: Repo, now = repo.now()): Generator<LoggedCycle> {
-  for (const line of logBackwards(repo)) {
+  for (const line of linesSeenHere(repo)) {
     const parsed = cycleSchema.safeParse(parseJson(line));
     if (parsed.success && parsed.data.at <= now + SKEW) yield parsed.data;
   }
+}
+
+function* linesSeenHere(repo: Repo): Generator<string> {
+  yield* woundBackLines(repo);
+  yield* logBackwards(repo);
 }
 
 /** The agent's records, newest first. Only they show that the loop lives. */

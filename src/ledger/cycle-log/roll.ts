@@ -6,6 +6,7 @@ import type { Repo } from "../../system/git/repo.ts";
 import { linesOf } from "../../system/text.ts";
 import { DAY, parseTime } from "../../system/time.ts";
 import { LEDGER, ledgerPath } from "../files.ts";
+import { isTreeBusy } from "../in-tree/waiting.ts";
 import { nextArchive } from "./archive.ts";
 
 const KEEP = 2 * DAY;
@@ -15,7 +16,7 @@ const WORTH_ROLLING = 256 << 10;
 /** Moves lines older than 48 hours into the archive. The caller holds the command lock. */
 export function rollLog(repo: Repo): void {
   const path = ledgerPath(repo, LEDGER.cycleLog);
-  if ((statIfPresent(path)?.size ?? 0) < WORTH_ROLLING) return;
+  if ((statIfPresent(path)?.size ?? 0) < WORTH_ROLLING || isTreeBusy(repo)) return;
   const now = repo.now();
   if (!timesIn(readStart(path, 4096)).some((time) => time < now - 2 * KEEP)) return;
 
