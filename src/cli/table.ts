@@ -36,6 +36,7 @@ export const TABLE: Table = {
     lock: () => import("./commands/lock.ts"),
     items: () => import("./commands/items.ts"),
     outage: () => import("./commands/outage.ts"),
+    "state take-over": () => import("./commands/take-over.ts"),
     log: () => import("./commands/log.ts"),
   },
   Setup: {

@@ -1,6 +1,7 @@
 import type { Finding } from "../alerts/finding.ts";
 import { type BotFacts } from "../alerts/incidents.ts";
 import type { Channel } from "../alerts/kept-channels.ts";
+import type { Halt } from "../ledger/branch/records.ts";
 import type { AgentView } from "../runtime/runtime.ts";
 import type { TimeJump } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
@@ -24,6 +25,8 @@ export interface Facts extends BotFacts {
   agentAlive: boolean;
   lock?: Lock;
   otherWriter?: string;
+  /** Why the record on the state branch lets this host take no work. */
+  halt?: Halt;
   /** Prompts that no cycle has answered, oldest first. */
   unanswered: Prompt[];
   wakes: Wakes;
@@ -65,6 +68,7 @@ export interface Health {
   inputs: (Streak & { input: string })[];
   commit?: Streak;
   push?: Streak;
+  stateBranch?: string;
   units: Pick<Finding, "key" | "title" | "cause" | "detail" | "advice">[];
   /** The names of the escalation scripts. */
   channels: string[];

@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import { catchUp } from "../agent/hooks/session.ts";
 import { stateBranch } from "../ledger/branch/live.ts";
+import { halt } from "../ledger/branch/records.ts";
 import { previewRecord } from "../ledger/branch/restore.ts";
 import { endsOutage, findCycle, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
@@ -31,6 +32,13 @@ export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, l
   return { ...storedFacts(bot), agent, unwritable: bot.readOnly ? undefined : whyUnwritable(bot.gitDir) };
 }
 
+/** On a state branch the checkout's writers do not matter. The only other writer is a host that has pushed it. */
+function recordFacts(bot: Bot): Pick<Facts, "otherWriter" | "halt"> {
+  if (!stateBranch(bot)) return { otherWriter: otherWriter(bot) };
+  const halted = halt.read(bot) ?? undefined;
+  return { halt: halted, otherWriter: halted?.cause === "moved" ? halted.detail : undefined };
+}
+
 export function storedFacts(bot: Bot): Facts {
   // A cycle writes its log line and then releases the lock, so this order never sees it with neither.
   const lock = readLock(bot);
@@ -54,7 +62,7 @@ export function storedFacts(bot: Bot): Facts {
     cycles: serial,
     agentAlive: agent !== undefined && processState(agent) === "alive",
     lock,
-    otherWriter: stateBranch(bot) ? undefined : otherWriter(bot),
+    ...recordFacts(bot),
     unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
     wakes: readWakes(bot),
     pause: latestPause.read(bot),

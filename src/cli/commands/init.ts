@@ -77,7 +77,7 @@ async function initReply(repo: Repo, flags: Given): Promise<Reply> {
   const ignoredFlags = (["name", "agent", "adapter", "client"] as const)
     .filter((key) => flags[key] && stored[key] && flags[key] !== stored[key])
     .map((key) => `${SETTINGS_FILE} was kept, and its ${key} is "${stored[key]}". Edit it to change that.`);
-  const missing = flags.unattended ? missingUnattended(repo, choices.client) : [];
+  const missing = flags.unattended ? missingUnattended(repo, { ...choices, name: bot.settings.name }) : [];
   const addThese = `${SETTINGS_FILE} was kept. To run unattended, add these, commit, and run init again:`;
   const noChannel =
     scriptsAt(repo.root, "escalate").length === 0 ? ["With no channel, nobody can be told of trouble."] : [];

@@ -32,8 +32,8 @@ function changeCommand(verb: ItemChange, result: string, summary: string): Comma
     example: `items ${verb} chat:general:1042`,
     exits: "0 done · 1 no such item",
     async run({ args: keys, ...call }) {
-      await changeItems(await call.repo(), verb, keys);
-      return { text: `${count(keys.length, "item")} ${result}`, json: { action: verb, keys } };
+      const warnings = await changeItems(await call.repo(), verb, keys);
+      return { text: `${count(keys.length, "item")} ${result}`, json: { action: verb, keys }, warnings };
     },
   });
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { keepChannels } from "../../alerts/kept-channels.ts";
+import { stateBranch } from "../../ledger/branch/live.ts";
 import { COMMIT, cyclesBackwards, recordsBackwards } from "../../ledger/cycle-log/records.ts";
 import { readPushRecord } from "../../ledger/push.ts";
 import { surveyUnits } from "../../liveness/watchdog/survey.ts";
@@ -23,6 +24,7 @@ export async function observeHealth(bot: Bot): Promise<Health> {
     inputs: failingInputs(bot),
     commit: failingCommits(bot),
     push: readPushRecord(bot).failing,
+    stateBranch: stateBranch(bot),
     units: await unitFindings(bot),
     channels: channels.map(({ name }) => name),
     lostChannels: channels.filter(({ lost }) => lost),

@@ -14,6 +14,8 @@ export function needsAgentState({ paused, lock, overdueAt, outageAt }: Timeline,
 
 /** The finding that the loop has stopped, with its likeliest cause. Undefined while the loop runs. */
 export function loopFinding(facts: Facts, timeline: Timeline, now: number): Finding | undefined {
+  // The loop is meant to stand still then, and the finding of the other host says why.
+  if (facts.halt?.cause === "moved") return undefined;
   const base = {
     key: LOOP,
     title: facts.last ? "the loop has stopped" : "the loop has never run",

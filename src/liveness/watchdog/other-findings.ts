@@ -1,5 +1,6 @@
 import type { Finding } from "../../alerts/finding.ts";
 import { CHANNEL_LOST, lostChannelAdvice } from "../../alerts/kept-channels.ts";
+import type { Halt } from "../../ledger/branch/records.ts";
 import { COMMIT } from "../../ledger/cycle-log/records.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
 import { count, oneLine } from "../../system/text.ts";
@@ -34,12 +35,17 @@ export function otherFindings(facts: Facts, health: Health, now: number): Findin
     findings.push({
       key: `input:${COMMIT}`,
       cause: "input-failing",
-      advice: "Run git status in the checkout, and mend what stops a commit.",
+      advice: health.stateBranch
+        ? `See: ${facts.command} doctor`
+        : "Run git status in the checkout, and mend what stops a commit.",
       ...lasting("committing the logs", health.commit),
     });
   }
-  if (health.push) {
-    const advice = "Run git push in the checkout, and mend what it reports.";
+  if (facts.halt) findings.push(haltFinding(facts, facts.halt));
+  if (health.push && facts.halt?.cause !== "moved") {
+    const advice = health.stateBranch
+      ? `See: ${facts.command} doctor`
+      : "Run git push in the checkout, and mend what it reports.";
     findings.push({
       key: "push",
       cause: "push-failing",
@@ -98,6 +104,17 @@ export function otherFindings(facts: Facts, health: Health, now: number): Findin
     });
   }
   return findings;
+}
+
+function haltFinding({ command, settings }: Facts, { cause, detail, since }: Halt): Finding {
+  const common = { key: "record", detail: oneLine(detail, 600), tried: "this host takes no work", beganAt: since };
+  if (cause === "moved") {
+    const advice = `To leave it to the other host: ${command} uninstall. To run it here, uninstall it there, then: ${command} state take-over`;
+    return { ...common, title: "another host runs this bot", cause: "other-host", advice, patience: 0 };
+  }
+  const advice = `Mend that, and try again with: ${command} check`;
+  const patience = settings.liveness.grace_minutes * MINUTE;
+  return { ...common, title: "its record cannot be restored", cause: "restore-failing", advice, patience };
 }
 
 /** Items that were parked together are one incident. */

@@ -1,3 +1,4 @@
+import { stateBranch } from "../../ledger/branch/live.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { openBotOrLastGood } from "../../state/bot/open.ts";
 import type { Repo } from "../../system/git/repo.ts";
@@ -8,19 +9,21 @@ import { clientChecks } from "./client.ts";
 import { hooksAnswers, lingerAnswer, managerAnswer, pathsAnswers, unitsAnswers } from "./host.ts";
 import { agentAnswer, askRuntime } from "./runtime.ts";
 import { scriptsAnswers } from "./scripts.ts";
+import { stateBranchAnswer, statePushAnswer } from "./state-branch.ts";
 
 /** Checks each link from the settings to the operator's phone, and changes nothing. */
 export async function doctor(given: Repo): Promise<Check[]> {
   const repo = { ...given, readOnly: true };
   const bot = await openBotOrLastGood(repo).catch(() => undefined);
+  const branch = bot && stateBranch(bot);
   const asked = bot && (await askRuntime(bot));
   const manager = await checking("manager", managerAnswer);
   const reachable = manager.every(({ verdict }) => verdict === "yes");
   const unset = unsure("it needs the settings");
   return [
     ...(await checking("settings", () => settingsAnswer(repo))),
-    ...(await checking("git", () => checkoutAnswer(repo))),
-    ...(await checking("push", () => pushAnswer(repo))),
+    ...(await checking("git", () => (branch ? stateBranchAnswer(bot, branch) : checkoutAnswer(repo)))),
+    ...(await checking("push", () => (branch ? statePushAnswer(bot, branch) : pushAnswer(repo)))),
     ...(await checking("logs", () => logFaults(repo).map((fault) => no(fault, "Correct or remove those lines.")))),
     ...(await checking("state", () => stateAnswer(repo))),
     ...(await checking("scripts", () => scriptsAnswers(repo))),

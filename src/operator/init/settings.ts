@@ -28,18 +28,21 @@ export function settingsText(choices: Choices): string {
   const { client, unattended } = choices;
   const added = {
     ...(client !== DEFAULT_CLIENT && { "runtime.client": client }),
-    ...(unattended && unattendedSettings(client)),
+    ...(unattended && unattendedSettings(choices)),
   };
   const template = filledTemplate({ ...choices, restart: choices.restart || unattended });
   return Object.entries(added).reduce((text, [path, value]) => setValue(text, path.split("."), value), template);
 }
 
 /** The unattended settings that a bot's file does not set at all, as `key: value`. */
-export function missingUnattended(repo: Repo, client: ClientName): string[] {
+export function missingUnattended(repo: Repo, choices: Choices): string[] {
   const tree = parseTree(readText(join(repo.root, SETTINGS_FILE)) ?? "");
-  return Object.entries(unattendedSettings(client))
+  return Object.entries(unattendedSettings(choices))
     .filter(([path]) => !(tree && findNodeAtLocation(tree, path.split("."))))
-    .map(([path, value]) => `${path}: ${JSON.stringify(value)}`);
+    .map(
+      ([path, value]) =>
+        `${path}: ${JSON.stringify(value)}${path === "state.branch" ? " (state migrate adds it)" : ""}`,
+    );
 }
 
 /** The template with the choices in it. Values are replaced in its text, which keeps its layout. */
@@ -90,10 +93,11 @@ export async function existingSettings(repo: Repo): Promise<Settings | undefined
 }
 
 /** All that a bot needs with nobody there, by key path. `init --unattended` writes these over the template. */
-export function unattendedSettings(client: ClientName): Record<string, unknown> {
+export function unattendedSettings({ name, client }: Choices): Record<string, unknown> {
   return {
     "runtime.client": client,
     "runtime.restart": { kind: client, args: [] },
     "runtime.allow_loop": true,
+    "state.branch": `opsbot-state/${name}`,
   };
 }
