@@ -32,6 +32,7 @@ async function run(first: Bot, options: Options): Promise<never> {
   let bot = first;
   let paths = pathsOf(bot, options);
   let loadedAt = -Infinity;
+  let headMovedAt = -Infinity;
   const collector = await openCollector(bot);
   const changed = changeFlag();
   const observe = (paths: string[], then = changed.set) =>
@@ -42,13 +43,14 @@ async function run(first: Bot, options: Options): Promise<never> {
   let watcher = observe(paths);
   // The reflog grows whenever HEAD moves. A repository without one is asked once a minute.
   const reflog = observe([join(bot.gitDir, "logs/HEAD")], () => {
-    loadedAt = -Infinity;
+    headMovedAt = performance.now();
     changed.set();
   });
 
   try {
     for (;;) {
-      if (performance.now() - loadedAt > MINUTE) {
+      // Git writes the reflog before it moves the branch, so a reading just after that is not the last.
+      if (performance.now() - loadedAt > MINUTE || loadedAt < headMovedAt + SECOND) {
         loadedAt = performance.now();
         bot = await openBotOrLastGood(first);
         const wanted = pathsOf(bot, optionsOf(bot.settings, "files", schema));
