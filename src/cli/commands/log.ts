@@ -11,7 +11,7 @@ export const commands = [
     flags: { n: { short: "n", value: "N", help: "how many (default: 10)" } },
     example: "log tail --n 3",
     async run(call) {
-      const repo = await call.repo();
+      const repo = await call.botOrLastGood().catch(() => call.repo());
       const lines = tailOfLog(repo, asCount("--n", call.flags.n ?? "10"));
       return { text: lines.join("\n"), json: lines.map(parseJson), warnings: logFaults(repo) };
     },

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import type { Bot } from "../../state/bot/open.ts";
-import { HOUR, SECOND } from "../../system/time.ts";
+import { HOUR, MINUTE, SECOND } from "../../system/time.ts";
 import { LEDGER } from "../files.ts";
 import { liveBranch } from "./live.ts";
 import { lastCommit } from "./records.ts";
@@ -54,7 +54,7 @@ export async function commitToBranch(bot: Bot, branch: string, subject: string, 
   const input = Buffer.concat(commands.flatMap((part) => [Buffer.from(part), Buffer.from("\n")]));
   // Git unpacks so small a pack at once, so compressing it would be wasted.
   const args = ["-c", "pack.compression=0", "fast-import", "--quiet", "--done"];
-  const id = await writingRef(bot, ref, () => gitOutput(bot, args, { input }).trim());
+  const id = await writingRef(bot, ref, () => gitOutput(bot, args, { input, timeout: MINUTE }).trim());
   lastCommit.write(bot, { id, at, versions });
 }
 
