@@ -129,7 +129,7 @@ test("a conflicted squash keeps its conflict and its messages, and so does a com
     bot.write("app/code", `${branch}\n`);
     bot.git("commit", "-qam", branch);
   }
-  expect(() => bot.git("merge", "--squash", "theirs")).toThrow();
+  expect(() => bot.git("merge", "--squash", "theirs")).toThrow("git merge");
   bot.write(".git/COMMIT_EDITMSG", "Half a thought");
   const prepared = () => ["SQUASH_MSG", "MERGE_MSG", "COMMIT_EDITMSG"].map((name) => bot.read(`.git/${name}`));
   const before = prepared();
