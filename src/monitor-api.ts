@@ -44,7 +44,7 @@ export { readJsonFile, writeJsonFile } from "./system/files/json-file.ts";
 export { isDiskFault } from "./system/files/memory-fallback.ts";
 export { withMutex } from "./system/files/mutex.ts";
 export { git, gitArguments, gitEnvironment, withoutRepository } from "./system/git/git.ts";
-export { findRepo, isInGit, type Repo, readAtHead } from "./system/git/repo.ts";
+export { findRepo, isInGit, type Repo, readCommitted } from "./system/git/repo.ts";
 export { parseJson } from "./system/json.ts";
 export { commandLine } from "./system/launcher/command-line.ts";
 export { installForwarder, lastingLauncher } from "./system/launcher/lasting.ts";

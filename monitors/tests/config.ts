@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { Fault, messageOf, readAtHead, readText, schemaFaults } from "../../src/monitor-api.ts";
+import { Fault, messageOf, readCommitted, readText, schemaFaults } from "../../src/monitor-api.ts";
 import type { Project } from "./results.ts";
 
 export const CONFIG_FILE = ".overwatch.json";
@@ -43,9 +43,9 @@ const schema = z.strictObject({
 export type Config = z.output<typeof schema>;
 export type Override = z.output<typeof override>;
 
-/** A bot's file is read at HEAD, so that an uncommitted edit cannot switch the gate off. */
+/** A bot's file is read as committed, so that an uncommitted edit cannot switch the gate off. */
 export function readConfig({ root, bot }: Project): Config {
-  const text = bot ? readAtHead(bot, CONFIG_FILE) : readText(join(root, CONFIG_FILE));
+  const text = bot ? readCommitted(bot, CONFIG_FILE) : readText(join(root, CONFIG_FILE));
   const invalid = (cause: string) =>
     new Fault("unusable", `${CONFIG_FILE} is invalid: ${cause}. Correct it${bot ? " and commit" : ""}.`);
   let given: unknown;

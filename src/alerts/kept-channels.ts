@@ -1,5 +1,6 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { awayFromHome } from "../scripts/away.ts";
 import { startFault } from "../scripts/failure.ts";
 import { entriesAt, keptChannelsName, pointFolder, type Script, scriptsAt } from "../scripts/find.ts";
 import { SETTINGS_FILE } from "../settings/schema.ts";
@@ -7,7 +8,8 @@ import { codeOf } from "../system/fault.ts";
 import { ifPresent, readText, removeFile, replaceFile } from "../system/files/files.ts";
 import { stateHome } from "../system/files/folders.ts";
 import { git } from "../system/git/git.ts";
-import type { Repo } from "../system/git/repo.ts";
+import { committedRef } from "../system/git/home.ts";
+import { type Repo, readCommitted } from "../system/git/repo.ts";
 import { shellQuote } from "../system/shell-quote.ts";
 
 export const CHANNEL_LOST = "channel-lost";
@@ -21,8 +23,15 @@ export function keptChannelsRoot(repo: Pick<Repo, "root">): string {
   return join(stateHome(), keptChannelsName(repo));
 }
 
-/** The scripts that messages go through: those in `escalate.d/`, and the last good copy of each that is lost. */
+/**
+ * The scripts that messages go through: those in `escalate.d/`, and the last good copy of each that is lost. Away from
+ * home they are the copies alone.
+ */
 export function channelsOf(repo: Repo): Channel[] {
+  return awayFromHome(repo) ? scriptsAt(keptChannelsRoot(repo), "escalate") : channelsInCheckout(repo);
+}
+
+function channelsInCheckout(repo: Repo): Channel[] {
   const entries = entriesAt(repo.root, "escalate");
   const runnable = entries.filter(({ skipped }) => !skipped);
   const othersRemain = runnable.some((script) => !damageTo(script));
@@ -30,7 +39,7 @@ export function channelsOf(repo: Repo): Channel[] {
     const script = entries.find(({ name }) => name === copy.name);
     const lost = script ? damageTo(script) : "is missing";
     if (!lost) return [];
-    const isWithdrawn = (!script || script.skipped) && othersRemain && isLeftOutAtHead(repo, copy.name);
+    const isWithdrawn = (!script || script.skipped) && othersRemain && isLeftOutOfCommit(repo, copy.name);
     return isWithdrawn ? [] : { ...copy, lost };
   });
   return [...runnable.filter(({ name }) => !copies.some((copy) => copy.name === name)), ...copies];
@@ -38,11 +47,16 @@ export function channelsOf(repo: Repo): Channel[] {
 
 /** Gives the channels, and brings their last good copies up to date. */
 export function keepChannels(repo: Repo): Channel[] {
-  const channels = channelsOf(repo);
+  if (awayFromHome(repo)) return keepCommittedChannels(repo);
+  const channels = channelsInCheckout(repo);
   if (repo.readOnly) return channels;
   const kept = keptChannelsRoot(repo);
   try {
-    for (const script of channels) if (!script.lost && !damageTo(script)) copyInto(kept, script);
+    const sound = channels.filter((script) => !script.lost && !damageTo(script));
+    const contents = sound.map(({ name, path }) => ({ name, content: readFileSync(path) }));
+    // The branch may have changed while they were read.
+    if (awayFromHome(repo)) return keepCommittedChannels(repo);
+    for (const { name, content } of contents) keep(kept, name, content);
     for (const copy of scriptsAt(kept, "escalate"))
       if (!channels.some(({ name }) => name === copy.name)) removeFile(copy.path);
   } catch {
@@ -51,14 +65,30 @@ export function keepChannels(repo: Repo): Channel[] {
   return channels;
 }
 
+/** The checkout may have left home before any copy was made. A missing one is then taken from home's last commit. */
+function keepCommittedChannels(repo: Repo): Channel[] {
+  const kept = keptChannelsRoot(repo);
+  const folder = `${committedRef(repo)}:opsbot.d/escalate.d`;
+  try {
+    for (const entry of repo.readOnly ? [] : git(repo.root, ["ls-tree", "-z", folder]).stdout.split("\0")) {
+      const [, name] = /^100755 blob \w+\t(.+)$/s.exec(entry) ?? [];
+      if (!name || existsSync(join(pointFolder(kept, "escalate"), name))) continue;
+      const text = readCommitted(repo, `opsbot.d/escalate.d/${name}`);
+      if (text) keep(kept, name, Buffer.from(text));
+    }
+  } catch {
+    // The copies that there are must still send.
+  }
+  return scriptsAt(kept, "escalate");
+}
+
 export function lostChannelAdvice(lost: readonly Channel[]): string {
   const copies = lost.map(({ path }) => shellQuote(path)).join(" ");
   return `Restore it in opsbot.d/escalate.d/. To do without it, commit its removal and delete ${copies}`;
 }
 
-function copyInto(kept: string, script: Script): void {
-  const path = join(pointFolder(kept, "escalate"), script.name);
-  const content = readFileSync(script.path);
+function keep(kept: string, name: string, content: Buffer): void {
+  const path = join(pointFolder(kept, "escalate"), name);
   if (ifPresent(() => readFileSync(path))?.equals(content)) return;
   mkdirSync(kept, { recursive: true, mode: 0o700 });
   replaceFile(path, content, 0o700);
@@ -79,10 +109,17 @@ function damageTo({ path, skipped }: Script): string | undefined {
   return fault && `cannot start: ${fault}`;
 }
 
-/** Whether HEAD is a commit of this bot that has no such script to run. If git cannot say, it is not. */
-function isLeftOutAtHead({ root }: Repo, name: string): boolean {
+/** Whether the commit that counts is one of this bot, and has no such script to run. If git cannot say, it is not. */
+function isLeftOutOfCommit(repo: Repo, name: string): boolean {
   const path = `opsbot.d/escalate.d/${name}`;
-  const listed = git(root, ["ls-tree", "-z", "HEAD", "--", SETTINGS_FILE, "opsbot.d/escalate.d/"]).stdout.split("\0");
+  const listed = git(repo.root, [
+    "ls-tree",
+    "-z",
+    committedRef(repo),
+    "--",
+    SETTINGS_FILE,
+    "opsbot.d/escalate.d/",
+  ]).stdout.split("\0");
   const modeOf = (file: string) => listed.find((line) => line.endsWith(`\t${file}`))?.slice(0, 6);
   return modeOf(SETTINGS_FILE) !== undefined && [undefined, "100644"].includes(modeOf(path));
 }

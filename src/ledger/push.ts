@@ -10,6 +10,7 @@ import { linesOf } from "../system/text.ts";
 import { HOUR } from "../system/time.ts";
 import { stateBranch } from "./branch/live.ts";
 import { pushStateBranch } from "./branch/remote.ts";
+import { forcedUpdateFault, leaseFlags } from "./forced-update.ts";
 import { callRemote } from "./remote.ts";
 
 const schema = z.object({
@@ -68,6 +69,9 @@ export async function pushBranch(
   const remote = [chosen, "origin", ...remotes].find((name) => remotes.includes(name)) ?? "origin";
   const prefix = `refs/remotes/${remote}/`;
   const target = tracking.startsWith(prefix) ? `refs/heads/${tracking.slice(prefix.length)}` : branch;
+  const seenAs = `${prefix}${target.slice("refs/heads/".length)}`;
+  const forced = forcedUpdateFault(repo, branch, seenAs);
+  if (forced) return forced;
   // LFS sends its objects from a hook, and we run none.
   if (listFolder(join(commonGitDir(repo), "lfs/objects")).length > 0) {
     const failed = await callRemote(repo, remote, ["lfs", "push", ...flags, "--", remote, branch]);
@@ -75,5 +79,16 @@ export async function pushBranch(
   }
   // Given no target, git takes one from remote.<name>.push, and with it any "+" that forces.
   const refspec = `${branch}:${target}`;
-  return (await callRemote(repo, remote, ["push", "--quiet", "--no-signed", ...flags, "--", remote, refspec]))?.error;
+  const send = (lease: readonly string[]) =>
+    callRemote(repo, remote, ["push", "--quiet", "--no-signed", ...flags, ...lease, "--", remote, refspec]);
+  // A dry run fetches nothing, so it could not follow up on a lease.
+  const refused = await send(flags.includes("--dry-run") ? [] : leaseFlags(repo, branch, seenAs, target));
+  if (!refused?.stderr.includes("(stale info)")) return refused?.error;
+
+  // The remote has moved since we saw it, and only its commits show whether that was by force.
+  const fetch = ["fetch", "--quiet", "--no-write-fetch-head", "--no-recurse-submodules", "--", remote];
+  const unfetched = await callRemote(repo, remote, [...fetch, `+${target}:${seenAs}`]);
+  if (unfetched)
+    return unfetched.stderr.includes("couldn't find remote ref") ? (await send([]))?.error : unfetched.error;
+  return forcedUpdateFault(repo, branch, seenAs) ?? (await send(leaseFlags(repo, branch, seenAs, target)))?.error;
 }

@@ -3,6 +3,7 @@ import { type BotFacts } from "../alerts/incidents.ts";
 import type { Channel } from "../alerts/kept-channels.ts";
 import type { Halt } from "../ledger/branch/records.ts";
 import type { AgentView } from "../runtime/runtime.ts";
+import { type Away } from "../scripts/away.ts";
 import type { TimeJump } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
 import type { Pause } from "../state/pause.ts";
@@ -63,6 +64,7 @@ export interface Health {
   settingsFault?: string;
   /** When opsbot.json was last saved. Its commit may follow. */
   settingsSavedAt?: number;
+  away?: Away;
   damage?: Damage;
   parked: { key: string; at: number; why: string }[];
   inputs: (Streak & { input: string })[];

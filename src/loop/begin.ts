@@ -6,7 +6,7 @@ import { type Failure } from "../ledger/cycle-log/records.ts";
 import { type Pushed, type PushHold, pushHourly } from "../ledger/push.ts";
 import { recordStop } from "../ledger/stops.ts";
 import { readWatermark } from "../ledger/watermark.ts";
-import { scriptsAt } from "../scripts/find.ts";
+import { allowedScripts } from "../scripts/away.ts";
 import { runScript } from "../scripts/run.ts";
 import type { Delay } from "../settings/cadence.ts";
 import { type Bot, openBotOrLastGood } from "../state/bot/open.ts";
@@ -91,9 +91,9 @@ function whoHolds(bot: Bot, lock: Lock): string {
 
 /** Runs the begin scripts, up to the first that fails. */
 async function runBeginScripts(bot: Bot): Promise<{ bot: Bot; failure?: undefined } | { failure: Failure }> {
-  const scripts = scriptsAt(bot.root, "cycle.begin");
+  const scripts = allowedScripts(bot, "cycle.begin");
   for (const script of scripts) {
-    const { ok, error } = await runScript(bot, script);
+    const { ok, error } = await runScript(bot, script, { env: { OPSBOT_HOME_BRANCH: bot.home ?? "" } });
     if (!ok) return { failure: { input: `cycle.d/begin/${script.name}`, error } };
   }
   // One of them may have pulled new settings.

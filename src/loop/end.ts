@@ -2,6 +2,7 @@ import { commitLogs } from "../ledger/commit.ts";
 import { appendCycle, COMMIT, type Failure, type FinishLine, findRecord } from "../ledger/cycle-log/records.ts";
 import { type Pushed, type PushHold, push } from "../ledger/push.ts";
 import { readWatermark, writeWatermark } from "../ledger/watermark.ts";
+import { HOME_INPUT, whyNoScriptRuns } from "../scripts/away.ts";
 import { scriptsAt } from "../scripts/find.ts";
 import { runScript } from "../scripts/run.ts";
 import type { Delay } from "../settings/cadence.ts";
@@ -90,6 +91,8 @@ function refuseBadPin(bot: Bot, checkAt: number, watermark: number | null): void
 }
 
 async function runEndScripts(bot: Bot, watermark: string | null): Promise<Pick<Ended, "output" | "failed">> {
+  const away = whyNoScriptRuns(bot);
+  if (away) return { output: [], failed: [{ input: HOME_INPUT, error: away }] };
   const output: string[] = [];
   const failed: Failure[] = [];
   for (const script of scriptsAt(bot.root, "cycle.end")) {

@@ -4,16 +4,17 @@ import { FRAME, WHOLE_READ } from "../agent/reground/budget.ts";
 import { MAX_SETTINGS, parseSettings, TOO_LARGE } from "../settings/parse.ts";
 import { SETTINGS_FILE, type Settings } from "../settings/schema.ts";
 import { settingsWarnings } from "../settings/warnings.ts";
-import { committedSettings } from "../state/bot/open.ts";
+import { committedSettings } from "../state/bot/home.ts";
 import { Fault } from "../system/fault.ts";
 import { ifPresent, readText } from "../system/files/files.ts";
 import { git } from "../system/git/git.ts";
+import { committedRef } from "../system/git/home.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
 
-/** Every fault and warning in the settings, as they are at HEAD or in the working tree. */
+/** Every fault and warning in the settings, as they are committed or in the working tree. */
 export async function validateSettings(repo: Repo, atHead: boolean): Promise<{ faults: string[]; warnings: string[] }> {
-  const text = atHead ? committedSettings(repo) : workingSettings(repo);
+  const text = atHead ? committedSettings(repo).text : workingSettings(repo);
   const { settings, faults } = await parseSettings(text, repo.monitorSchemas);
   return settings ? judge(repo, settings, atHead) : { faults, warnings: [] };
 }
@@ -36,7 +37,8 @@ function cardSize(repo: Repo, path: string, atHead: boolean): number | undefined
   try {
     const working = atHead ? undefined : ifPresent(() => statSync(join(repo.root, path)));
     if (working?.isFile()) return working.size;
-    const [, size] = /^\d+ blob \w+ +(\d+)/.exec(git(repo.root, ["ls-tree", "-l", "HEAD", "--", path]).stdout) ?? [];
+    const [, size] =
+      /^\d+ blob \w+ +(\d+)/.exec(git(repo.root, ["ls-tree", "-l", committedRef(repo), "--", path]).stdout) ?? [];
     return size === undefined ? undefined : Number(size);
   } catch {
     return undefined;

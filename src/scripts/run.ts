@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { LEDGER, ledgerPath } from "../ledger/files.ts";
 import { type Bot, settingsCopyPath } from "../state/bot/open.ts";
 import { withoutRepository } from "../system/git/git.ts";
@@ -5,8 +6,9 @@ import { calledLauncher } from "../system/launcher/lasting.ts";
 import { type ChildOptions, type ChildResult, runChild } from "../system/process/child.ts";
 import { readSecrets, redact } from "../system/secrets.ts";
 import { SECOND } from "../system/time.ts";
+import { whyNoScriptRuns } from "./away.ts";
 import { explainFailure } from "./failure.ts";
-import type { Script } from "./find.ts";
+import { pointFolder, type Script } from "./find.ts";
 
 export interface ScriptResult extends ChildResult {
   script: Script;
@@ -17,6 +19,9 @@ export interface ScriptResult extends ChildResult {
 type RunOptions = Partial<Pick<ChildOptions, "env" | "input" | "timeout" | "leavesChildrenRunning">>;
 
 export async function runScript(bot: Bot, script: Script, options: RunOptions = {}): Promise<ScriptResult> {
+  // Callers ask first, but the branch may change while an earlier script runs.
+  const refusal = script.path === join(pointFolder(bot.root, script.point), script.name) && whyNoScriptRuns(bot);
+  if (refusal) return { ok: false, ending: { kind: "aborted" }, stdout: "", stderr: "", script, error: refusal };
   const secrets = readSecrets(bot.settings.name);
   const result = await runChild(script.path, [], {
     ...options,

@@ -3,7 +3,7 @@ export const DESCRIPTIONS: Record<string, string> = {
   name: "The bot's name, used in its units and messages: lower-case letters, digits and dashes.",
   mark: "Opens every message to the operator.",
   timezone: "The IANA zone of the cadence hours and of times shown to people.",
-  rule_card: "A file in the repository, read at HEAD, that heads every reground pack.",
+  rule_card: "A file in the repository, read as committed, that heads every reground pack.",
   gate_word: "A word in capitals that is flagged where an item's text holds it.",
   "loop.prompt": "What a nudge types, verbatim.",
   "loop.autocompact": 'The compaction window, such as "300k", for a Claude Code that opsbot-core starts.',
@@ -44,5 +44,6 @@ export const DESCRIPTIONS: Record<string, string> = {
   "scripts.timeout_seconds": "The time limit of one script or probe run.",
   monitors: "Each monitor's options, by its name. Any probe takes timeout_seconds.",
   streams: "The bot's own values, for its scripts. They are not checked.",
+  home_branch: "The branch whose settings and scripts count, whatever is checked out.",
   repo_sync: "Whether the bot's begin script pulls.",
 };

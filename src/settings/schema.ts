@@ -94,6 +94,7 @@ export const settingsSchema = z.strictObject({
   scripts: section({ timeout_seconds: z._default(timeLimit, 300) }),
   monitors: z._default(z.record(z.string(), z.looseObject({ timeout_seconds: z.optional(timeLimit) })), {}),
   streams: z._default(z.record(z.string(), z.unknown()), {}),
+  home_branch: z.optional(branchName),
   repo_sync: z._default(z.enum(["pull-on-clean", "never-pull"]), "pull-on-clean"),
 });
 

@@ -22,6 +22,10 @@ export function settingsWarnings(settings: Settings): string[] {
       loop.prompt.length > 800 || loop.prompt.split("\n").length > 3,
       "loop.prompt: over 800 characters or three lines, so Claude Code takes it as pasted text and runs no /command in it",
     ],
+    [
+      settings.home_branch !== undefined && settings.state.branch === undefined,
+      "home_branch: without state.branch, the bot's own commits keep the sync from fast-forwarding it",
+    ],
   ];
   return rules.filter(([applies]) => applies).map(([, warning]) => warning);
 }

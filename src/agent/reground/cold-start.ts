@@ -1,4 +1,5 @@
-import { type Script, scriptsAt } from "../../scripts/find.ts";
+import { allowedScripts } from "../../scripts/away.ts";
+import { type Script } from "../../scripts/find.ts";
 import { runScript } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import type { Holder } from "../../state/lock.ts";
@@ -52,7 +53,7 @@ const ALL_SCRIPTS = 40 * SECOND;
 async function wakeSections(bot: Bot): Promise<Section[]> {
   const deadline = bot.now() + ALL_SCRIPTS;
   const sections: Section[] = [];
-  for (const script of scriptsAt(bot.root, "wake")) {
+  for (const script of allowedScripts(bot, "wake")) {
     const timeout = Math.min(bot.settings.scripts.timeout_seconds * SECOND, (deadline - bot.now()) / 2);
     const lines = await linesFrom(bot, script, timeout).catch((error) => [`failed: ${oneLine(messageOf(error))}`]);
     sections.push({ title: oneLine(script.name), lines });
@@ -63,7 +64,7 @@ async function wakeSections(bot: Bot): Promise<Section[]> {
 /** What stands in for the scripts' sections while they run. */
 function unfinishedSections(bot: Bot): Section[] {
   const lines = ["not known: the cold start was cut short before the scripts had finished"];
-  return scriptsAt(bot.root, "wake").map(({ name }) => ({ title: oneLine(name), lines }));
+  return allowedScripts(bot, "wake").map(({ name }) => ({ title: oneLine(name), lines }));
 }
 
 async function linesFrom(bot: Bot, script: Script, timeout: number): Promise<string[]> {

@@ -1,7 +1,9 @@
+import { whyNoScriptRuns } from "../../scripts/away.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { type Holder, isHeldBy, readLock } from "../../state/lock.ts";
 import { messageOf } from "../../system/fault.ts";
-import { readAtHead } from "../../system/git/repo.ts";
+import { whereCommitted } from "../../system/git/home.ts";
+import { readCommitted } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine } from "../../system/text.ts";
 import { localTime } from "../../system/zone.ts";
@@ -14,8 +16,10 @@ const UNTRUSTED = "memory before this point is untrusted: open the source before
 export function composePack(bot: Bot, who: Holder, given: readonly Section[]): string {
   const { name, timezone, cold_start } = bot.settings;
   const title = `# Reground pack of ${name}, ${localTime(bot.now(), timezone)}`;
+  const away = whyNoScriptRuns(bot);
   const body = [
     bot.settingsFault && `The last good settings are in use. ${oneLine(bot.settingsFault)}`,
+    away && `Note: ${away}`,
     ruleCard(bot),
     ...fitSections([...given, ...stateSections(bot)], cold_start.budget_bytes),
     `## Next\n${nextStep(bot, who)}`,
@@ -32,7 +36,7 @@ function ruleCard(bot: Bot): string | undefined {
   if (!path) return undefined;
   const heading = `## Rule card: ${oneLine(path)}`;
   try {
-    const card = readAtHead(bot, path) ?? "It is missing at HEAD. Tell the operator.";
+    const card = readCommitted(bot, path) ?? `It is missing ${whereCommitted(bot)}. Tell the operator.`;
     return `${heading}\n${card.replace(/\n$/, "")}`;
   } catch (error) {
     return `${heading}\n${oneLine(messageOf(error))}`;

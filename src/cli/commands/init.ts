@@ -87,6 +87,7 @@ async function initReply(repo: Repo, flags: Given): Promise<Reply> {
     warnings: [
       ...ignoredFlags,
       ...(missing.length > 0 ? [[addThese, ...missing].join("\n  ")] : []),
+      ...(choices.unattended && !choices.home ? ["HEAD is detached, so no home_branch was written."] : []),
       ...problems,
       ...noChannel,
     ],
@@ -113,5 +114,5 @@ async function choose(repo: Repo, given: Given, ask: Ask): Promise<Choices & Pic
   const channel = given.channel ?? (hasChannel ? "none" : await pick("Where to tell you of trouble", kinds, "none"));
   const question = "Run unattended: restart the agent, and allow it the loop's commands";
   const unattended = given.unattended ?? (await pick(question, ["yes", "no"], "yes")) === "yes";
-  return { name, client, adapter, agent, channel, restart: given.restart, unattended };
+  return { name, client, adapter, agent, channel, restart: given.restart, unattended, home: defaults.home };
 }

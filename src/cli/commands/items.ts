@@ -1,5 +1,6 @@
 import { type Command, command } from "../../command.ts";
 import { changeItems, type ItemChange, listItems } from "../../operator/items.ts";
+import { botCheckout } from "../../state/bot/home.ts";
 import { count, oneLine, printable } from "../../system/text.ts";
 import { columns } from "../style.ts";
 
@@ -9,7 +10,7 @@ export const commands = [
     summary: "List open and parked items",
     example: "items list",
     async run(call) {
-      const items = listItems(await call.repo());
+      const items = listItems(botCheckout(await call.repo()));
       const rows = items.map(({ state, key, attempts, item }) => [
         state,
         printable(key),
@@ -32,7 +33,7 @@ function changeCommand(verb: ItemChange, result: string, summary: string): Comma
     example: `items ${verb} chat:general:1042`,
     exits: "0 done · 1 no such item",
     async run({ args: keys, ...call }) {
-      const warnings = await changeItems(await call.repo(), verb, keys);
+      const warnings = await changeItems(botCheckout(await call.repo()), verb, keys);
       return { text: `${count(keys.length, "item")} ${result}`, json: { action: verb, keys }, warnings };
     },
   });

@@ -1,6 +1,7 @@
 import { command } from "../../command.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { endOutages, OUTAGE_KINDS, type Outage, readOutages, recordOutage } from "../../ledger/outages.ts";
+import { botCheckout } from "../../state/bot/home.ts";
 import { withState } from "../../state/store/state-file.ts";
 import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
@@ -23,7 +24,7 @@ export const commands = [
     },
     example: 'outage record plan-limit --note "weekly limit"',
     async run({ args: [kind = ""], flags, ...call }) {
-      const repo = await call.repo();
+      const repo = botCheckout(await call.repo());
       const started = flags.started === undefined ? repo.now() : asTime("--started", flags.started);
       const ended = flags.ended === undefined ? null : asTime("--ended", flags.ended);
       const outage = { kind, started, ended, note: flags.note ?? "" };
@@ -50,7 +51,7 @@ export const commands = [
     example: "outage end",
     exits: "0 done · 1 none is open",
     async run(call) {
-      const repo = await call.repo();
+      const repo = botCheckout(await call.repo());
       const closed = await endOutages(repo, repo.now(), () => readOutages(repo).filter(({ ended }) => ended === null));
       if (closed.length === 0) throw new Fault("refused", `No outage is open. See ${commandLine(repo, "outage list")}`);
       const lines = closed.map(({ kind, started }) => `ended · ${oneLine(kind)} · ${duration(repo.now() - started)}`);

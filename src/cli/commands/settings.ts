@@ -1,6 +1,7 @@
 import { command } from "../../command.ts";
 import { validateSettings } from "../../operator/validate.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
+import { whereCommitted } from "../../system/git/home.ts";
 import { count } from "../../system/text.ts";
 
 export const commands = [
@@ -12,8 +13,9 @@ export const commands = [
     exits: "0 valid · 1 invalid",
     async run(call) {
       const atHead = call.flags.head === true;
-      const { faults, warnings } = await validateSettings(await call.repo(), atHead);
-      const file = `${SETTINGS_FILE}${atHead ? " at HEAD" : ""}`;
+      const repo = await call.repo();
+      const { faults, warnings } = await validateSettings(repo, atHead);
+      const file = `${SETTINGS_FILE}${atHead ? ` ${whereCommitted(repo)}` : ""}`;
       const valid = faults.length === 0;
       const lines = [
         valid ? `${file} is valid` : `${file} is invalid: ${count(faults.length, "fault")}`,

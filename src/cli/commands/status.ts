@@ -151,6 +151,7 @@ function detailRows(details: Details, now: number): [label: string, text: string
   return [
     ["Last cycle", lastCycle ? joined(when(lastCycle.at), lastCycle.outcome.replace("-", " ")) : "none yet"],
     ["Next wake", promisedWake ? `${isPast ? "was due " : ""}${when(promisedWake)}` : "none promised"],
+    ...branchRows(details),
     ["Lock", joined(lock.state, lock.detail)],
     ["Agent", joined(agent.state, agent.detail)],
     ["Incidents", firstIncident],
@@ -170,6 +171,12 @@ function detailRows(details: Details, now: number): [label: string, text: string
     ["Units", units.state === "known" ? `${units.current} of ${count(units.total, "unit")} current` : unitsText],
     ["Watchdog", details.watchdogRan ? `ran ${when(details.watchdogRan)}` : "has not run"],
   ];
+}
+
+function branchRows({ branch }: Details): [label: string, text: string][] {
+  if (!branch) return [];
+  const { home, current } = branch;
+  return [["Branch", current === home ? `${home} · home` : `${current ?? "detached HEAD"} · home is ${home}`]];
 }
 
 function stripLines(hours: readonly Hour[]): string[] {

@@ -13,14 +13,14 @@ import { failureLine } from "./infra.ts";
 export const commands = [
   command({
     name: "upgrade",
-    summary: "Bring the bot's units, hooks, skill and allow rules up to this package",
+    summary: "Bring the bot's units, hooks, skill, allow rules and sync script up to this package",
     flags: DRY_RUN,
     example: "upgrade --dry-run",
     exits: "0 done · 1 refused, a unit did not start, or a hook file cannot be used",
     async run(call) {
       const bot = await call.bot();
-      const { units, hooks } = await upgrade(bot);
-      const rows = changeRows(units, hooks, "update");
+      const { units, hooks, scripts } = await upgrade(bot);
+      const rows = [...changeRows(units, hooks, "update"), ...columns(scripts.map((path) => [path, "update"]))];
       const rehooked = new Set(hooks.filter(({ changed }) => changed.includes("hooks")).map(({ client }) => client));
       const trustAdvice = [...rehooked].flatMap((client) => CLIENTS[client].hooks.trustAdvice);
       const faults = [...(units?.failures ?? []).map(failureLine), ...hooks.flatMap(({ problems }) => problems)];
@@ -29,12 +29,14 @@ export const commands = [
         ...rows,
         ...hooks.flatMap(({ editedSkill }) => (editedSkill ? `Kept ${editedSkill}, which you edited.` : [])),
         ...(units ? [] : [`It has no units. To install them: ${commandLine(bot, "infra install")}`]),
-        ...(bot.readOnly ? [NOTHING_CHANGED] : [closing, ...commitAdvice(bot, hooks, "Upgrade the bot's hooks")]),
+        ...(bot.readOnly
+          ? [NOTHING_CHANGED]
+          : [closing, ...commitAdvice(bot, hooks, "Upgrade the bot's hooks", scripts)]),
         ...(trustAdvice.length > 0 ? ["", ...trustAdvice] : []),
       ];
       return {
         text: lines.join("\n"),
-        json: { units, hooks, dryRun: bot.readOnly },
+        json: { units, hooks, scripts, dryRun: bot.readOnly },
         warnings: [...(units?.warnings ?? []), ...faults],
         exit: faults.length > 0 ? "refused" : "done",
       };
@@ -50,9 +52,9 @@ export function changeRows(units: Outcome | null, hooks: HookFileChange[], verb:
 }
 
 /** Uncommitted work holds back the bot's sync. */
-export function commitAdvice(repo: Repo, hooks: HookFileChange[], message: string): string[] {
+export function commitAdvice(repo: Repo, hooks: HookFileChange[], message: string, scripts: string[] = []): string[] {
   const written = hooks.flatMap(({ file, skill, changed }) => (changed.length > 0 ? [file, skill ?? []].flat() : []));
   const inside = written.map((path) => relative(repo.root, path)).filter((path) => !path.startsWith("../"));
-  const paths = uncommitted(repo, inside);
+  const paths = uncommitted(repo, [...inside, ...scripts]);
   return paths.length > 0 ? ["", `Commit the change: ${commitLine(repo, paths, message)}`] : [];
 }

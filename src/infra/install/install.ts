@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { awayFromHome } from "../../scripts/away.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
@@ -42,6 +43,8 @@ const PATIENCE = 3 * MINUTE;
 /** Brings the bot's units to what its settings call for. A read-only bot gets the changes, and none is made. */
 export function install(bot: Bot): Promise<Outcome> {
   return withUnitFolder(bot, async (folder, reachable) => {
+    const away = awayFromHome(bot);
+    if (away) throw new Fault("refused", `Nothing was installed: ${away.detail}. Return with: ${away.fix}`);
     const environment = unitEnvironment(process.env, process.execPath);
     const { entries, problems } = compare(bot, folder, environment);
     const refusals = new Set([...problems, ...entries.flatMap((entry) => entry.conflict ?? [])]);

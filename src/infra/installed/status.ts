@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { awayFromHome } from "../../scripts/away.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { listFolder } from "../../system/files/files.ts";
 import { managerUnitFolder } from "../../system/systemd/systemctl.ts";
+import { isMonitorUnit } from "../../system/systemd/unit-names.ts";
 import { diffLines } from "../diff.ts";
 import type { Unit } from "../plan/unit.ts";
 import { staysActive, unrunnableMonitors } from "../plan/units.ts";
@@ -63,7 +65,10 @@ export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[]
   const recorded = record?.folder ? read(record.folder) : undefined;
   const { folder, entries, problems, liveOf } = recorded?.inUse ? recorded : read(managerUnitFolder());
   const unrunnable = unrunnableMonitors(bot);
+  // Away from home, monitor.d/ is another branch's, and says nothing about the monitors' units.
+  const isAway = awayFromHome(bot) !== undefined;
   const units = entries
+    .filter(({ name }) => !(isAway && isMonitorUnit(bot.settings.name, name)))
     .filter((entry) => entry.wanted || entry.file || !isStopped(liveOf(entry.name)))
     .map((entry): Inspected => {
       const { name, wanted, file } = entry;
@@ -76,7 +81,7 @@ export function inspectUnits(bot: Bot): { units: Inspected[]; problems: string[]
           : judge(entry, live, record?.unapplied?.includes(name) ?? false);
       return { entry, live, state, reason };
     });
-  return { units, problems };
+  return { units, problems: isAway ? [] : problems };
 }
 
 /** A unit's own drop-ins, with those that systemd has yet to load. */

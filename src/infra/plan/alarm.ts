@@ -3,6 +3,7 @@ import source from "../../../units/watchdog-failed.sh.hbs";
 import { keptChannelsName } from "../../scripts/find.ts";
 import { scriptVariables } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { homeRecordPath } from "../../system/git/home.ts";
 import { journalCommand } from "../../system/systemd/journal.ts";
 import { unitName } from "../../system/systemd/unit-names.ts";
 import { linesOf } from "../../system/text.ts";
@@ -30,6 +31,7 @@ export function alarmUnit(bot: Bot): Unit {
       String(scripts.timeout_seconds),
       advice,
       keptChannelsName(bot),
+      homeRecordPath(bot),
     ],
     // The script fills in each name.
     variables: scriptVariables(bot, { point: "escalate", name: "" }),

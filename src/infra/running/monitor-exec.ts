@@ -1,9 +1,11 @@
+import { whyNoScriptRuns } from "../../scripts/away.ts";
 import { startFault } from "../../scripts/failure.ts";
-import { entriesAt, pointFolder } from "../../scripts/find.ts";
+import { entriesAt, parseMonitorFile, pointFolder } from "../../scripts/find.ts";
 import { scriptVariables } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
 import { withoutRepository } from "../../system/git/git.ts";
+import { calledLauncher } from "../../system/launcher/lasting.ts";
 import { readSecrets } from "../../system/secrets.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
 import { suggestion } from "../../system/suggestion.ts";
@@ -11,6 +13,8 @@ import { oneLine } from "../../system/text.ts";
 
 /** Shell code by which the launcher becomes a monitor, so that no Node stays resident. It holds the secrets. */
 export function monitorShellCode(bot: Bot, file: string): { code: string; warnings: string[] } {
+  const away = whyNoScriptRuns(bot);
+  if (away) return { code: standBy(bot, file), warnings: [away] };
   const entries = entriesAt(bot.root, "monitor");
   const script = entries.find((entry) => entry.name === file);
   if (!script) {
@@ -32,4 +36,10 @@ export function monitorShellCode(bot: Bot, file: string): { code: string; warnin
     `exec ${shellQuote(script.path)}`,
   ];
   return { code: lines.join("\n"), warnings: secrets.problems };
+}
+
+/** Away from home a monitor has not failed: a probe leaves out this run, and a watcher waits to start. */
+function standBy(bot: Bot, file: string): string {
+  if (parseMonitorFile(file).span !== undefined) return "exit 0";
+  return `sleep 30; exec ${[calledLauncher(), "-C", bot.root, "monitor", "exec", file].map(shellQuote).join(" ")}`;
 }

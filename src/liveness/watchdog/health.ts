@@ -4,6 +4,7 @@ import { stateBranch } from "../../ledger/branch/live.ts";
 import { COMMIT, cyclesBackwards, recordsBackwards } from "../../ledger/cycle-log/records.ts";
 import { readPushRecord } from "../../ledger/push.ts";
 import { surveyUnits } from "../../liveness/watchdog/survey.ts";
+import { awayFromHome, HOME_INPUT } from "../../scripts/away.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
@@ -19,6 +20,7 @@ export async function observeHealth(bot: Bot): Promise<Health> {
   return {
     settingsFault: bot.settingsFault,
     settingsSavedAt: settingsSavedAt(bot),
+    away: awayFromHome(bot),
     damage: await mendState(bot),
     parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
     inputs: failingInputs(bot),
@@ -42,7 +44,8 @@ function failingInputs(bot: Bot): Health["inputs"] {
   const streaks = new Map<string, Health["inputs"][number] & { complete?: boolean }>();
   const reached = { beginScripts: false, heartbeats: false };
   for (const { at, outcome, failed } of recordsBackwards(bot)) {
-    if (outcome === "finished") continue;
+    // A check away from home ran no script.
+    if (outcome === "finished" || failed.some(({ input }) => input === HOME_INPUT)) continue;
     // A failed begin script ends the cycle before the heartbeats run, which says nothing about them.
     const aborted = failed.some(({ input }) => isBeginScript(input));
     for (const streak of streaks.values()) {

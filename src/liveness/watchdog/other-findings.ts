@@ -2,6 +2,8 @@ import type { Finding } from "../../alerts/finding.ts";
 import { CHANNEL_LOST, lostChannelAdvice } from "../../alerts/kept-channels.ts";
 import type { Halt } from "../../ledger/branch/records.ts";
 import { COMMIT } from "../../ledger/cycle-log/records.ts";
+import { FORCED_UPDATE } from "../../ledger/forced-update.ts";
+import { whereCommitted } from "../../system/git/home.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { HOUR, MINUTE } from "../../system/time.ts";
@@ -45,12 +47,25 @@ export function otherFindings(facts: Facts, health: Health, now: number): Findin
   if (health.push && facts.halt?.cause !== "moved") {
     const advice = health.stateBranch
       ? `See: ${facts.command} doctor`
-      : "Run git push in the checkout, and mend what it reports.";
+      : health.push.error.startsWith(FORCED_UPDATE)
+        ? "Run that rebase in the checkout. A git push before it may bring the dropped commits back."
+        : "Run git push in the checkout, and mend what it reports.";
     findings.push({
       key: "push",
       cause: "push-failing",
       advice,
       ...lasting("pushing", health.push),
+    });
+  }
+  if (health.away) {
+    findings.push({
+      key: "home",
+      title: "the checkout is away from its home branch",
+      cause: "away-from-home",
+      detail: health.away.detail,
+      tried: "none of its scripts is run, so the bot reads no heartbeat",
+      advice: `Return with: ${health.away.fix}`,
+      patience: failing,
     });
   }
   if (health.damage) {
@@ -71,7 +86,7 @@ export function otherFindings(facts: Facts, health: Health, now: number): Findin
   if (health.settingsFault) {
     findings.push({
       key: "settings",
-      title: "the settings at HEAD cannot be used",
+      title: `the settings ${whereCommitted({ home: facts.settings.home_branch })} cannot be used`,
       cause: "settings-invalid",
       detail: oneLine(health.settingsFault, 600),
       tried: "the watchdog and the nudge carry on with the last good ones",

@@ -4,6 +4,7 @@ import { faultOf, isStopped, type Live, LOOP } from "../../infra/installed/live.
 import { type Inspected, inspectUnits } from "../../infra/installed/status.ts";
 import { readStreak } from "../../infra/running/streak.ts";
 import { missingForRestart } from "../../infra/variables.ts";
+import { awayFromHome } from "../../scripts/away.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { stateFile } from "../../state/store/state-file.ts";
@@ -30,10 +31,10 @@ const lastListed = stateFile("failing-monitors.json", z.array(z.string()), []);
 const JOURNAL = { lines: 5, patience: 5 * SECOND };
 const DRIFT_SHOWN = 5;
 
-/** What is wrong with the bot's units now. Undefined when that cannot be told, or none are installed. */
+/** What is wrong with the bot's units now. Undefined when that cannot be told, as away from home, or none are installed. */
 export function surveyUnits(bot: Bot): UnitFinding[] | undefined {
   try {
-    if (!installation.read(bot)) return undefined;
+    if (!installation.read(bot) || awayFromHome(bot)) return undefined;
     const { units, problems } = inspectUnits(bot);
     const listed = lastListed.read(bot);
     const giveUp = performance.now() + JOURNAL.patience;

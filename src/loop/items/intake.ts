@@ -1,6 +1,7 @@
 import type { CheckLine, Failure } from "../../ledger/cycle-log/records.ts";
 import { readableSeenPath, unseenKeys } from "../../ledger/seen.ts";
 import { readWatermark } from "../../ledger/watermark.ts";
+import { HOME_INPUT, whyNoScriptRuns } from "../../scripts/away.ts";
 import { unrunnableAt } from "../../scripts/committed.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { runScript } from "../../scripts/run.ts";
@@ -71,6 +72,8 @@ export async function readInputs(bot: Bot, variables: Record<string, string> = {
 
 /** A heartbeat is run and read whole, or not run at all: it may never print the same items again. */
 async function readHeartbeats(bot: Bot, backlog: Backlog, env: Record<string, string>): Promise<Reading[]> {
+  const away = whyNoScriptRuns(bot);
+  if (away) return [{ input: HOME_INPUT, reports: [], error: away }];
   const readings: Reading[] = [];
   for (const script of scriptsAt(bot.root, "heartbeat")) {
     const limit = backlog.limitReached(script.name);
@@ -83,8 +86,7 @@ async function readHeartbeats(bot: Bot, backlog: Backlog, env: Record<string, st
     backlog.add(script.name, result.stdout, reports.length);
     readings.push({ input: script.name, reports, error: result.error || fault || garbledKeyFault(reports) });
   }
-  for (const { name, why } of unrunnableAt(bot.root, "heartbeat"))
-    readings.push({ input: name, reports: [], error: why });
+  for (const { name, why } of unrunnableAt(bot, "heartbeat")) readings.push({ input: name, reports: [], error: why });
   return readings;
 }
 

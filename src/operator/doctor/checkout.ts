@@ -1,14 +1,18 @@
 import { join } from "node:path";
+import { FORCED_UPDATE } from "../../ledger/forced-update.ts";
 import { pushBranch } from "../../ledger/push.ts";
 import { mendState } from "../../liveness/watchdog/damage.ts";
+import { awayFromHome } from "../../scripts/away.ts";
 import { parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { settingsWarnings } from "../../settings/warnings.ts";
+import { openBot } from "../../state/bot/open.ts";
 import { migrate } from "../../state/store/migrate.ts";
 import { readText } from "../../system/files/files.ts";
 import { otherWriter, unfinishedOperation } from "../../system/git/checkout.ts";
 import { git } from "../../system/git/git.ts";
-import { type Repo, readAtHead } from "../../system/git/repo.ts";
+import { currentBranch } from "../../system/git/home.ts";
+import { type Repo, readCommitted } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
 import { count, linesOf, oneLine } from "../../system/text.ts";
@@ -17,8 +21,12 @@ import { commitLine, gitLine, uncommitted } from "../init/commit.ts";
 
 export async function settingsAnswer(repo: Repo): Promise<Answer> {
   await migrate(repo);
+  if (repo.home && currentBranch(repo) !== repo.home) {
+    const { settings } = await openBot(repo);
+    return yes([`${SETTINGS_FILE} on ${repo.home} is valid`, ...settingsWarnings(settings)].join("; warning: "));
+  }
   const path = join(repo.root, SETTINGS_FILE);
-  const [working, committed] = [readText(path), readAtHead(repo, SETTINGS_FILE)];
+  const [working, committed] = [readText(path), readCommitted(repo, SETTINGS_FILE)];
   if (working === undefined) {
     return committed === undefined
       ? no(`there is no ${SETTINGS_FILE}`, commandLine(repo, "init"))
@@ -52,23 +60,27 @@ export function checkoutAnswer(repo: Repo): Answer {
       `rm ${shellQuote(join(repo.gitDir, "index.lock"))}`,
     );
   }
-  const branch = branchOf(repo);
+  const away = awayFromHome(repo);
+  if (away) return no(`${away.detail}, so no script runs`, away.fix);
+  const branch = currentBranch(repo);
   if (!branch) return no("HEAD is detached, so the bot's commits are on no branch", gitLine(repo, "checkout", "-"));
   const status = git(repo.root, ["status", "--porcelain", "--untracked-files=no", "--", ".", ":!logs"]);
   if (!status.ok) return unsure(status.error, gitLine(repo, "status"));
   const changed = linesOf(status.stdout).length;
   const work = changed > 0 ? `; uncommitted work in ${count(changed, "file")} holds back a sync` : ", clean";
-  return yes(`on ${oneLine(branch)}${work}`);
+  const home = !repo.home ? "" : branch === repo.home ? " (home)" : ` (home is ${repo.home})`;
+  return yes(`on ${oneLine(branch)}${home}${work}`);
 }
 
 export async function pushAnswer(repo: Repo): Promise<Answer> {
   const remotes = linesOf(git(repo.root, ["remote"]).stdout);
   if (remotes.length === 0) return yes("there is no remote, so the logs stay on this host");
-  const branch = branchOf(repo);
+  const branch = currentBranch(repo);
   if (!branch || !git(repo.root, ["rev-parse", "--verify", "HEAD"]).ok) return unsure("it needs a commit on a branch");
   const error = await pushBranch(repo, remotes, ["--dry-run"]);
   if (error === undefined) return yes("a dry run of the push works");
 
+  if (error.startsWith(FORCED_UPDATE)) return no(FORCED_UPDATE, gitLine(repo, "pull", "--rebase", "-X", "theirs"));
   const configured = (key: string) => git(repo.root, ["config", `branch.${branch}.${key}`]).stdout.trim();
   const remote = [configured("remote"), "origin", ...remotes].find((name) => remotes.includes(name)) ?? "origin";
   const push = gitLine(repo, "push", remote, `HEAD:${configured("merge") || branch}`);
@@ -78,8 +90,4 @@ export async function pushAnswer(repo: Repo): Promise<Answer> {
   }
   const fix = `Correct the remote's address or key, until this works without a question: ${push}`;
   return /gave no answer/.test(error) ? unsure(error, fix) : no(error, fix);
-}
-
-function branchOf(repo: Repo): string {
-  return git(repo.root, ["symbolic-ref", "--quiet", "--short", "HEAD"]).stdout.trim();
 }

@@ -1,5 +1,6 @@
 import { stateBranch } from "../../ledger/branch/live.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
+import { botCheckout } from "../../state/bot/home.ts";
 import { openBotOrLastGood } from "../../state/bot/open.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { type Check, checking, no, unsure } from "../../system/verdict.ts";
@@ -13,8 +14,9 @@ import { stateBranchAnswer, statePushAnswer } from "./state-branch.ts";
 
 /** Checks each link from the settings to the operator's phone, and changes nothing. */
 export async function doctor(given: Repo): Promise<Check[]> {
-  const repo = { ...given, readOnly: true };
-  const bot = await openBotOrLastGood(repo).catch(() => undefined);
+  const checkout = { ...botCheckout(given), readOnly: true };
+  const bot = await openBotOrLastGood(checkout).catch(() => undefined);
+  const repo = { ...checkout, home: bot?.home ?? checkout.home };
   const branch = bot && stateBranch(bot);
   const asked = bot && (await askRuntime(bot));
   const manager = await checking("manager", managerAnswer);

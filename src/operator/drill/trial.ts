@@ -1,7 +1,9 @@
 import { hostname } from "node:os";
 import * as z from "zod/mini";
 import { send } from "../../alerts/deliver.ts";
+import { keepChannels } from "../../alerts/kept-channels.ts";
 import { headline } from "../../alerts/messages.ts";
+import { awayFromHome } from "../../scripts/away.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { agentAnswer, askRuntime } from "../doctor/runtime.ts";
@@ -27,7 +29,8 @@ export async function trial(bot: Bot): Promise<Trial> {
     headline({ settings: bot.settings, host: hostname() }, "TEST, this is a drill"),
     "Next: Nothing. A real alert would reach you this way.",
   ].join("\n");
-  const sending = scriptsAt(bot.root, "escalate").map(async (script) => {
+  const channels = awayFromHome(bot) ? keepChannels(bot) : scriptsAt(bot.root, "escalate");
+  const sending = channels.map(async (script) => {
     const failure = await send(bot, script, { event: "test", incident: "drill", cause: "drill", text });
     return { script: script.name, error: failure?.error };
   });

@@ -11,6 +11,7 @@ import { SETTINGS_FILE } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { migrate } from "../../state/store/migrate.ts";
 import { ifPresent } from "../../system/files/files.ts";
+import { currentBranch, recordHome } from "../../system/git/home.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { packageRoot } from "../../system/package.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
@@ -49,6 +50,9 @@ export async function init(repo: Repo, choices: Choices, channel: Channel | unde
   ];
   const settings = await existingSettings(repo);
   if (!settings) throw new Error(`${SETTINGS_FILE} is a link that leads nowhere. Remove it, then run init again.`);
+
+  // From here on, no other branch can pass for home, even before the first commit.
+  if (!repo.home && settings.home_branch === currentBranch(repo)) recordHome(repo, settings.home_branch);
 
   const templates = join(packageRoot, "templates");
   for (const point of SAMPLES) {

@@ -10,6 +10,7 @@ import { parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE, type Settings, settingsSchema } from "../../settings/schema.ts";
 import { Fault } from "../../system/fault.ts";
 import { readText } from "../../system/files/files.ts";
+import { currentBranch } from "../../system/git/home.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { packageRoot } from "../../system/package.ts";
 import { isTimeZone } from "../../system/zone.ts";
@@ -21,6 +22,8 @@ export interface Choices {
   client: ClientName;
   restart?: boolean;
   unattended?: boolean;
+  /** The branch that is checked out, if any. */
+  home?: string;
 }
 
 /** The text of a new bot's settings. */
@@ -72,6 +75,7 @@ export function defaultChoices(repo: Repo): Omit<Choices, "agent"> {
   return {
     name: words.join("-").slice(0, 32).replace(/-$/, ""),
     adapter: RUNTIME_NAMES.find((name) => isOnPath(name)) ?? USUAL_RUNTIME,
+    home: currentBranch(repo),
     client: CLIENT_NAMES.find((name) => isOnPath(name)) ?? DEFAULT_CLIENT,
   };
 }
@@ -93,8 +97,9 @@ export async function existingSettings(repo: Repo): Promise<Settings | undefined
 }
 
 /** All that a bot needs with nobody there, by key path. `init --unattended` writes these over the template. */
-export function unattendedSettings({ name, client }: Choices): Record<string, unknown> {
+export function unattendedSettings({ name, client, home }: Choices): Record<string, unknown> {
   return {
+    ...(home && { home_branch: home }),
     "runtime.client": client,
     "runtime.restart": { kind: client, args: [] },
     "runtime.allow_loop": true,

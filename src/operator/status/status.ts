@@ -9,6 +9,7 @@ import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { describeLock, type LockState } from "../../state/lock.ts";
 import { isWaiting } from "../../state/wakes.ts";
 import { messageOf } from "../../system/fault.ts";
+import { currentBranch } from "../../system/git/home.ts";
 import { findRepo, type MonitorSchemas } from "../../system/git/repo.ts";
 import { monitorRole, unitName } from "../../system/systemd/unit-names.ts";
 import { type Clock, stamp } from "../../system/time.ts";
@@ -31,6 +32,8 @@ export interface Status {
 export interface Details {
   host: string;
   timezone: string;
+  /** Null without `home_branch`. `current` is null when HEAD is detached. */
+  branch: { home: string; current: string | null } | null;
   pause: { since: string; until: string | null; reason: string } | null;
   lastCycle: { at: string; outcome: LoggedCycle["outcome"] } | null;
   promisedWake: string | null;
@@ -97,6 +100,7 @@ function detailsOf(bot: Bot, observed: StatusFacts): Details {
   return {
     host: facts.host,
     timezone: facts.settings.timezone,
+    branch: bot.home ? { home: bot.home, current: currentBranch(bot) ?? null } : null,
     pause: pause && timeline.paused ? { ...pause, since: stamp(pause.since), until: stored(pause.until) } : null,
     lastCycle: last ? { at: stamp(last.at), outcome: last.outcome } : null,
     promisedWake: stored(facts.last?.dueAt),
@@ -130,7 +134,8 @@ function lockDetail(lock: LockState): string {
   return lock.state === "held" ? describeLock(lock.lock) : `${describeLock(lock.lock)}: ${lock.why}`;
 }
 
-function monitorState(file: string, { units, facts }: StatusFacts): State | "unknown" {
+function monitorState(file: string, { units, facts, health }: StatusFacts): State | "unknown" {
+  if (health.away) return "unknown";
   if (units.state !== "known") return units.state === "absent" ? "missing" : "unknown";
   const role = monitorRole(parseMonitorFile(file));
   const names = [unitName(facts.settings.name, role), unitName(facts.settings.name, role, "timer")];

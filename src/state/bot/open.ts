@@ -5,46 +5,54 @@ import { type Parsed, parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE, type Settings } from "../../settings/schema.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
 import { readText, replaceFile } from "../../system/files/files.ts";
-import { type Repo, readAtHead } from "../../system/git/repo.ts";
+import { recordHome, whereCommitted } from "../../system/git/home.ts";
+import { type Repo } from "../../system/git/repo.ts";
 import { parseJson } from "../../system/json.ts";
 import { secretsPath } from "../../system/secrets.ts";
 import { migrate } from "../store/migrate.ts";
 import { writeState } from "../store/state-file.ts";
+import { botCheckout, committedSettings } from "./home.ts";
 
 export interface Bot extends Repo {
   settings: Settings;
-  /** Set when the settings at HEAD cannot be used, and `settings` are the last good ones. */
+  /** Set when the committed settings cannot be used, and `settings` are the last good ones. */
   settingsFault?: string;
 }
 
 const COPY = "settings.json";
 
-/** The last good settings at HEAD, as a file. Scripts read it as `$OPSBOT_CONFIG`. */
+/** The last good committed settings, as a file. Scripts read it as `$OPSBOT_CONFIG`. */
 export function settingsCopyPath(repo: Repo): string {
   return join(repo.stateDir, COPY);
 }
 
-export async function openBot(repo: Repo): Promise<Bot> {
+export async function openBot(checkout: Repo): Promise<Bot> {
+  const repo = botCheckout(checkout);
   await migrate(repo);
-  const text = committedSettings(repo);
+  const { text, home } = committedSettings(repo);
   const { settings, faults } = await parseSettings(text, repo.monitorSchemas);
   if (!settings) {
     const list = faults.map((fault) => `\n  ${fault}`).join("");
-    throw new Fault("unusable", `${SETTINGS_FILE} at HEAD is invalid. Correct it and commit:${list}`);
+    throw new Fault(
+      "unusable",
+      `${SETTINGS_FILE} ${whereCommitted({ home })} is invalid. Correct it and commit:${list}`,
+    );
   }
   try {
     // Where this fails, as in the agent's sandbox, the previous copy stays, and so the next command tries again.
+    recordHome(repo, settings.home_branch);
     const previous = readText(settingsCopyPath(repo));
     if (previous !== text) carrySecrets(repo, previous, settings.name);
     writeState(repo, COPY, text);
   } catch {
     // A full disk must not stop the watchdog from saying so. The previous copy stays in use.
   }
-  return { ...repo, settings };
+  return { ...repo, home: settings.home_branch, settings };
 }
 
 /** For liveness, which must go on when a commit breaks the settings or git itself fails. */
-export async function openBotOrLastGood(repo: Repo): Promise<Bot> {
+export async function openBotOrLastGood(checkout: Repo): Promise<Bot> {
+  const repo = botCheckout(checkout);
   await migrate(repo);
   try {
     return await openBot(repo);
@@ -54,17 +62,6 @@ export async function openBotOrLastGood(repo: Repo): Promise<Bot> {
     if (!last?.settings) throw error;
     return { ...repo, settings: last.settings, settingsFault: messageOf(error) };
   }
-}
-
-export function committedSettings(repo: Repo): string {
-  const text = readAtHead(repo, SETTINGS_FILE);
-  if (text !== undefined) return text;
-  throw new Fault(
-    "unusable",
-    existsSync(join(repo.root, SETTINGS_FILE))
-      ? `${SETTINGS_FILE} is not committed, and only HEAD is read. Run: git add ${SETTINGS_FILE} && git commit`
-      : `${repo.root} is not a bot: it has no ${SETTINGS_FILE}. Write one and commit it.`,
-  );
 }
 
 const named = z.object({ name: z.string() });

@@ -21,7 +21,9 @@ export async function findProject(
     throw new Fault("unusable", `${folder} is not a folder. Name the project's folder with -C DIR.`);
   const root = realpathSync(folder);
   const repo =
-    known?.bot ?? known?.repo ?? (isInGit(root) ? findRepo(root, { ...options, readOnly: false }) : undefined);
+    known?.repo ?? known?.bot ?? (isInGit(root) ? findRepo(root, { ...options, readOnly: false }) : undefined);
   if (!repo) return { root };
-  return { root: repo.root, repo, bot: known ? known.bot : await openBotOrLastGood(repo).catch(() => undefined) };
+  const bot = known ? known.bot : await openBotOrLastGood(repo).catch(() => undefined);
+  // A worktree of a bot is a project of its own.
+  return { root: repo.root, repo, bot: bot?.root === repo.root ? bot : undefined };
 }

@@ -4,6 +4,7 @@ import type * as z from "zod/mini";
 import { Fault } from "../fault.ts";
 import type { Clock } from "../time.ts";
 import { git } from "./git.ts";
+import { committedRef, recordedHome, whereCommitted } from "./home.ts";
 
 export interface Repo {
   root: string;
@@ -11,6 +12,8 @@ export interface Repo {
   gitDir: string;
   /** Where uncommitted state lives. */
   stateDir: string;
+  /** The home branch, where committed files are read whatever is checked out. */
+  home?: string;
   now: Clock;
   /** Set for `--dry-run`: state files are left as they are. */
   readOnly: boolean;
@@ -44,17 +47,26 @@ export function checkoutAt(folder: string, options: RepoOptions): Repo | undefin
 
 const MAX_COMMITTED = 1 << 20;
 
-/** A file of up to 1 MiB as committed at HEAD, or undefined when HEAD has none. */
-export function readAtHead(repo: Repo, path: string): string | undefined {
-  const result = git(repo.root, ["cat-file", "blob", `HEAD:${path}`], { maxBuffer: MAX_COMMITTED });
+/** A file of up to 1 MiB as committed on the home branch, or without one at HEAD. Undefined if it is not there. */
+export function readCommitted(repo: Repo, path: string): string | undefined {
+  const result = git(repo.root, ["cat-file", "blob", `${committedRef(repo)}:${path}`], { maxBuffer: MAX_COMMITTED });
   if (result.ok) return result.stdout;
+  const file = `${path} ${whereCommitted(repo)}`;
   if (result.error.includes("ENOBUFS")) {
-    throw new Fault("unusable", `${path} at HEAD is larger than the limit of 1 MiB. Shorten it and commit.`);
+    throw new Fault("unusable", `${file} is larger than the limit of 1 MiB. Shorten it and commit.`);
   }
   if (/does not exist|exists on disk|invalid object name|not a valid object/i.test(result.error)) return undefined;
-  throw new Fault("unusable", `Cannot read ${path} at HEAD: ${result.error}. Check the repository with git status.`);
+  throw new Fault("unusable", `Cannot read ${file}: ${result.error}. Check the repository with git status.`);
 }
 
 function repoAt(root: string, gitDir: string, { now, readOnly, monitorSchemas }: RepoOptions): Repo {
-  return { root, gitDir, stateDir: join(gitDir, "opsbot"), now, readOnly, monitorSchemas };
+  return {
+    root,
+    gitDir,
+    stateDir: join(gitDir, "opsbot"),
+    home: recordedHome({ gitDir }),
+    now,
+    readOnly,
+    monitorSchemas,
+  };
 }
