@@ -36,7 +36,7 @@ export const TABLE: Table = {
     lock: () => import("./commands/lock.ts"),
     items: () => import("./commands/items.ts"),
     outage: () => import("./commands/outage.ts"),
-    "state take-over": () => import("./commands/take-over.ts"),
+    state: () => import("./commands/state.ts"),
     log: () => import("./commands/log.ts"),
   },
   Setup: {

@@ -5,15 +5,14 @@ import { messageOf } from "../system/fault.ts";
 import { listFolder, statIfPresent } from "../system/files/files.ts";
 import { removeDeadTemporaryFiles } from "../system/files/temporary.ts";
 import { unfinishedOperation } from "../system/git/checkout.ts";
-import { commitFolder } from "../system/git/commit-folder.ts";
+import { commitPaths } from "../system/git/commit-paths.ts";
 import { git } from "../system/git/git.ts";
 import { withIndex } from "../system/git/index-lock.ts";
 import { canFold, commitToBranch } from "./branch/commit.ts";
 import { stateBranch } from "./branch/live.ts";
-import { LEDGER, ledgerPath } from "./files.ts";
+import { LEDGER, ledgerPath, OUR_FILES } from "./files.ts";
 import { moveWaiting } from "./in-tree/waiting.ts";
 
-const OUR_FILES = [LEDGER.cycleLog, LEDGER.archive, LEDGER.outages, LEDGER.seen, LEDGER.watermark];
 const LARGE = 8 << 20;
 
 // Compressing a large seen file would be most of a cycle. It goes into a pack as it is, and after a few of those git's
@@ -48,7 +47,7 @@ async function commitInTree(bot: Bot, subject: string): Promise<void> {
   const fallback = { name, email: `${name}@${hostname()}` };
   const committed = await withIndex(bot, (index) => {
     stageLogs(bot, index);
-    commitFolder(bot.root, { folder: LEDGER.folder, index, message: `${name}: ${subject}`, fallback });
+    commitPaths(bot.root, { paths: [LEDGER.folder], index, message: `${name}: ${subject}`, fallback });
     return true;
   });
   if (!committed) throw new Error("another git process holds index.lock");

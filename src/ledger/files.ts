@@ -14,6 +14,9 @@ export const LEDGER = {
   watermark: "logs/intake/watermark",
 } as const;
 
+/** The record itself. Anything else in the folder is a script's own. */
+export const OUR_FILES = [LEDGER.cycleLog, LEDGER.archive, LEDGER.outages, LEDGER.seen, LEDGER.watermark];
+
 /** Where one of them is on disk. */
 export function ledgerPath(repo: Repo | Bot, name: (typeof LEDGER)[keyof typeof LEDGER]): string {
   return join(stateBranch(repo) ? liveRoot(repo) : repo.root, name);

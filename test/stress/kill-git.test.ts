@@ -6,9 +6,10 @@ import { identify } from "../../src/system/process/identity.ts";
 import { makeBot } from "../support/bot.ts";
 import { writeFile } from "../support/infra.ts";
 import { litter } from "./inspect.ts";
+import { ON_BRANCH, STATE_BRANCH } from "./modes.ts";
 
-async function botCutShort(verb, code) {
-  const bot = makeBot();
+async function botCutShort(verb, code, settings = {}) {
+  const bot = makeBot(settings);
   bot.script("heartbeat.d/10-none", "true");
   bot.git("init", "-q", "--bare", "--template=", "../remote.git");
   bot.git("remote", "add", "origin", "../remote.git");
@@ -30,6 +31,18 @@ test.each([
   utimesSync(bot.path(theirs), 1, 1);
   expect((await bot.cli("cycle begin")).code).toBe(0);
   expect(litter(bot.root)).toEqual([bot.path(theirs)]);
+});
+
+test.each([
+  ["fast-import", `refs/heads/${STATE_BRANCH}`],
+  ["push", `refs/remotes/origin/${STATE_BRANCH}`],
+])("on the state branch, the lock of a killed %s is cleared", async (verb, ref) => {
+  const code = `mkdir -p $(dirname .git/${ref}); touch .git/${ref}.lock; kill -9 $PPID`;
+  const { bot, cut } = await botCutShort(verb, code, ON_BRANCH.settings);
+  expect([cut.signal, litter(bot.root)]).toEqual(["SIGKILL", [bot.path(`.git/${ref}.lock`)]]);
+  expect((await bot.cli("cycle begin")).code).toBe(0);
+  expect(litter(bot.root)).toEqual([]);
+  expect(bot.git("rev-parse", `origin/${STATE_BRANCH}`)).toBe(bot.git("rev-parse", STATE_BRANCH));
 });
 
 test("a git that is killed by itself leaves no lock", async () => {

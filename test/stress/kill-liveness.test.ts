@@ -1,13 +1,14 @@
 import { rmSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { makeBot } from "../support/bot.ts";
 import { addChannel, addHerdr, logCycle } from "../support/liveness.ts";
 import { litter, unparsable } from "./inspect.ts";
 import { makeKiller } from "./killer.ts";
-import { FULL, LIMIT } from "./scale.ts";
+import { testBothModes } from "./modes.ts";
+import { FULL } from "./scale.ts";
 
-test("kills of the watchdog leave no outage untold", { timeout: LIMIT }, async () => {
-  const bot = makeBot();
+testBothModes("kills of the watchdog leave no outage untold", async ({ settings, logs }) => {
+  const bot = makeBot(settings);
   const channels = [addChannel(bot, "10-chat"), addChannel(bot, "20-mail")];
   await addHerdr(bot);
   const killer = makeKiller(bot, { watchdog: FULL ? 160 : 3 });
@@ -21,8 +22,8 @@ test("kills of the watchdog leave no outage untold", { timeout: LIMIT }, async (
 
   // Each outage lies a minute after the last, all of them long ago.
   for (let age = 5000; killer.wants("watchdog"); age--) {
-    rmSync(bot.path("logs"), { recursive: true, force: true });
-    logCycle(bot, age);
+    rmSync(bot.path(logs), { recursive: true, force: true });
+    logCycle(bot, age, {}, logs);
     const before = channels.map((messages) => messages().length);
     // A script that outlives the watchdog may get no text, and that tells nobody.
     const heard = () =>
@@ -34,7 +35,7 @@ test("kills of the watchdog leave no outage untold", { timeout: LIMIT }, async (
 
     const finished = await watchdog("attack");
     // Once an outage is on record it must be told, even if the loop is back before the watchdog is.
-    const overtaken = bot.read("logs/outages.jsonl") !== "" && random() < 0.5;
+    const overtaken = bot.read(`${logs}/outages.jsonl`) !== "" && random() < 0.5;
     if (!finished && !overtaken) await watchdog("whole");
     for (const told of overtaken ? [] : heard())
       expect(
@@ -42,7 +43,7 @@ test("kills of the watchdog leave no outage untold", { timeout: LIMIT }, async (
         story(),
       ).toContain("alert");
 
-    logCycle(bot, 0);
+    logCycle(bot, 0, {}, logs);
     if (!(await watchdog("attack"))) await watchdog("whole");
     for (const told of heard()) {
       expect(told.at(-1)?.event, story()).toBe("recovery");
@@ -50,7 +51,7 @@ test("kills of the watchdog leave no outage untold", { timeout: LIMIT }, async (
       expect(told.length, story()).toBeLessThanOrEqual(4);
     }
     expect(
-      bot.jsonl("logs/outages.jsonl").map(({ outcome }) => outcome),
+      bot.jsonl(`${logs}/outages.jsonl`).map(({ outcome }) => outcome),
       story(),
     ).toEqual(["outage", "outage-end"]);
   }
@@ -58,15 +59,15 @@ test("kills of the watchdog leave no outage untold", { timeout: LIMIT }, async (
   killer.conclude();
 });
 
-test("kills of the nudge lose no prompt, and garble none", { timeout: LIMIT }, async () => {
-  const bot = makeBot({ liveness: { max_wakes_per_hour: 1000 } });
+testBothModes("kills of the nudge lose no prompt, and garble none", async ({ settings, logs }) => {
+  const bot = makeBot({ ...settings, liveness: { max_wakes_per_hour: 1000 } });
   const { herdr, agent } = await addHerdr(bot);
   const killer = makeKiller(bot, { nudge: FULL ? 120 : 3 });
   const { random, story } = killer;
 
   for (let age = 5000; killer.wants("nudge"); age--) {
     // The agent answered the last prompt with a cycle, and has stopped again.
-    logCycle(bot, age);
+    logCycle(bot, age, {}, logs);
     bot.write(".git/opsbot/nudges.json", "[]");
     agent.status = "idle";
     const before = herdr.submitted.length;

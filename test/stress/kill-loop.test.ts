@@ -1,20 +1,21 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { stamp } from "../../src/system/time.ts";
 import { makeBot } from "../support/bot.ts";
 import { addHerdr } from "../support/liveness.ts";
 import { litter, unparsable } from "./inspect.ts";
 import { makeKiller } from "./killer.ts";
-import { FULL, LIMIT } from "./scale.ts";
+import { testBothModes } from "./modes.ts";
+import { FULL } from "./scale.ts";
 
 const QUOTAS = FULL
   ? { "cycle begin": 320, "cycle end": 200, emit: 120 }
   : { "cycle begin": 4, "cycle end": 2, emit: 2 };
 
 /** A bot with a remote, work in progress, and a source that never repeats what lies before the watermark. */
-async function busyBot() {
-  const bot = makeBot();
+async function busyBot(settings) {
+  const bot = makeBot(settings);
   const source = join(bot.scratch, "source");
   writeFileSync(source, "");
   bot.script("heartbeat.d/10-source", `awk -v since="$OPSBOT_WATERMARK" '$1 >= since { print $2 }' '${source}'`);
@@ -31,8 +32,8 @@ async function busyBot() {
   return { bot, source };
 }
 
-test("kills of cycle begin, cycle end and emit lose no item", { timeout: LIMIT }, async () => {
-  const { bot, source } = await busyBot();
+testBothModes("kills of cycle begin, cycle end and emit lose no item", async ({ settings, logs, branch }) => {
+  const { bot, source } = await busyBot(settings);
   const killer = makeKiller(bot, QUOTAS);
   const { random, story, wants } = killer;
   /** When each item arrived, until it is printed. The inbox's have no part in the watermark. */
@@ -42,7 +43,7 @@ test("kills of cycle begin, cycle end and emit lose no item", { timeout: LIMIT }
   async function step(how, command, options = {}) {
     const result = await killer[how](command, options);
     for (const [key] of command === "cycle begin" ? result.stdout.matchAll(/item-\d+-x/g) : []) unread.delete(key);
-    const watermark = bot.read("logs/intake/watermark").trim();
+    const watermark = bot.read(`${logs}/intake/watermark`).trim();
     const passed = [...unread].filter(([, at]) => at !== undefined && at < watermark);
     expect({ passed, unparsable: unparsable(bot) }, story()).toEqual({ passed: [], unparsable: [] });
     if (result.killed) return result;
@@ -88,8 +89,11 @@ test("kills of cycle begin, cycle end and emit lose no item", { timeout: LIMIT }
   expect(litter(bot.root), story()).toEqual([]);
   expect(bot.git("status", "--porcelain")).toBe("AM work");
   expect(bot.git("show", ":work")).toBe("staged");
-  expect(bot.git("log", "--format=", "--name-only")).not.toMatch(/tmp|work/);
-  expect(bot.git("rev-parse", "origin/main")).toBe(bot.git("rev-parse", "HEAD"));
+  expect(bot.git("log", "--format=", "--name-only", branch)).not.toMatch(/tmp|work/);
+  expect(bot.git("rev-parse", `origin/${branch}`)).toBe(bot.git("rev-parse", branch));
+  expect(bot.git("show", `${branch}:logs/cycle.jsonl`).split("\n")).toHaveLength(
+    bot.jsonl(`${logs}/cycle.jsonl`).length,
+  );
   bot.git("fsck", "--no-dangling");
   killer.conclude();
 });

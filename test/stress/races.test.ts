@@ -3,10 +3,11 @@ import { once } from "node:events";
 import { mkdirSync, readlinkSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { makeBot, packageRoot } from "../support/bot.ts";
 import { ago } from "../support/liveness.ts";
-import { FULL, LIMIT, report, seededRandom } from "./scale.ts";
+import { testBothModes } from "./modes.ts";
+import { FULL, report, seededRandom } from "./scale.ts";
 
 const RACERS = [0, 1, 2, 3, 4, 5, 6, 7];
 const ROUNDS = FULL ? 500 : 6;
@@ -18,8 +19,8 @@ const ABANDONED = [
   () => '{"pid":"12',
 ];
 
-test("of eight racers for an abandoned lock or mutex, exactly one wins", { timeout: LIMIT }, async () => {
-  const bot = makeBot();
+testBothModes("of eight racers for an abandoned lock or mutex, exactly one wins", async ({ settings, logs }) => {
+  const bot = makeBot(settings);
   // With no input the check is degraded, so the winner keeps the lock.
   const start = await racerFactory(bot);
   const racers = RACERS.map(start);
@@ -42,7 +43,7 @@ test("of eight racers for an abandoned lock or mutex, exactly one wins", { timeo
     expect(JSON.parse(bot.read(".git/opsbot-cycle.lock")).session).toBe(`racer-${winner}`);
     winners.add(winner);
   }
-  expect(bot.jsonl("logs/cycle.jsonl")).toHaveLength(ROUNDS);
+  expect(bot.jsonl(`${logs}/cycle.jsonl`)).toHaveLength(ROUNDS);
   report(`cycle lock · ${ROUNDS} rounds of 8, one winner each · ${winners.size} different winners`);
 
   // What a real holder leaves when it is killed is put back before each round.

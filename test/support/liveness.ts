@@ -7,11 +7,11 @@ import { startFakeHerdr } from "./fake-herdr.js";
 export const ago = (minutes) => stamp(Date.now() - minutes * 60_000);
 
 /** Appends a quiet cycle that began `minutes` ago. */
-export function logCycle(bot, minutes, fields = {}) {
+export function logCycle(bot, minutes, fields = {}, logs = "logs") {
   const at = ago(minutes);
   const line = { at, outcome: "nothing-new", inputs: {}, new: 0, failed: [], watermark: at, ...fields };
-  mkdirSync(bot.path("logs"), { recursive: true });
-  appendFileSync(bot.path("logs/cycle.jsonl"), `${JSON.stringify(line)}\n`);
+  mkdirSync(bot.path(logs), { recursive: true });
+  appendFileSync(bot.path(`${logs}/cycle.jsonl`), `${JSON.stringify(line)}\n`);
 }
 
 /** Adds an escalation script, which runs `first` and then keeps the message. Gives a function that lists them. */

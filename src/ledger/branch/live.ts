@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Bot } from "../../state/bot/open.ts";
-import { readText, replaceFile } from "../../system/files/files.ts";
+import { readText, removeFile, replaceFile } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 
 /** The folder that holds the live copy of the state branch's `logs/`. */
@@ -23,6 +23,10 @@ export function liveBranch(repo: Repo): string | undefined {
 
 export function markLive(repo: Repo, branch: string): void {
   replaceFile(markPath(repo), `${branch}\n`);
+}
+
+export function unmarkLive(repo: Repo): void {
+  removeFile(markPath(repo));
 }
 
 function markPath(repo: Repo): string {

@@ -2,12 +2,14 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
+import { progress } from "../../state/progress.ts";
 import { messageOf } from "../../system/fault.ts";
 import { withFileLock } from "../../system/files/file-lock.ts";
 import { otherWriter } from "../../system/git/checkout.ts";
 import { MINUTE } from "../../system/time.ts";
 import { LEDGER, ledgerPath } from "../files.ts";
 import { liveBranch, markLive, stateBranch } from "./live.ts";
+import { findBranchAhead, isTreeAhead } from "./newest.ts";
 import { halt, lastCommit } from "./records.ts";
 import { commitAt, gitOutput, localTip, writingRef } from "./refs.ts";
 import { fetchTip, remoteOf } from "./remote.ts";
@@ -15,12 +17,13 @@ import { copyFromTree, unpackCommit } from "./unpack.ts";
 
 /** Readies the record for a check, or gives the reason why none may run. The caller holds the command lock. */
 export async function prepareRecord(bot: Bot): Promise<string | undefined> {
-  const branch = stateBranch(bot);
+  // Where state.branch was removed by hand, a host with no live copy would not know of the record otherwise.
+  const branch = stateBranch(bot) ?? (progress.read(bot).serial === 0 ? findBranchAhead(bot) : undefined);
   if (!branch) return otherWriter(bot);
   const before = halt.read(bot);
   if (before?.cause === "moved") return before.detail;
   try {
-    if (!isRestored(bot, branch)) await restore(bot, branch);
+    await restoreIfNeeded(bot, branch);
     if (before) halt.write(bot, null);
     return undefined;
   } catch (error) {
@@ -29,6 +32,12 @@ export async function prepareRecord(bot: Bot): Promise<string | undefined> {
     requestRun(bot, "watchdog");
     return detail;
   }
+}
+
+/** Makes `branch` the place of the record on this host, whatever the settings say. It throws if it cannot. */
+export async function restoreIfNeeded(bot: Bot, branch: string): Promise<void> {
+  if (isRestored(bot, branch)) return;
+  await restore({ ...bot, settings: { ...bot.settings, state: { branch } } }, branch);
 }
 
 /**
@@ -41,7 +50,8 @@ export async function previewRecord(bot: Bot): Promise<void> {
   if (!branch || bot.readOnly || !isNeeded()) return;
   try {
     const tip = localTip(bot, branch) ?? commitAt(bot, `refs/remotes/${remoteOf(bot, branch) ?? "origin"}/${branch}`);
-    if (tip) await withUnpackLock(bot, async () => (isNeeded() ? unpackCommit(bot, tip) : undefined));
+    if (!tip && !existsSync(join(bot.root, LEDGER.cycleLog))) return;
+    await withUnpackLock(bot, async () => (isNeeded() ? fillLiveCopy(bot, tip) : undefined));
   } catch {
     // The next check meets the same fault, and reports it.
   }
@@ -51,14 +61,17 @@ export async function previewRecord(bot: Bot): Promise<void> {
 export async function continueFrom(bot: Bot, branch: string, tip: string | undefined): Promise<void> {
   await withUnpackLock(bot, async () => {
     const ref = `refs/heads/${branch}`;
-    if (tip) {
-      await unpackCommit(bot, tip);
-      await writingRef(bot, ref, () => gitOutput(bot, ["update-ref", ref, tip]));
-    } else if (!liveBranch(bot)) await copyFromTree(bot);
+    await fillLiveCopy(bot, tip);
+    if (tip) await writingRef(bot, ref, () => gitOutput(bot, ["update-ref", ref, tip]));
     mkdirSync(ledgerPath(bot, LEDGER.folder), { recursive: true });
     lastCommit.write(bot, null);
     markLive(bot, branch);
   });
+}
+
+async function fillLiveCopy(bot: Bot, tip: string | undefined): Promise<void> {
+  if (tip) await unpackCommit(bot, tip);
+  if (!liveBranch(bot) && (!tip || isTreeAhead(bot, tip))) await copyFromTree(bot);
 }
 
 function isRestored(bot: Bot, branch: string): boolean {

@@ -2,10 +2,11 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { withState } from "../../state/store/state-file.ts";
 import { decode } from "../../system/decode.ts";
-import { appendLines, listFolder, readText, replaceFile, withFile } from "../../system/files/files.ts";
+import { appendLines, listFolder, readText, replaceFile, statIfPresent, withFile } from "../../system/files/files.ts";
+import { removeDeadTemporaryFiles } from "../../system/files/temporary.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { linesOf } from "../../system/text.ts";
-import { LEDGER } from "../files.ts";
+import { LEDGER, OUR_FILES } from "../files.ts";
 import { liveRoot } from "./live.ts";
 import { gitOutput } from "./refs.ts";
 
@@ -20,11 +21,34 @@ export async function unpackCommit(repo: Repo, commit: string): Promise<void> {
 /** Starts the live copy from the `logs/` in the working tree, if there is one. */
 export async function copyFromTree(repo: Repo): Promise<void> {
   const logs = join(repo.root, LEDGER.folder);
-  const merged = MERGED.filter((path) => existsSync(join(repo.root, path)));
-  const filter = (source: string) => !merged.some((path) => source === join(repo.root, path));
+  const filter = (source: string) => !MERGED.some((path) => source === join(repo.root, path));
   if (existsSync(logs))
-    cpSync(logs, join(liveRoot(repo), LEDGER.folder), { recursive: true, dereference: true, filter });
-  for (const path of merged) await put(repo, path, readFileSync(join(repo.root, path)));
+    cpSync(logs, join(liveRoot(repo), LEDGER.folder), {
+      recursive: true,
+      dereference: true,
+      preserveTimestamps: true,
+      filter,
+    });
+  await mergeFromTree(repo);
+}
+
+/** Adds the seen keys and outages that only the working tree has. */
+export async function mergeFromTree(repo: Repo): Promise<void> {
+  const present = MERGED.filter((path) => existsSync(join(repo.root, path)));
+  for (const path of present) await put(repo, path, readFileSync(join(repo.root, path)));
+}
+
+/** Copies part of the live copy to the working tree. A script's own file stays if the tree's was changed later. */
+export function copyToTree(repo: Repo, path: string = LEDGER.folder): void {
+  const [source, target] = [join(liveRoot(repo), path), join(repo.root, path)];
+  const stats = statIfPresent(source);
+  if (stats?.isFile()) {
+    const isOurs = OUR_FILES.some((own) => path.startsWith(own));
+    if (isOurs || stats.mtimeMs > (statIfPresent(target)?.mtimeMs ?? 0)) replaceFile(target, readFileSync(source));
+  } else {
+    removeDeadTemporaryFiles(source);
+    for (const name of listFolder(source)) copyToTree(repo, `${path}/${name}`);
+  }
 }
 
 const MERGED: string[] = [LEDGER.seen, LEDGER.outages];

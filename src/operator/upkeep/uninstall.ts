@@ -7,6 +7,7 @@ import { keptChannelsRoot } from "../../alerts/kept-channels.ts";
 import { type Outcome, uninstall as uninstallUnits } from "../../infra/install/install.ts";
 import { LEDGER, ledgerPath } from "../../ledger/files.ts";
 import { withAgentLock } from "../../liveness/nudge/act.ts";
+import { type HandOver, handOver } from "../../loop/hand-over.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { Stopped } from "../../runtime/runtime.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
@@ -26,10 +27,12 @@ export interface UninstallResult {
   /** Null where there were none. */
   units: Outcome | null;
   hooks: HookFileChange[];
+  /** Null where the record is not on a state branch of this host's. */
+  record: HandOver | null;
   kept: { path: string; what: string }[];
 }
 
-/** Ends all that runs for the bot, and takes its hooks out. It deletes none of its data. */
+/** Ends all that runs for the bot, takes its hooks out, and pushes its state branch. It deletes none of its data. */
 export async function uninstall(repo: Repo): Promise<UninstallResult> {
   const bot = await openBotOrLastGood(repo).catch(() => undefined);
   const installed = hasUnits(repo);
@@ -41,7 +44,8 @@ export async function uninstall(repo: Repo): Promise<UninstallResult> {
   const ended = await (bot && !bot.readOnly ? withAgentLock(bot, end, 2 * MINUTE) : end());
   if (!ended) throw new Fault("refused", "A nudge is still busy with the agent. Try again in a minute.");
   const hooks = targetsOf(repo, "project").map((target) => clearHookFile(target, bot?.settings, repo.readOnly));
-  return { ...ended, hooks, kept: dataOf(repo, bot, hooks) };
+  const record = bot ? await handOver(bot) : null;
+  return { ...ended, hooks, record, kept: dataOf(repo, bot, hooks) };
 }
 
 async function stopAgent(bot: Bot | undefined): Promise<Stopped> {

@@ -3,9 +3,9 @@ import type { ProgramOptions, ProgramResult } from "../process/program.ts";
 import { linesOf } from "../text.ts";
 import { git } from "./git.ts";
 
-export interface FolderCommit {
-  folder: string;
-  /** The path of the index in which the folder is staged. */
+export interface PathsCommit {
+  paths: readonly string[];
+  /** The path of the index in which they are staged. */
   index: string;
   message: string;
   /** Who commits when git knows nobody. */
@@ -15,16 +15,16 @@ export interface FolderCommit {
 const PLAIN_INDEX = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"];
 
 /**
- * Commits on HEAD what is staged under one folder, and throws if it cannot. `git commit --only` would do that too, but it
+ * Commits on HEAD what is staged under these paths, and throws if it cannot. `git commit --only` would do that too, but it
  * overwrites COMMIT_EDITMSG, deletes SQUASH_MSG and MERGE_MSG, and applies a waiting autostash.
  */
-export function commitFolder(root: string, { folder, index, message, fallback }: FolderCommit): void {
+export function commitPaths(root: string, { paths, index, message, fallback }: PathsCommit): void {
   const next = `${index}.next`;
   const run = (args: string[], { env, input }: ProgramOptions = {}) =>
     git(root, [...PLAIN_INDEX, ...args], { input, env: { GIT_INDEX_FILE: next, ...env } });
   try {
     const parent = outputOf(run(["rev-parse", "--verify", "HEAD"]));
-    const staged = git(root, ["-c", "core.quotePath=true", "diff-index", "--cached", parent, "--", folder], {
+    const staged = git(root, ["-c", "core.quotePath=true", "diff-index", "--cached", parent, "--", ...paths], {
       env: { GIT_INDEX_FILE: index },
     });
     // From ":<old mode> <new mode> <old id> <new id> <status>\t<path>". A mode of 0 removes the path.

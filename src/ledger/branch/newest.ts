@@ -1,0 +1,44 @@
+// A change of `state.branch` by hand, or a move back, leaves a copy of the record in both places. A host that has not
+// run the bot yet goes on from the copy with the later cycle.
+import { join } from "node:path";
+import type { Bot } from "../../state/bot/open.ts";
+import { linesBackwards } from "../../system/files/files.ts";
+import { git } from "../../system/git/git.ts";
+import { linesOf } from "../../system/text.ts";
+import { parseTime } from "../../system/time.ts";
+import { LEDGER } from "../files.ts";
+
+/** Whether the working tree's `logs/` goes further than a commit of the state branch. */
+export function isTreeAhead(bot: Bot, commit: string): boolean {
+  const inTree = lastInTree(bot);
+  return inTree > -Infinity && inTree > lastInCommit(bot, commit);
+}
+
+/** A state branch of this bot, here or as last fetched, that goes further than the working tree's `logs/`. */
+export function findBranchAhead(bot: Bot): string | undefined {
+  const format = "--format=%(committername)%00%(objectname)%00%(refname)";
+  for (const line of linesOf(git(bot.root, ["for-each-ref", format, "refs/heads", "refs/remotes"]).stdout)) {
+    const [committer, tip = "", ref = ""] = line.split("\0");
+    if (committer !== bot.settings.name || git(bot.root, ["ls-tree", "--name-only", tip]).stdout !== "logs\n") continue;
+    const branch = ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, "");
+    if (branch !== "HEAD" && lastInCommit(bot, tip) > lastInTree(bot)) return branch;
+  }
+  return undefined;
+}
+
+function lastInTree(bot: Bot): number {
+  return firstTime(linesBackwards(join(bot.root, LEDGER.cycleLog)), bot.now());
+}
+
+function lastInCommit(bot: Bot, commit: string): number {
+  const { stdout } = git(bot.root, ["cat-file", "blob", `${commit}:${LEDGER.cycleLog}`]);
+  return firstTime(linesOf(stdout).reverse(), bot.now());
+}
+
+function firstTime(lines: Iterable<string>, now: number): number {
+  for (const line of lines) {
+    const at = parseTime(/"at"\s*:\s*"([^"]*)"/.exec(line)?.[1] ?? "");
+    if (at !== undefined && at <= now) return at;
+  }
+  return -Infinity;
+}
