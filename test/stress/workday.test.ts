@@ -12,12 +12,14 @@ const MINUTES_APART = 15;
 async function sharedBot() {
   const bot = clockedBot();
   bot.git("rm", "-q", "opsbot.json");
+  rmSync(bot.path("opsbot.d"), { recursive: true });
   bot.write("notes", "first\n");
   bot.git("add", "notes");
   bot.git("commit", "-qm", "Before the bot");
   bot.git("branch", "old");
   const made = await bot.call("init --unattended --yes --name ops --adapter herdr --client claude");
   expect(made.code, made.text).toBe(0);
+  bot.script("heartbeat.d/20-chat", "exec cat ../feed");
   const messages = addChannel(bot);
   bot.git("add", "-A");
   bot.git("commit", "-qm", "Set up opsbot");
