@@ -26,6 +26,7 @@ export async function parseSettings(text: string, schemas?: MonitorSchemas): Pro
     ...ambiguities(text),
     ...(result.success ? [] : schemaFaults(result.error.issues)),
     ...pacesOverCap(input),
+    ...(result.success ? branchClash(result.data) : []),
     ...(await monitorFaults(input, schemas)),
   ];
   return result.success && faults.length === 0 ? { settings: result.data } : { faults: [...new Set(faults)] };
@@ -67,6 +68,10 @@ function pacesOverCap(input: unknown): string[] {
     const value = cadence[pace];
     return typeof value === "number" && value > cap ? [`cadence.${pace}: ${value} is over cadence.cap (${cap})`] : [];
   });
+}
+
+function branchClash({ home_branch, state }: Settings): string[] {
+  return home_branch && home_branch === state.branch ? ["state.branch: must not be the same as home_branch"] : [];
 }
 
 async function monitorFaults(input: unknown, schemas?: MonitorSchemas): Promise<string[]> {

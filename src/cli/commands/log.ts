@@ -1,7 +1,6 @@
 import { command } from "../../command.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { tailOfLog } from "../../ledger/cycle-log/records.ts";
-import { botCheckout } from "../../state/bot/home.ts";
 import { parseJson } from "../../system/json.ts";
 import { asCount } from "../values.ts";
 

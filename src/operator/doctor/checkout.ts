@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { FORCED_UPDATE } from "../../ledger/forced-update.ts";
 import { pushBranch } from "../../ledger/push.ts";
 import { mendState } from "../../liveness/watchdog/damage.ts";
-import { awayFromHome } from "../../scripts/away.ts";
 import { parseSettings } from "../../settings/parse.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import { settingsWarnings } from "../../settings/warnings.ts";
@@ -60,16 +59,13 @@ export function checkoutAnswer(repo: Repo): Answer {
       `rm ${shellQuote(join(repo.gitDir, "index.lock"))}`,
     );
   }
-  const away = awayFromHome(repo);
-  if (away) return no(`${away.detail}, so no script runs`, away.fix);
   const branch = currentBranch(repo);
   if (!branch) return no("HEAD is detached, so the bot's commits are on no branch", gitLine(repo, "checkout", "-"));
   const status = git(repo.root, ["status", "--porcelain", "--untracked-files=no", "--", ".", ":!logs"]);
   if (!status.ok) return unsure(status.error, gitLine(repo, "status"));
   const changed = linesOf(status.stdout).length;
   const work = changed > 0 ? `; uncommitted work in ${count(changed, "file")} holds back a sync` : ", clean";
-  const home = !repo.home ? "" : branch === repo.home ? " (home)" : ` (home is ${repo.home})`;
-  return yes(`on ${oneLine(branch)}${home}${work}`);
+  return yes(`on ${oneLine(branch)}${work}`);
 }
 
 export async function pushAnswer(repo: Repo): Promise<Answer> {

@@ -7,6 +7,7 @@ import { type Check, checking, no, unsure } from "../../system/verdict.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
 import { checkoutAnswer, pushAnswer, settingsAnswer, stateAnswer } from "./checkout.ts";
 import { clientChecks } from "./client.ts";
+import { homeAnswers } from "./home.ts";
 import { hooksAnswers, lingerAnswer, managerAnswer, pathsAnswers, unitsAnswers } from "./host.ts";
 import { agentAnswer, askRuntime } from "./runtime.ts";
 import { scriptsAnswers } from "./scripts.ts";
@@ -25,6 +26,7 @@ export async function doctor(given: Repo): Promise<Check[]> {
   return [
     ...(await checking("settings", () => settingsAnswer(repo))),
     ...(await checking("git", () => (branch ? stateBranchAnswer(bot, branch) : checkoutAnswer(repo)))),
+    ...(await checking("home", () => homeAnswers(repo))),
     ...(await checking("push", () => (branch ? statePushAnswer(bot, branch) : pushAnswer(repo)))),
     ...(await checking("logs", () => logFaults(repo).map((fault) => no(fault, "Correct or remove those lines.")))),
     ...(await checking("state", () => stateAnswer(repo))),

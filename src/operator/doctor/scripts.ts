@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { isOnPath } from "../../infra/variables.ts";
+import { awayFromHome } from "../../scripts/away.ts";
 import { firstLine, startFault } from "../../scripts/failure.ts";
 import { entriesAt, POINTS, type Point, type Script, scriptsAt } from "../../scripts/find.ts";
 import { installation } from "../../state/installation.ts";
@@ -7,9 +8,10 @@ import type { Repo } from "../../system/git/repo.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
 import { count, oneLine } from "../../system/text.ts";
-import { type Answer, editLine, no, yes } from "../../system/verdict.ts";
+import { type Answer, editLine, no, unsure, yes } from "../../system/verdict.ts";
 
 export function scriptsAnswers(repo: Repo): Answer[] {
+  if (awayFromHome(repo)) return [unsure("it needs the home branch")];
   const entries = (Object.keys(POINTS) as Point[]).flatMap((point) => entriesAt(repo.root, point));
   const faults = entries.flatMap((script) => faultsOf(repo, script));
   if (faults.length === 0 && scriptsAt(repo.root, "heartbeat").length === 0) {

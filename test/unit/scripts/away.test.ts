@@ -1,5 +1,6 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { homeAnswers } from "../../../src/operator/doctor/home.ts";
 import { awayFromHome } from "../../../src/scripts/away.ts";
 import { openBot, openBotOrLastGood } from "../../../src/state/bot/open.ts";
 import { findRepo } from "../../../src/system/git/repo.ts";
@@ -64,6 +65,7 @@ test("no script of a stranger's branch runs, and the operator is told through ho
   await bot.end("--degraded");
   expect((await bot.call("cold-start")).text).toContain("home's rules");
   expect((await bot.call("status")).text).toContain("pr · home is main");
+  expect(homeAnswers(bot.repo())).toMatchObject([{ verdict: "no", fix: expect.stringContaining("switch main") }]);
   await bot.call("watchdog");
   expect(bot.read("../told")).toBe("");
   bot.at(31);
