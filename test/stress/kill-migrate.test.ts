@@ -33,13 +33,19 @@ test("kills of state migrate, either way, lose nothing and stop no cycle", { tim
     expect(await bot.cli("cycle end --records 1"), story()).toMatchObject({ code: 0, stderr: "" });
   }
 
+  /** Gives whether it was killed. */
+  async function migrate(how, command) {
+    const { killed, code } = await killer[how](command);
+    expect([killed || code === 0, unparsable(bot)], story()).toEqual([true, []]);
+    return killed;
+  }
+
   async function move(command, { logs, branch }) {
-    if ((await killer.attack(command)).killed) {
-      expect(unparsable(bot), story()).toEqual([]);
+    if (await migrate("attack", command)) {
       if (random() < 0.6) await cycle();
       // The operator may think better of it.
-      if (random() < 0.2) expect((await killer.whole(command === THERE ? BACK : THERE)).code, story()).toBe(0);
-      if ((await killer.attack(command)).killed) await killer.whole(command);
+      if (random() < 0.2) await migrate("whole", command === THERE ? BACK : THERE);
+      if (await migrate("attack", command)) await migrate("whole", command);
     }
     expect(bot.git("status", "--porcelain"), story()).toBe("AM work");
     expect(bot.read("opsbot.json") === settings, story()).toBe(command === BACK);

@@ -1,6 +1,3 @@
-import { test } from "vitest";
-import { LIMIT } from "./scale.ts";
-
 export const STATE_BRANCH = "opsbot-state/ops";
 
 /** The two places for the record: the settings that choose each, its folder, and the branch that commits it. */
@@ -11,7 +8,4 @@ export const ON_BRANCH = {
   logs: ".git/opsbot/record/logs",
   branch: STATE_BRANCH,
 };
-
-export function testBothModes(name, body) {
-  for (const mode of [IN_TREE, ON_BRANCH]) test(`${name}, ${mode.place}`, { timeout: LIMIT }, () => body(mode));
-}
+export const MODES = [IN_TREE, ON_BRANCH];

@@ -85,11 +85,11 @@ test("a dry run changes nothing, and names a script that reads logs/", async () 
   const bot = await workingBot();
   bot.script("cycle.d/end/10-count", "wc -l logs/cycle.jsonl");
   bot.script("cycle.d/end/20-right", '# Not logs/\nwc -l "$OPSBOT_LOGS/cycle.jsonl"');
-  for (const command of ["state migrate", "state migrate --back"]) {
+  for (const [command, named] of Object.entries({ "state migrate": ["10-count"], "state migrate --back": [] })) {
     const before = contents(bot.scratch);
     const { text, warnings } = await bot.call(`${command} --dry-run`);
     expect([text, contents(bot.scratch)]).toEqual([expect.stringMatching(/^Would move/), before]);
-    expect(warnings).toEqual(command.endsWith("back") ? [] : [expect.stringContaining("10-count names logs/")]);
+    expect(warnings?.map((warning) => /[^/]+(?= names logs)/.exec(warning)?.[0])).toEqual(named);
     await bot.call(command);
   }
 });
@@ -158,7 +158,9 @@ for (const [history, changes] of Object.entries(HISTORIES)) {
       if (index > 0) await bot.handle(`between-${index}`);
       await change(bot);
     }
-    await bot.handle("last", HOSTS[host](bot));
+    const root = HOSTS[host](bot);
+    await bot.handle("last", root);
+    expect((await bot.call("outage list", root)).json).toEqual([]);
   });
 }
 

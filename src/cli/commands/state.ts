@@ -55,5 +55,8 @@ function forwardLines(bot: Bot, { moved, branch }: Move): string[] {
 function backLines(bot: Bot, { moved, branch }: Move): string[] {
   if (!moved) return ["The record is already in the working tree."];
   if (bot.readOnly) return [`Would move the record from ${branch} to logs/, and commit that without state.branch.`];
-  return [`Moved the record to logs/, and committed that without state.branch. ${branch} is left as it was.`];
+  return [
+    `Moved the record to logs/, and committed that without state.branch. ${branch} is left as it was.`,
+    ...(bot.home ? ["Remove home_branch too, or the bot's own commits will keep the sync from pulling."] : []),
+  ];
 }

@@ -32,7 +32,9 @@ test("the rules allow the loop's commands as hints spell them, and none that ste
   expect(allowed).toEqual(
     expect.arrayContaining(["cycle begin", "cycle end", "check", "items done", "escalate", "emit"]),
   );
-  expect(allowed.join("\n")).not.toMatch(/pause|resume|infra|hook|install|start|nudge|accept|release|monitor|channel/);
+  expect(allowed.join("\n")).not.toMatch(
+    /pause|resume|infra|hook|install|start|nudge|accept|release|monitor|channel|state/,
+  );
 });
 
 test("Codex asks before each command that installs, removes or accepts, and before none of a cycle's", () => {
@@ -43,7 +45,7 @@ test("Codex asks before each command that installs, removes or accepts, and befo
     const words = `opsbot-core -C / ${name}`.split(" ");
     return patterns.some((pattern) => pattern.every((choices, at) => [choices].flat().includes(words[at])));
   };
-  const steering = COMMANDS.map(({ name }) => name).filter((name) => /install|accept|pause/.test(name));
+  const steering = COMMANDS.map(({ name }) => name).filter((name) => /install|accept|pause|^state /.test(name));
   expect(steering).toContain("review uninstall");
   expect(steering.filter((name) => !asks(name))).toEqual([]);
   expect(["cycle begin", "escalate", "tests run", "review answer"].filter(asks)).toEqual([]);
