@@ -38,6 +38,7 @@ export const settingsSchema = z.strictObject({
     prompt: text.check(
       z.refine((prompt) => !/(?![\n\t])\p{Cc}/u.test(prompt), "must hold no control characters but newline and tab"),
     ),
+    clock: z._default(z.enum(["agent", "systemd"]), "agent"),
     autocompact: z.optional(
       z.union([z.int().check(z.gt(0)), matching(/^[1-9]\d*[kKmM]?$/, TOKENS)], `must be ${TOKENS}`),
     ),
@@ -58,6 +59,7 @@ export const settingsSchema = z.strictObject({
     }),
     night_hours: section({ start: clock("22:00"), end: clock("07:00") }),
   }),
+  check: section({ parallel: z._default(z.int().check(z.gte(1), z.lte(64)), 1) }),
   cold_start: section({ budget_bytes: z._default(z.int().check(z.gte(1)), 9500) }),
   lock_max_minutes: minutes(60),
   liveness: section({
