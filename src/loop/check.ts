@@ -4,10 +4,10 @@ import { rollLog } from "../ledger/cycle-log/roll.ts";
 import { markSeen } from "../ledger/seen.ts";
 import { readWatermark, writeWatermark } from "../ledger/watermark.ts";
 import type { Bot } from "../state/bot/open.ts";
+import { removeDeposits } from "../state/inbox.ts";
 import { type Item, openItems } from "../state/items.ts";
 import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
 import { stamp } from "../system/time.ts";
-import { removeDeposits } from "./items/inbox.ts";
 import type { Intake } from "./items/intake.ts";
 import { type PromisedWake, promiseWake } from "./next.ts";
 

@@ -2,9 +2,9 @@ import { unseenKeys } from "../../ledger/seen.ts";
 import { type NudgeResult, wake } from "../../liveness/nudge/act.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";
+import { deposit } from "../../state/inbox.ts";
 import { Fault } from "../../system/fault.ts";
 import { count, oneLine } from "../../system/text.ts";
-import { deposit } from "./inbox.ts";
 import { parseItemLines } from "./lines.ts";
 
 export interface EmitOptions {

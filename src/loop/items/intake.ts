@@ -6,11 +6,11 @@ import { unrunnableAt } from "../../scripts/committed.ts";
 import { scriptsAt } from "../../scripts/find.ts";
 import { runScript } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { deposits, hasInbox, readDeposit } from "../../state/inbox.ts";
 import { type Item, readItems } from "../../state/items.ts";
 import { linesOf } from "../../system/text.ts";
 import { DAY, MINUTE, stamp, wholeSeconds } from "../../system/time.ts";
 import { type Backlog, describeLimit, measureBacklog, sourceOf } from "./backlog.ts";
-import { deposits, hasInbox, readDeposit } from "./inbox.ts";
 import { garbledKeyFault, parseItemLines, type Report } from "./lines.ts";
 
 /** What the inputs hold. Gathering it records nothing. */

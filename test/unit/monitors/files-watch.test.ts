@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { deposits, readDeposit } from "../../../src/loop/items/inbox.ts";
+import { deposits, readDeposit } from "../../../src/state/inbox.ts";
 import { makeBot } from "../../support/bot.ts";
 import { addHerdr, logCycle } from "../../support/liveness.ts";
 import { until } from "../../support/until.ts";

@@ -1,8 +1,8 @@
 import { chmodSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { emit } from "../../../../src/loop/items/emit.ts";
-import { deposits } from "../../../../src/loop/items/inbox.ts";
 import { openBot } from "../../../../src/state/bot/open.ts";
+import { deposits } from "../../../../src/state/inbox.ts";
 import { findRepo } from "../../../../src/system/git/repo.ts";
 import { clockedBot, minute } from "../../../support/clocked-bot.ts";
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Fault } from "../../system/fault.ts";
-import { listFolder, readText, removeFile, replaceFile, statIfPresent } from "../../system/files/files.ts";
-import type { Repo } from "../../system/git/repo.ts";
+import { Fault } from "../system/fault.ts";
+import { listFolder, readText, removeFile, replaceFile, statIfPresent } from "../system/files/files.ts";
+import type { Repo } from "../system/git/repo.ts";
 
 /** The items of one `emit`. Its file name says whose and how many they are, so that it can wait unread. */
 export interface Deposit {
