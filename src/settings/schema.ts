@@ -15,6 +15,7 @@ const positive = (max: number) => z.number().check(z.gt(0), z.lte(max));
 const minutes = (fallback: number, max = 525_600) => z._default(positive(max), fallback);
 const seconds = z.int().check(z.gte(1), z.lte(3600));
 const client = z.optional(z.enum(CLIENT_NAMES));
+const tokenCount = z.optional(z.int().check(z.gte(1)));
 const timeLimit = positive(86_400);
 const clock = (fallback: string) =>
   z._default(matching(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, "a time such as 09:30"), fallback);
@@ -42,6 +43,7 @@ export const settingsSchema = z.strictObject({
     autocompact: z.optional(
       z.union([z.int().check(z.gt(0)), matching(/^[1-9]\d*[kKmM]?$/, TOKENS)], `must be ${TOKENS}`),
     ),
+    compact_above_tokens: tokenCount,
   }),
   cadence: section({
     hot: z.optional(seconds),
@@ -60,6 +62,10 @@ export const settingsSchema = z.strictObject({
     night_hours: section({ start: clock("22:00"), end: clock("07:00") }),
   }),
   check: section({ parallel: z._default(z.int().check(z.gte(1), z.lte(64)), 1) }),
+  budget: section({
+    tokens_per_day: tokenCount,
+    tokens_per_cycle: tokenCount,
+  }),
   cold_start: section({ budget_bytes: z._default(z.int().check(z.gte(1)), 9500) }),
   lock_max_minutes: minutes(60),
   liveness: section({

@@ -100,6 +100,7 @@ export async function existingSettings(repo: Repo): Promise<Settings | undefined
 export function unattendedSettings({ name, client, home }: Choices): Record<string, unknown> {
   return {
     ...(home && { home_branch: home }),
+    "loop.compact_above_tokens": 100_000,
     "check.parallel": 4,
     "runtime.client": client,
     "runtime.restart": { kind: client, args: [] },
