@@ -40,6 +40,7 @@ export const settingsSchema = z.strictObject({
       z.refine((prompt) => !/(?![\n\t])\p{Cc}/u.test(prompt), "must hold no control characters but newline and tab"),
     ),
     clock: z._default(z.enum(["agent", "systemd"]), "agent"),
+    roll_call_hours: z._default(z.number().check(z.gte(0), z.lte(8760)), 24),
     autocompact: z.optional(
       z.union([z.int().check(z.gt(0)), matching(/^[1-9]\d*[kKmM]?$/, TOKENS)], `must be ${TOKENS}`),
     ),
