@@ -16,6 +16,7 @@ const LIBRARIES = [
   "execa",
   "proper-lockfile",
   "chokidar",
+  "croner",
   "jsonc-parser",
   "handlebars/runtime.js",
   "@anthropic-ai/sdk",

@@ -49,6 +49,8 @@ export const DESCRIPTIONS: Record<string, string> = {
   "runtime.restart.args": "The client's arguments. With any restart section, a dead agent is started again.",
   "state.branch":
     "The branch that keeps the bot's record, which is never checked out. Without it, logs/ is in the tree.",
+  schedule:
+    "Items made at set times, by name. Each has cron, text and, for an incident if it is not closed in time, within_minutes.",
   "scripts.timeout_seconds": "The time limit of one script or probe run.",
   monitors: "Each monitor's options, by its name. Any probe takes timeout_seconds.",
   streams: "The bot's own values, for its scripts. They are not checked.",

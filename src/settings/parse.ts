@@ -2,6 +2,7 @@ import { UNDECODED } from "../system/decode.ts";
 import type { MonitorSchemas } from "../system/git/repo.ts";
 import { isTooDeep, MAX_DEPTH, parseJson, stringsIn } from "../system/json.ts";
 import { oneLine } from "../system/text.ts";
+import { cronFault } from "./cron.ts";
 import { schemaFaults, syntaxFaults } from "./faults.ts";
 import { LATER_KEYS, LATER_VERSION } from "./later-version.ts";
 import { CADENCE_DEFAULTS, monitorSchema, type Pace, type Settings, settingsSchema } from "./schema.ts";
@@ -27,6 +28,7 @@ export async function parseSettings(text: string, schemas?: MonitorSchemas): Pro
     ...(result.success ? [] : schemaFaults(result.error.issues)),
     ...pacesOverCap(input),
     ...(result.success ? branchClash(result.data) : []),
+    ...(await scheduleFaults(input)),
     ...(await monitorFaults(input, schemas)),
   ];
   return result.success && faults.length === 0 ? { settings: result.data } : { faults: [...new Set(faults)] };
@@ -72,6 +74,18 @@ function pacesOverCap(input: unknown): string[] {
 
 function branchClash({ home_branch, state }: Settings): string[] {
   return home_branch && home_branch === state.branch ? ["state.branch: must not be the same as home_branch"] : [];
+}
+
+async function scheduleFaults(input: unknown): Promise<string[]> {
+  const faults: string[] = [];
+  for (const [name, entry] of Object.entries(isObject(input) && isObject(input.schedule) ? input.schedule : {})) {
+    const path = `schedule.${oneLine(name)}`;
+    if (!/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u.test(name))
+      faults.push(`${path}: the name must be up to 64 letters, digits, - and _, starting with a letter or digit`);
+    const fault = isObject(entry) && typeof entry.cron === "string" && (await cronFault(entry.cron));
+    if (fault) faults.push(`${path}.cron: ${fault}`);
+  }
+  return faults;
 }
 
 async function monitorFaults(input: unknown, schemas?: MonitorSchemas): Promise<string[]> {

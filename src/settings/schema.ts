@@ -100,6 +100,10 @@ export const settingsSchema = z.strictObject({
     }),
   ),
   state: section({ branch: z.optional(branchName) }),
+  schedule: z._default(
+    z.record(z.string(), z.strictObject({ cron: z.string(), text, within_minutes: z.optional(positive(525_600)) })),
+    {},
+  ),
   scripts: section({ timeout_seconds: z._default(timeLimit, 300) }),
   monitors: z._default(z.record(z.string(), z.looseObject({ timeout_seconds: z.optional(timeLimit) })), {}),
   streams: z._default(z.record(z.string(), z.unknown()), {}),

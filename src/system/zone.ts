@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from "./time.ts";
+import { DAY, HOUR, MINUTE } from "./time.ts";
 
 export function isTimeZone(zone: string): boolean {
   try {
@@ -18,6 +18,22 @@ export function wallClock(time: number, zone: string): Date {
 /** A time for people: `2026-03-29 14:05 Europe/Berlin`. */
 export function localTime(time: number, zone: string): string {
   return `${wallClock(time, zone).toISOString().slice(0, 16).replace("T", " ")} ${zone}`;
+}
+
+/** The zone's offsets from UTC a day before and a day after `time`. They differ near a daylight-saving change. */
+export function offsetsNear(time: number, zone: string): [before: number, after: number] {
+  return [offsetAt(time - DAY, zone), offsetAt(time + DAY, zone)];
+}
+
+/**
+ * When the clock on a wall in `zone` reads as `wall` does in UTC: twice in a repeated hour. For a reading that the
+ * clock skips, it is the time at which it would have come without the change.
+ */
+export function timesOnWall(wall: number, zone: string): number[] {
+  const [before, after] = offsetsNear(wall, zone);
+  if (before === after) return [wall - before];
+  const times = [wall - before, wall - after].filter((time) => time + offsetAt(time, zone) === wall);
+  return times.length > 0 ? times : [wall - before];
 }
 
 function offsetAt(time: number, timeZone: string): number {
