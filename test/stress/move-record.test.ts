@@ -81,6 +81,23 @@ test("log tail, report and the pack read across the move, archive included", asy
   }
 });
 
+test("records that waited for git move too", async () => {
+  const bot = await workingBot();
+  bot.at(1.5);
+  bot.feed({ key: "more" });
+  await bot.begin();
+  bot.git("bisect", "start");
+  await bot.end();
+  await bot.call("outage record refused --note Declined");
+  bot.git("bisect", "reset");
+  const waiting = contents(bot.path(".git/opsbot/waiting"));
+  expect(Object.keys(waiting).sort()).toEqual(["/cycle.jsonl", "/outages.jsonl", "/watermark"]);
+  expect(await bot.call("state migrate")).toMatchObject({ code: 0 });
+  const pushed = bot.git("-C", "../remote.git", "grep", "-h", "", STATE_BRANCH);
+  for (const text of Object.values(waiting)) expect(pushed).toContain(text.trim());
+  expect(contents(bot.path(".git/opsbot/waiting"))).toEqual({});
+});
+
 test("a dry run changes nothing, and names a script that reads logs/", async () => {
   const bot = await workingBot();
   bot.script("cycle.d/end/10-count", "wc -l logs/cycle.jsonl");

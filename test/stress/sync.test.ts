@@ -93,6 +93,25 @@ test("with a home branch, only home moves, and only forward", async () => {
   expect([...tips(), bot.read("../told")]).toEqual(["mine", "mine", ""]);
 });
 
+test.each([{ home_branch: "main" }, {}])("with %j, a diverged branch gets no merge, and is told of", async (home) => {
+  const bot = team({ ...home, state: { branch: "opsbot-state/ops" } });
+  const adviceAnHourLater = async () => {
+    bot.sh("touch -c -d '61 minutes ago' .git/opsbot-diverged");
+    await bot.begin();
+    return bot.read("../told").match(/^git rebase.*/gm);
+  };
+  bot.git("commit", "-qm", "mine", "--allow-empty");
+  bot.share("theirs");
+  for (const _ of [1, 2]) await bot.begin();
+  expect([bot.git("log", "-1", "--format=%s"), bot.read("../told")]).toEqual(["mine", ""]);
+  const advice = await adviceAnHourLater();
+  expect(advice).toHaveLength(1);
+  expect(await adviceAnHourLater()).toEqual(advice);
+  bot.sh(`${advice[0]} 2>&1`);
+  await bot.begin();
+  expect([bot.exists("theirs"), bot.exists(".git/opsbot-diverged")]).toEqual([true, false]);
+});
+
 test("upgrade replaces the first release's script, unless it was edited", async () => {
   const bot = team();
   const released = readFileSync(join(import.meta.dirname, "released-sync"), "utf8");

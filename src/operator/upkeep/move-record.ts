@@ -14,6 +14,7 @@ import { copyToTree, mergeFromTree } from "../../ledger/branch/unpack.ts";
 import { commitLogs } from "../../ledger/commit.ts";
 import { LEDGER, OUR_FILES } from "../../ledger/files.ts";
 import { woundBackLines } from "../../ledger/in-tree/recent-lines.ts";
+import { waitingLines } from "../../ledger/in-tree/waiting.ts";
 import { push } from "../../ledger/push.ts";
 import { withCommandLock } from "../../loop/command-lock.ts";
 import { POINTS, type Point, scriptsAt } from "../../scripts/find.ts";
@@ -119,7 +120,10 @@ function obstacleTo(bot: Bot): string | undefined {
   if (judged.state === "held") return `${describeLock(judged.lock)} is open`;
   const halted = halt.read(bot);
   if (halted?.cause === "moved") return halted.detail;
-  if (woundBackLines(bot).length > 0) return "logs/ lacks the latest cycles, as it does on an old branch";
+  // Lines that waited for git are not in logs/ either, but the move takes them along.
+  const waiting = waitingLines(bot, LEDGER.cycleLog);
+  if (woundBackLines(bot).some((line) => !waiting.includes(line)))
+    return "logs/ lacks the latest cycles, as it does on an old branch";
   const branch = currentBranch(bot);
   if (bot.home && branch !== bot.home) return otherWriter(bot) ?? `the checkout is not on ${bot.home}, its home branch`;
   return otherWriter(bot) ?? (branch ? undefined : "HEAD is detached");

@@ -2,7 +2,9 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseSettings } from "../../../src/settings/parse.ts";
+import { readText } from "../../../src/system/files/files.ts";
 import { clockedBot, LOCK } from "../../support/clocked-bot.ts";
+import { addHerdr } from "../../support/liveness.ts";
 
 const BRANCH = "opsbot-state/ops";
 const LIVE = ".git/opsbot/record/logs";
@@ -16,6 +18,12 @@ function onBranch(branch = BRANCH) {
     ...bot,
     remote,
     subjects: () => bot.git("log", "--reverse", "--format=%an: %s", BRANCH).split("\n"),
+    /** Runs the watchdog, and gives the causes of the open incidents. */
+    async causes(root = bot.root) {
+      await bot.call("watchdog", root);
+      const { open } = JSON.parse(readText(join(root, ".git/opsbot/alerts.json")) ?? '{"open":[]}');
+      return open.map(({ cause }) => cause);
+    },
     publish() {
       bot.git("init", "-q", "--bare", "--template=", "-b", "main", remote);
       bot.git("remote", "add", "origin", remote);
@@ -90,7 +98,7 @@ test("after the state folder is deleted, only what was unfinished comes back, an
   expect(bot.git("hash-object", `${LIVE}/a "cursor`)).toBe(cursor);
 });
 
-test("a clone waits for its remote, and never starts from nothing", async () => {
+test("a clone waits for its remote, tells of it, and never starts from nothing", async () => {
   const bot = onBranch();
   bot.publish();
   bot.feed({ key: "a" });
@@ -99,8 +107,13 @@ test("a clone waits for its remote, and never starts from nothing", async () => 
   const there = bot.clone("--single-branch");
   renameSync(bot.remote, `${bot.remote}.away`);
   expect((await there("cycle begin")).json).toMatchObject({ outcome: "wait", who: expect.stringMatching(/restored/) });
+  const causes = () => bot.causes(join(bot.scratch, "clone"));
+  expect(await causes()).not.toContain("restore-failing");
+  bot.at(5);
+  expect(await causes()).toContain("restore-failing");
   renameSync(`${bot.remote}.away`, bot.remote);
   expect((await there("cycle begin")).json).toMatchObject({ outcome: "nothing-new" });
+  expect(await causes()).toEqual([]);
 });
 
 test("a host stops when another has pushed, tells of it once, and can take over", async () => {
@@ -114,15 +127,16 @@ test("a host stops when another has pushed, tells of it once, and can take over"
   bot.feed({ key: "theirs" }, { key: "ours" });
   expect((await bot.begin()).json).toMatchObject({ outcome: "wait", who: expect.stringMatching(/another host/) });
   bot.at(120);
-  await bot.call("watchdog");
-  const causes = () => JSON.parse(bot.read(".git/opsbot/alerts.json")).open.map(({ cause }) => cause);
-  expect(causes()).toEqual(["other-host"]);
+  expect(await bot.causes()).toEqual(["other-host"]);
+  await addHerdr(bot);
+  const nudge = async () => (await bot.call("nudge --dry-run")).json;
+  expect(await nudge()).toMatchObject({ outcome: "held", detail: expect.stringMatching(/another host/) });
 
   expect((await bot.call("state take-over")).json).toMatchObject({ result: "taken-over", push: { outcome: "pushed" } });
+  expect(await nudge()).toMatchObject({ outcome: "prompted" });
   expect(keysOf(await bot.begin())).toEqual(["ours"]);
   await bot.end();
-  await bot.call("watchdog");
-  expect(causes()).toEqual([]);
+  expect(await bot.causes()).toEqual([]);
 });
 
 test("a working branch is refused as the state branch", async () => {
