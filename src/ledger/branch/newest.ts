@@ -7,11 +7,17 @@ import { git } from "../../system/git/git.ts";
 import { linesOf } from "../../system/text.ts";
 import { parseTime } from "../../system/time.ts";
 import { LEDGER } from "../files.ts";
+import { liveRoot } from "./live.ts";
 
 /** Whether the working tree's `logs/` goes further than a commit of the state branch. */
 export function isTreeAhead(bot: Bot, commit: string): boolean {
   const inTree = lastInTree(bot);
   return inTree > -Infinity && inTree > lastInCommit(bot, commit);
+}
+
+/** Whether the live copy goes at least as far as a commit of a state branch. */
+export function isLiveCurrent(bot: Bot, commit: string): boolean {
+  return firstTime(linesBackwards(join(liveRoot(bot), LEDGER.cycleLog)), bot.now()) >= lastInCommit(bot, commit);
 }
 
 /** A state branch of this bot, here or as last fetched, that goes further than the working tree's `logs/`. */

@@ -9,11 +9,11 @@ import { otherWriter } from "../../system/git/checkout.ts";
 import { MINUTE } from "../../system/time.ts";
 import { LEDGER, ledgerPath } from "../files.ts";
 import { liveBranch, markLive, stateBranch } from "./live.ts";
-import { findBranchAhead, isTreeAhead } from "./newest.ts";
+import { findBranchAhead, isLiveCurrent, isTreeAhead } from "./newest.ts";
 import { halt, lastCommit } from "./records.ts";
 import { commitAt, gitOutput, localTip, writingRef } from "./refs.ts";
 import { fetchTip, remoteOf } from "./remote.ts";
-import { copyFromTree, unpackCommit } from "./unpack.ts";
+import { copyFromTree, mergeFromCommit, unpackCommit } from "./unpack.ts";
 
 /** Readies the record for a check, or gives the reason why none may run. The caller holds the command lock. */
 export async function prepareRecord(bot: Bot): Promise<string | undefined> {
@@ -61,7 +61,9 @@ export async function previewRecord(bot: Bot): Promise<void> {
 export async function continueFrom(bot: Bot, branch: string, tip: string | undefined): Promise<void> {
   await withUnpackLock(bot, async () => {
     const ref = `refs/heads/${branch}`;
-    await fillLiveCopy(bot, tip);
+    // The setting may return to a name that it had before, and that branch's log ends where it was left.
+    const isRenamed = (liveBranch(bot) ?? branch) !== branch;
+    await (tip && isRenamed && isLiveCurrent(bot, tip) ? mergeFromCommit(bot, tip) : fillLiveCopy(bot, tip));
     if (tip) await writingRef(bot, ref, () => gitOutput(bot, ["update-ref", ref, tip]));
     mkdirSync(ledgerPath(bot, LEDGER.folder), { recursive: true });
     lastCommit.write(bot, null);

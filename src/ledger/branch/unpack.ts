@@ -18,6 +18,12 @@ export async function unpackCommit(repo: Repo, commit: string): Promise<void> {
   for (const { path, blob } of files) await put(repo, path, readBlob(repo, blob));
 }
 
+/** Adds the seen keys and outages that only a commit has. */
+export async function mergeFromCommit(repo: Repo, commit: string): Promise<void> {
+  const files = filesOf(repo, commit).filter(({ path }) => MERGED.includes(path));
+  for (const { path, blob } of files) await put(repo, path, readBlob(repo, blob));
+}
+
 /** Starts the live copy from the `logs/` in the working tree, if there is one. */
 export async function copyFromTree(repo: Repo): Promise<void> {
   const logs = join(repo.root, LEDGER.folder);

@@ -139,6 +139,16 @@ test("a host stops when another has pushed, tells of it once, and can take over"
   expect(await bot.causes()).toEqual([]);
 });
 
+test("the log is whole after state.branch is renamed, and renamed back", async () => {
+  const bot = onBranch();
+  for (const [minutes, branch] of [BRANCH, "other", BRANCH].entries()) {
+    if (minutes > 0) bot.configure({ state: { branch } });
+    bot.at(minutes);
+    await bot.begin();
+  }
+  expect(bot.git("show", `${BRANCH}:logs/cycle.jsonl`).split("\n")).toHaveLength(3);
+});
+
 test("a working branch is refused as the state branch", async () => {
   const bot = onBranch("develop");
   bot.git("branch", "develop");
