@@ -23,3 +23,6 @@ export interface Finding {
 
 /** The key of the finding, and of the incident, that the loop has stopped. */
 export const LOOP = "loop";
+
+/** The same for checks that have stopped, on systemd's clock. */
+export const CHECKS = "checks";

@@ -2,8 +2,9 @@ import { judgeLock, type LockState } from "../state/lock.ts";
 import { pauseEndsAt } from "../state/pause.ts";
 import type { TurnFailure } from "../state/sessions.ts";
 import { HOUR, MINUTE, SECOND } from "../system/time.ts";
-import type { Facts } from "./facts.ts";
+import { type Facts, hasNeverRun } from "./facts.ts";
 import type { Prompt } from "./nudge/records.ts";
+import { rollCallAt } from "./sleep.ts";
 import { retryAt } from "./turn-failure.ts";
 
 /** A time by which a cycle should have begun. */
@@ -15,6 +16,9 @@ export interface Deadline {
     | "lost-wake" // The agent's process exited or was replaced, and its wake with it.
     | "abandoned-cycle" // A cycle began and will never end.
     | "new-agent" // The agent was started, or the host booted, since the last cycle.
+    | "clock-changed" // The clock has passed from systemd to the agent, which has no wake armed.
+    | "work" // On systemd's clock: an item has waited a grace period.
+    | "roll-call" // On systemd's clock: `roll_call_hours` have passed since the last cycle.
     | "retry"; // The last turn failed, and is worth another try.
   at: number;
 }
@@ -25,6 +29,8 @@ export interface Timeline {
   deadlines: Deadline[];
   /** The first deadline. From then on the agent is nudged, unless a cycle is in progress. */
   overdueAt: number;
+  /** On systemd's clock: no cycle is open, and none is called for. */
+  asleep: boolean;
   /** When the loop's silence becomes an outage, whatever the cause. */
   outageAt: number;
   /** When the loop stopped, if it has. */
@@ -49,45 +55,68 @@ export interface Timeline {
 
 const ATTENDED = 10 * MINUTE;
 
-/** The deadlines in force, soonest first. There is always at least one. */
+/** The deadlines in force, soonest first. Only a sleeping loop with no roll call has none. */
 export function deadlinesOf(facts: Facts, now: number): Deadline[] {
-  const { settings, session } = facts;
+  const { settings } = facts;
   const failure = presentFailure(facts, now);
   if (failure) return [{ reason: "retry", at: retryAt(failure, settings) }];
 
   const grace = settings.liveness.grace_minutes * MINUTE;
-  const aliveAt = lastAliveAt(facts);
   const lock = judgeLock(facts.lock, settings, now);
   const deadlines: Deadline[] = [
+    ...(settings.loop.clock === "agent" ? agentClockDeadlines(facts, grace, now) : systemdClockDeadlines(facts, grace)),
+    { reason: "abandoned-cycle", at: lock.state === "abandoned" ? lock.lock.started + grace : Infinity },
+  ];
+  return deadlines.filter(({ at }) => Number.isFinite(at)).sort((a, b) => a.at - b.at);
+}
+
+function agentClockDeadlines(facts: Facts, grace: number, now: number): Deadline[] {
+  // The agent was told to arm nothing, and no more checks will come.
+  if (facts.lastCheck) return [{ reason: "clock-changed", at: facts.lastCheck.at }];
+  const aliveAt = lastAliveAt(facts);
+  return [
     aliveAt === undefined
       ? { reason: "first-cycle", at: now }
-      : { reason: "silence", at: aliveAt + settings.liveness.nudge_minutes * MINUTE },
+      : { reason: "silence", at: aliveAt + facts.settings.liveness.nudge_minutes * MINUTE },
     { reason: "due", at: (wakeDueAt(facts) ?? Infinity) + grace },
-    { reason: "lost-wake", at: (session?.unarmed ?? Infinity) + grace },
-    { reason: "abandoned-cycle", at: lock.state === "abandoned" ? lock.lock.started + grace : Infinity },
+    { reason: "lost-wake", at: (facts.session?.unarmed ?? Infinity) + grace },
     // A new agent has no wake armed, whatever the old one promised.
     { reason: "new-agent", at: newAgentAt(facts) },
   ];
-  return deadlines.filter(({ at }) => Number.isFinite(at)).sort((a, b) => a.at - b.at);
+}
+
+function systemdClockDeadlines(facts: Facts, grace: number): Deadline[] {
+  const { latest, times } = facts.restarts;
+  // The first roll call comes with the bot's launch, while the operator is there to see it.
+  const isLaunched = hasNeverRun(facts) && latest && times.length === 0 && facts.settings.loop.roll_call_hours > 0;
+  return [
+    { reason: "work", at: (facts.workSince ?? Infinity) + grace },
+    { reason: "roll-call", at: rollCallAt(facts) },
+    { reason: "first-cycle", at: isLaunched ? latest.at : Infinity },
+  ];
 }
 
 export function timelineOf(facts: Facts, now: number): Timeline {
   const { settings, timeJump, session, restarts, completedAt } = facts;
   const grace = settings.liveness.grace_minutes * MINUTE;
   const deadlines = deadlinesOf(facts, now);
+  const overdueAt = deadlines[0]?.at ?? Infinity;
   const failure = presentFailure(facts, now);
   const resumedAt = pauseEndsAt(facts.pause);
-  const aliveAt = lastAliveAt(facts) ?? now;
   const ifPast = (time: number | undefined) => (time !== undefined && time <= now ? time : undefined);
-  const missedAt = ifPast(failure?.first) ?? ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts));
-  const silentAt = Math.max(aliveAt, resumedAt) + settings.liveness.watchdog_minutes * MINUTE;
+  const sleeps = settings.loop.clock === "systemd";
+  const silentSince = sleeps ? awaitedSince(facts, failure, overdueAt) : (lastAliveAt(facts) ?? now);
+  const wakeMissedAt = sleeps || facts.lastCheck ? undefined : (ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts)));
+  const missedAt = ifPast(failure?.first) ?? wakeMissedAt;
+  const silentAt = Math.max(silentSince, resumedAt) + settings.liveness.watchdog_minutes * MINUTE;
   const promptsCountAt = Math.max(newAgentAt(facts), resumedAt, failure?.at ?? 0);
 
   return {
     deadlines,
-    overdueAt: Math.min(...deadlines.map(({ at }) => at)),
+    overdueAt,
+    asleep: sleeps && now < overdueAt && !facts.lock && !failure && facts.workSince === undefined,
     outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0),
-    stoppedAt: Math.min(now, Math.max(missedAt ?? aliveAt, resumedAt)),
+    stoppedAt: Math.min(now, Math.max(missedAt ?? silentSince, resumedAt)),
     recoveredAt: (completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? completedAt : undefined,
     alertsHeldUntil: Math.max(resumedAt + grace, (ifPast(timeJump?.at) ?? -Infinity) + 5 * grace),
     attendedUntil: (ifPast(session?.attended) ?? -Infinity) + ATTENDED,
@@ -101,8 +130,14 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   };
 }
 
-function lastAliveAt({ last, firstWatchedAt }: Facts): number | undefined {
-  return last?.at ?? firstWatchedAt;
+/** On systemd's clock: from when a sign of the agent is awaited. Sleep is no silence, so this may lie ahead. */
+function awaitedSince({ workSince, lock, last }: Facts, failure: TurnFailure | undefined, overdueAt: number): number {
+  const calledAt = Math.min(overdueAt, workSince ?? Infinity, lock?.started ?? Infinity, failure?.first ?? Infinity);
+  return Math.max(calledAt, last?.at ?? 0);
+}
+
+function lastAliveAt({ settings, last, lastCheck, firstWatchedAt }: Facts): number | undefined {
+  return (settings.loop.clock === "agent" ? lastCheck?.at : undefined) ?? last?.at ?? firstWatchedAt;
 }
 
 function bootedAt({ timeJump }: Facts): number {

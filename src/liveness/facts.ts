@@ -16,6 +16,10 @@ import type { Damage } from "./watchdog/damage.ts";
 export interface Facts extends BotFacts {
   /** The last logged cycle, and the wake that it promised. */
   last?: { at: number; dueAt?: number };
+  /** The last check by the unit, and when it promised the next. On the agent's clock, only one since the last cycle. */
+  lastCheck?: { at: number; dueAt?: number };
+  /** On systemd's clock: since when an item has waited for a cycle. */
+  workSince?: number;
   /** Whether the last cycle's commit failed. */
   uncommitted?: boolean;
   /** What a bot with no cycle is timed from. */
@@ -66,6 +70,8 @@ export interface Health {
   settingsSavedAt?: number;
   away?: Away;
   damage?: Damage;
+  /** Whether the check's unit is running. It is asked only once a check is late. */
+  checking?: boolean;
   parked: { key: string; at: number; why: string }[];
   inputs: (Streak & { input: string })[];
   commit?: Streak;

@@ -3,16 +3,18 @@ import { catchUp } from "../agent/hooks/session.ts";
 import { stateBranch } from "../ledger/branch/live.ts";
 import { halt } from "../ledger/branch/records.ts";
 import { previewRecord } from "../ledger/branch/restore.ts";
-import { endsOutage, findCycle, isUncommitted } from "../ledger/cycle-log/records.ts";
+import { endsOutage, findCycle, findRecord, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { noticeTimeJump } from "../state/host.ts";
+import { deposits } from "../state/inbox.ts";
 import { installation } from "../state/installation.ts";
+import { readItems } from "../state/items.ts";
 import { readLock } from "../state/lock.ts";
 import { latestPause } from "../state/pause.ts";
 import { actualDueAt, progress } from "../state/progress.ts";
 import { loopSession } from "../state/sessions.ts";
-import { readWakes } from "../state/wakes.ts";
+import { readWakes, type Wakes } from "../state/wakes.ts";
 import { whyUnwritable } from "../system/files/memory-fallback.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
@@ -51,11 +53,16 @@ export function storedFacts(bot: Bot): Facts {
   const last = stepped ?? logged;
   const trustsOlder = logged && timeJump?.cyclesBefore === undefined;
   const completed = logged && endsOutage(logged) ? logged : trustsOlder ? findCycle(bot, endsOutage) : undefined;
+  const wakes = readWakes(bot);
+  const sleeps = bot.settings.loop.clock === "systemd";
+  const check = findRecord(bot, ({ by }) => by === "unit" || (!sleeps && by === "agent"));
   return {
     settings: bot.settings,
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
     last: last && { at: last.at, dueAt: actualDueAt(latest, last.due) },
+    lastCheck: check?.by === "unit" ? { at: check.at, dueAt: check.due } : undefined,
+    workSince: sleeps ? workSince(bot, wakes, lock && serial, last?.at) : undefined,
     completedAt: completed?.at,
     uncommitted: logged && isUncommitted(logged),
     firstWatchedAt: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
@@ -64,10 +71,21 @@ export function storedFacts(bot: Bot): Facts {
     lock,
     ...recordFacts(bot),
     unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
-    wakes: readWakes(bot),
+    wakes,
     pause: latestPause.read(bot),
     timeJump,
     restarts: restarts.read(bot),
     session: loopSession(bot),
   };
+}
+
+/** Work is an item that is neither parked nor in the open cycle, or one in the inbox that came with a wake. */
+function workSince(bot: Bot, wakes: Wakes, openCycle: number | undefined, lastCycleAt = 0): number | undefined {
+  const items = readItems(bot).filter(({ parked, cycle }) => !parked && (cycle === undefined || cycle !== openCycle));
+  const deposited = wakes.asked > wakes.checked ? deposits(bot) : [];
+  const arrivals = [...items.map(({ opened }) => opened), ...deposited.map(({ at }) => at)];
+  if (arrivals.length === 0) return undefined;
+  const oldest = arrivals.reduce((first, at) => Math.min(first, at));
+  // What a cycle had no room for has waited only since that cycle, as has an item dated by a clock that went back.
+  return oldest > bot.now() && lastCycleAt > 0 ? lastCycleAt : Math.max(oldest, lastCycleAt);
 }

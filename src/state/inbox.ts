@@ -7,6 +7,7 @@ import type { Repo } from "../system/git/repo.ts";
 /** The items of one `emit`. Its file name says whose and how many they are, so that it can wait unread. */
 export interface Deposit {
   name: string;
+  at: number;
   /** The script that emitted them, if one did. */
   emitter?: string;
   /** Missing from the names that earlier versions wrote. */
@@ -45,7 +46,14 @@ export function deposits(repo: Repo): Deposit[] {
     .sort()
     .flatMap((name) => {
       const [found, items, emitter] = NAME.exec(name) ?? [];
-      return found ? { name, emitter: emitter || undefined, items: items ? Number(items) : undefined } : [];
+      return found
+        ? {
+            name,
+            at: Number.parseInt(name, 10) || 0,
+            emitter: emitter || undefined,
+            items: items ? Number(items) : undefined,
+          }
+        : [];
     });
 }
 

@@ -28,6 +28,8 @@ export async function nudge(bot: Bot): Promise<NudgeResult> {
   const nudged = await act(bot, facts);
   if ((nudged.outcome !== "started" && nudged.outcome !== "restarted") || bot.readOnly) return nudged;
   const then = await act(bot, await observe(bot, () => true));
+  // A sleeping agent runs no cycle that would tell the watchdog that it is back.
+  if (then.outcome === "held" && then.reason === "asleep") requestRun(bot, "watchdog");
   if (then.outcome === "gave-up") return then;
   return { ...nudged, detail: `${nudged.detail}; ${then.outcome === "prompted" ? "it was prompted" : then.detail}` };
 }
@@ -101,7 +103,8 @@ async function prompt(
   nudges.write(bot, [...facts.unanswered.slice(-19), { at, kind, cycle: facts.cycles, confirmed }]);
   nudgeLog.add(bot, { at, kind });
   if (!confirmed) return { outcome: "unconfirmed", kind, detail: sent.detail };
-  if (isWaiting(facts.wakes)) await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
+  if (kind === "wake" || isWaiting(facts.wakes))
+    await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
   return { outcome: "prompted", kind, detail };
 }
 

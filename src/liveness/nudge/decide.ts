@@ -5,6 +5,7 @@ import { allowedAt, isWaiting } from "../../state/wakes.ts";
 import { duration, MINUTE } from "../../system/time.ts";
 import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
 import type { Facts } from "../facts.ts";
+import { exitSettlesAt } from "../sleep.ts";
 import type { Prompt } from "./records.ts";
 
 export type HoldReason =
@@ -12,6 +13,7 @@ export type HoldReason =
   | "attended"
   | "backoff"
   | "active"
+  | "asleep"
   | "locked"
   | "git"
   | "wake-limit"
@@ -50,16 +52,23 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
   if (mayRestart && (agent.state === "gone" || agent.state === "down"))
     return decideRestart(agent.state, agent.detail, timeline, now);
   if (wanted.action === "hold" || agent.state === "idle") return wanted;
-  if (agent.onlyBackground && isWaiting(facts.wakes)) return wanted;
+  if (agent.onlyBackground && wantsWake(facts, timeline)) return wanted;
   return hold(agent.state, agent.detail, now + timeline.grace);
 }
 
 /** Whether a wake is held by something that may end at any moment, and so is worth watching for. */
 export function isWakeBlocked(facts: Facts, now: number): boolean {
-  const { paused, attendedUntil, failure, overdueAt } = timelineOf(facts, now);
+  const timeline = timelineOf(facts, now);
+  const { paused, attendedUntil, failure, overdueAt } = timeline;
   const heldByTime =
     paused || now < attendedUntil || (failure && now < overdueAt) || allowedAt(facts.wakes, facts.settings, now) > now;
-  return isWaiting(facts.wakes) && !heldByTime;
+  return wantsWake(facts, timeline) && !heldByTime;
+}
+
+/** Whether a cycle is wanted at once. On systemd's clock only work wants one, until the agent has been told of it. */
+function wantsWake({ settings, wakes, workSince }: Facts, { prompts }: Timeline): boolean {
+  if (settings.loop.clock === "agent") return isWaiting(wakes);
+  return workSince !== undefined && (isWaiting(wakes) || prompts.every(({ at }) => at < workSince));
 }
 
 /** Decides from everything except the agent's state. */
@@ -83,19 +92,24 @@ function decidePrompt(
   const silence = facts.last
     ? `the last cycle was ${duration(now - facts.last.at)} ago`
     : "there has been no cycle yet";
-  const wakeAllowedAt = isWaiting(facts.wakes) ? allowedAt(facts.wakes, facts.settings, now) : Infinity;
+  if (timeline.asleep) {
+    return hold("asleep", `no work waits; ${silence}`, earliestAfter(now, [overdueAt, exitSettlesAt(facts)]));
+  }
+  const work = facts.workSince !== undefined && `work has waited ${duration(Math.max(0, now - facts.workSince))}`;
+  const rollCall = timeline.deadlines[0]?.reason === "roll-call" && `a roll call is due: ${silence}`;
+  const wakeAllowedAt = wantsWake(facts, timeline) ? allowedAt(facts.wakes, facts.settings, now) : Infinity;
   const nudgeAt = Math.max(overdueAt, cooldownUntil(facts, timeline, "nudge"));
   const wakeAt = Math.max(wakeAllowedAt, cooldownUntil(facts, timeline, "wake"));
   // The cycle would only be told to wait, and the prompt's cooldown would outlast the operation.
   if (facts.otherWriter && now >= Math.min(nudgeAt, wakeAt)) return hold("git", facts.otherWriter, now + grace);
-  if (now >= nudgeAt) return { action: "prompt", kind: "nudge", detail: silence };
-  if (now >= wakeAt) return { action: "prompt", kind: "wake", detail: "a wake was asked for" };
+  if (now >= nudgeAt) return { action: "prompt", kind: "nudge", detail: work || rollCall || silence };
+  if (now >= wakeAt) return { action: "prompt", kind: "wake", detail: work || "a wake was asked for" };
 
   const nextAt = Math.min(nudgeAt, wakeAt);
-  if (now >= overdueAt || now >= wakeAllowedAt) {
+  if (now >= overdueAt || now >= wakeAllowedAt || (work && !wantsWake(facts, timeline))) {
     return hold("cooldown", `the last prompt is unanswered; ${duration(nextAt - now)} to wait`, nextAt);
   }
-  if (!isWaiting(facts.wakes)) return hold("active", `the loop is not quiet: ${silence}`, nextAt);
+  if (!wantsWake(facts, timeline)) return hold("active", `the loop is not quiet: ${silence}`, nextAt);
   return hold("wake-limit", `the hour's ${facts.settings.liveness.max_wakes_per_hour} wakes are used up`, nextAt);
 }
 

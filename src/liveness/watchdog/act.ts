@@ -1,18 +1,20 @@
 import { isDeepStrictEqual } from "node:util";
-import { LOOP } from "../../alerts/finding.ts";
+import { CHECKS, LOOP } from "../../alerts/finding.ts";
 import { LEDGER } from "../../ledger/files.ts";
 import { endOutages, openOutages } from "../../ledger/outages.ts";
 import { recordStop } from "../../ledger/stops.ts";
 import { type Alerts, alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { requestRun } from "../../state/flags.ts";
 import { withState } from "../../state/store/state-file.ts";
 import { messageOf } from "../../system/fault.ts";
 import { timelineOf } from "../deadlines.ts";
 import type { Facts } from "../facts.ts";
 import { observe } from "../observe.ts";
+import { checksLateAt } from "../sleep.ts";
 import { decideWatchdog, type WatchdogDecision } from "./decide.ts";
-import { observeHealth } from "./health.ts";
-import { needsAgentState } from "./loop-finding.ts";
+import { isChecking, observeHealth } from "./health.ts";
+import { needsAgentState, sleepsSoundly } from "./loop-finding.ts";
 import { firstWatch, noteWatchdogRun } from "./records.ts";
 
 export interface WatchdogRun extends WatchdogDecision {
@@ -22,8 +24,9 @@ export interface WatchdogRun extends WatchdogDecision {
 
 /** Opens and closes incidents, and puts their messages in the outbox. It sends nothing. */
 export async function watch(bot: Bot): Promise<WatchdogRun> {
-  const health = await observeHealth(bot);
-  const facts = await observe(bot, (stored) => needsAgentState(timelineOf(stored, bot.now()), bot.now()));
+  const around = await observeHealth(bot);
+  const facts = await observe(bot, (stored) => needsAgentState(stored, bot.now()));
+  const health = { ...around, checking: bot.now() >= checksLateAt(facts) && isChecking(bot) };
   if (!facts.last && facts.firstWatchedAt === undefined) firstWatch.write(bot, bot.now());
 
   const stored = alerts.read(bot);
@@ -36,6 +39,10 @@ export async function watch(bot: Bot): Promise<WatchdogRun> {
     });
   }
   noteWatchdogRun(bot);
+  // An agent that is killed in its sleep tells nobody, and the nudge's own next look may be far off.
+  const isDead = facts.agent?.state === "gone" || facts.agent?.state === "down";
+  const { asleep, gaveUp } = timelineOf(facts, bot.now());
+  if (isDead && asleep && !gaveUp && bot.settings.runtime.restart) requestRun(bot, "nudge");
   // An outage that cannot be recorded must not hold back its alert.
   const warnings = await keepOutages(bot, facts, decision.alerts).then(
     () => [],
@@ -46,9 +53,12 @@ export async function watch(bot: Bot): Promise<WatchdogRun> {
 
 /** Brings the committed record in step with the incidents. */
 async function keepOutages(bot: Bot, facts: Facts, { open }: Alerts): Promise<void> {
-  const { lock, recoveredAt = 0 } = timelineOf(facts, bot.now());
+  const now = bot.now();
+  const timeline = timelineOf(facts, now);
+  const { lock, recoveredAt = 0 } = timeline;
+  const stop = open.find(({ key }) => key === LOOP || key === CHECKS);
   await endOutages(bot, recoveredAt, () => openOutages(bot).filter(({ started }) => started < recoveredAt));
-  const stop = open.find(({ key }) => key === LOOP);
+  if (!stop && sleepsSoundly(facts, timeline, now)) await endOutages(bot, now);
   if (!stop) return;
   const kind = lock.state === "abandoned" ? lock.kind : stop.cause === "restart-limit" ? "session-ended" : "stopped";
   await recordStop(bot, { seenBy: "watchdog", kind, note: stop.detail, at: stop.since });

@@ -1,4 +1,4 @@
-import { type Finding, LOOP } from "../../alerts/finding.ts";
+import { CHECKS, type Finding, LOOP } from "../../alerts/finding.ts";
 import { closeIncident, openIncident, repeatIncident, requeueIfUntold } from "../../alerts/incidents.ts";
 import { CHANNEL_LOST } from "../../alerts/kept-channels.ts";
 import { dueAt, sendable, settle, withdraw } from "../../alerts/outbox.ts";
@@ -7,7 +7,9 @@ import { pauseEndsAt } from "../../state/pause.ts";
 import { HOUR, MINUTE, wholeSeconds } from "../../system/time.ts";
 import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
 import type { Facts, Health } from "../facts.ts";
-import { loopFinding, needsAgentState } from "./loop-finding.ts";
+import { exitSettlesAt } from "../sleep.ts";
+import { checksFinding } from "./checks-finding.ts";
+import { awaitsAgent, loopFinding, sleepsSoundly } from "./loop-finding.ts";
 import { otherFindings } from "./other-findings.ts";
 
 export interface WatchdogDecision {
@@ -34,8 +36,11 @@ interface Situation {
 
 export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now: number): WatchdogDecision {
   const timeline = timelineOf(facts, now);
-  const loop = loopFinding(facts, timeline, now);
-  const findings = [...(loop ? [loop] : []), ...otherFindings(facts, health, now)];
+  const findings = [
+    loopFinding(facts, timeline, now),
+    checksFinding(facts, health, timeline, now),
+    ...otherFindings(facts, health, now),
+  ].filter((finding) => finding !== undefined);
   const situation = { facts, health, timeline, findings, now };
 
   const { alerts: afterClose, closed } = close(situation, before);
@@ -47,12 +52,10 @@ export function decideWatchdog(facts: Facts, health: Health, before: Alerts, now
   return { alerts, findings, opened, closed, send: scripts, nextAt };
 }
 
-/** Ends the incidents that are over. A stopped loop is one incident whatever its cause, until a cycle completes. */
+/** Ends the incidents that are over. */
 function close(situation: Situation, alerts: Alerts): { alerts: Alerts; closed: Incident[] } {
   const { facts, findings, now } = situation;
-  const closed = alerts.open.filter((incident) =>
-    incident.key === LOOP ? hasCycledSince(situation, incident) : !findingFor(situation, incident),
-  );
+  const closed = alerts.open.filter((incident) => isOver(situation, incident));
   const lasting = [
     ...alerts.open.filter((each) => !closed.includes(each)),
     ...findings.filter(({ key }) => key !== LOOP),
@@ -112,6 +115,15 @@ function findingFor({ findings }: Situation, { key }: Incident): Finding | undef
   return findings.find((finding) => finding.key === key);
 }
 
+/** A stopped loop is one incident whatever its cause. Like stopped checks, it ends only on proof. */
+function isOver(situation: Situation, incident: Incident): boolean {
+  const { facts, timeline, now } = situation;
+  if (incident.key === LOOP) return hasCycledSince(situation, incident) || sleepsSoundly(facts, timeline, now);
+  if (incident.key === CHECKS && facts.settings.loop.clock === "systemd")
+    return now < (facts.lastCheck?.dueAt ?? 0) + timeline.grace;
+  return !findingFor(situation, incident);
+}
+
 function hasCycledSince({ facts: { timeJump }, timeline }: Situation, { after = 0 }: Incident): boolean {
   const { recoveredAt = 0 } = timeline;
   // An incident from before the clock went back is dated later than the cycles that followed it.
@@ -139,10 +151,11 @@ function recheckTimes(situation: Situation, alerts: Alerts): (number | undefined
   const { grace, overdueAt, outageAt, attendedUntil } = timeline;
   const stopped = alerts.open.some(({ key }) => key === LOOP);
   // Nothing tells us of a dialog, or of the commit that follows an edit, so those are looked for each grace period.
-  const polling = (!stopped && needsAgentState(timeline, now)) || now - (health.settingsSavedAt ?? 0) < 5 * grace;
+  const polling = (!stopped && awaitsAgent(timeline, now)) || now - (health.settingsSavedAt ?? 0) < 5 * grace;
   return [
     ...reminders,
     ...(stopped ? [] : [overdueAt, outageAt, attendedUntil]),
+    exitSettlesAt(facts),
     polling ? now + grace : undefined,
     facts.wakes.limited && facts.wakes.limited.at + HOUR,
   ];

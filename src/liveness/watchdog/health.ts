@@ -10,6 +10,8 @@ import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
 import { readItems } from "../../state/items.ts";
 import { statIfPresent } from "../../system/files/files.ts";
+import { systemctl } from "../../system/systemd/systemctl.ts";
+import { unitName } from "../../system/systemd/unit-names.ts";
 import { MINUTE } from "../../system/time.ts";
 import type { Health, Streak } from "../facts.ts";
 import { mendState } from "./damage.ts";
@@ -35,6 +37,12 @@ export async function observeHealth(bot: Bot): Promise<Health> {
 
 export function settingsSavedAt(bot: Bot): number | undefined {
   return statIfPresent(join(bot.root, SETTINGS_FILE))?.mtimeMs;
+}
+
+export function isChecking(bot: Bot): boolean {
+  if (!installation.read(bot)) return false;
+  const shown = systemctl(["show", "--value", "--property=ActiveState", "--", unitName(bot.settings.name, "check")]);
+  return shown.ok && shown.stdout.trim() === "activating";
 }
 
 /** The inputs that failed in the latest check, traced back as far as it matters. */

@@ -2,20 +2,35 @@ import { type Finding, LOOP } from "../../alerts/finding.ts";
 import type { AgentState } from "../../runtime/runtime.ts";
 import { count } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
-import type { Timeline } from "../deadlines.ts";
+import { type Timeline, timelineOf } from "../deadlines.ts";
 import { type Facts, hasNeverRun } from "../facts.ts";
 import { MAX_RESTARTS } from "../nudge/decide.ts";
+import { isAgentPresent } from "../sleep.ts";
 import { failureFinding } from "../turn-failure.ts";
 
-/** Whether the agent's state could show trouble now: only during a cycle, or once the loop is overdue. */
-export function needsAgentState({ paused, lock, overdueAt, outageAt }: Timeline, now: number): boolean {
+/** Whether the loop waits on the agent: during a cycle, or once it is overdue. */
+export function awaitsAgent({ paused, lock, overdueAt, outageAt }: Timeline, now: number): boolean {
   return !paused && (lock.state === "held" || now >= Math.min(overdueAt, outageAt));
+}
+
+/** Whether the agent's state could show trouble now. On systemd's clock it is watched in its sleep too. */
+export function needsAgentState(facts: Facts, now: number): boolean {
+  const timeline = timelineOf(facts, now);
+  return (
+    awaitsAgent(timeline, now) || (facts.settings.loop.clock === "systemd" && !timeline.paused && !facts.agentAlive)
+  );
+}
+
+/** Whether nothing is asked of the agent, and it is there. That ends a stop as a cycle does, and costs no turn. */
+export function sleepsSoundly(facts: Facts, timeline: Timeline, now: number): boolean {
+  return timeline.asleep && !facts.halt && !facts.unwritable && isAgentPresent(facts, now);
 }
 
 /** The finding that the loop has stopped, with its likeliest cause. Undefined while the loop runs. */
 export function loopFinding(facts: Facts, timeline: Timeline, now: number): Finding | undefined {
   // The loop is meant to stand still then, and the finding of the other host says why.
   if (facts.halt?.cause === "moved") return undefined;
+  if (sleepsSoundly(facts, timeline, now)) return undefined;
   const base = {
     key: LOOP,
     title: facts.last ? "the loop has stopped" : "the loop has never run",
@@ -31,27 +46,42 @@ export function loopFinding(facts: Facts, timeline: Timeline, now: number): Find
   const retrying = timeline.lock.state === "held" && timeline.lock.lock.work?.state === "live";
   const failed = timeline.failure && !retrying ? failureFinding(timeline.failure, facts.settings) : undefined;
   if (failed) return { ...base, ...failed };
-  if (!needsAgentState(timeline, now)) return undefined;
+  if (!needsAgentState(facts, now)) return undefined;
 
-  const obstacle = obstacleOf(facts, timeline, now);
+  const awaited = awaitsAgent(timeline, now);
+  const obstacle = awaited ? obstacleOf(facts, timeline, now) : obstacleInSleep(facts);
   // Someone who is at the terminal can see all but a runtime or an agent that has died.
   if (now < timeline.attendedUntil && obstacle?.cause !== "gone" && obstacle?.cause !== "down") return undefined;
   const advised = (cause: Cause) => ({ cause, ...adviceFor(cause, facts, timeline, now) });
   if (now >= timeline.outageAt) return { ...base, ...advised(obstacle?.cause ?? "silent"), patience: 0 };
   if (!obstacle) return undefined;
-  // During a cycle, the stop is dated from when the obstacle was first seen.
-  const since = timeline.lock.state === "held" ? undefined : base.since;
+  // During a cycle or a sleep, the stop is dated from when the obstacle was first seen.
+  const since = timeline.lock.state === "held" || !awaited ? undefined : base.since;
   return { ...base, ...advised(obstacle.cause), since, beganAt: obstacle.beganAt, patience: timeline.grace };
 }
 
 type Cause =
   Extract<AgentState, "dialog" | "draft" | "gone" | "down" | "unreachable"> | "disk" | "git" | "unanswered" | "silent";
 
+interface Obstacle {
+  cause: Cause;
+  beganAt?: number;
+}
+
+/** What would keep the next prompt from the agent. A draft is left alone until there is work. */
+function obstacleInSleep({ agent, unwritable }: Facts): Obstacle | undefined {
+  if (unwritable) return { cause: "disk" };
+  const state = agent?.state;
+  return state === "gone" || state === "down" || state === "unreachable" || state === "dialog"
+    ? { cause: state }
+    : undefined;
+}
+
 function obstacleOf(
   facts: Facts,
   { lock, overdueAt, prompts, attendedUntil }: Timeline,
   now: number,
-): { cause: Cause; beganAt?: number } | undefined {
+): Obstacle | undefined {
   const state = facts.agent?.state;
   if (facts.unwritable) return { cause: "disk" };
   if (state === "dialog" || state === "gone") return { cause: state };
@@ -87,7 +117,7 @@ function adviceFor(cause: Cause, facts: Facts, { grace }: Timeline, now: number)
   return { advice: `Nothing yet. It is being ${doing}, and you will hear if that fails.`, healsBy: now + 8 * grace };
 }
 
-function describe({ agent, otherWriter, unwritable }: Facts, { lock, prompts, failure }: Timeline): string {
+function describe({ agent, otherWriter, unwritable, workSince }: Facts, { lock, prompts, failure }: Timeline): string {
   const clauses = [
     unwritable && `the checkout's disk ${unwritable}`,
     agent?.detail,
@@ -95,6 +125,7 @@ function describe({ agent, otherWriter, unwritable }: Facts, { lock, prompts, fa
     lock.state === "abandoned" && `the last cycle never ended: ${lock.why}`,
     failure && lock.state === "free" && `the last turn failed: ${failure.said}`,
     otherWriter,
+    workSince !== undefined && "work is waiting",
     prompts.length > 0 && "no cycle followed the last prompt",
   ];
   return clauses.filter(Boolean).join("; ") || "no cycle has been logged";

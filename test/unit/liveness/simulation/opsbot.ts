@@ -114,7 +114,7 @@ export function opsbot(world: World): Policy {
 
   function watchAsUnit(): void {
     const facts = stored();
-    const seen = needsAgentState(timelineOf(facts, clock.now), clock.now) ? withLook(facts) : facts;
+    const seen = needsAgentState(facts, clock.now) ? withLook(facts) : facts;
     const decision = decideWatchdog(seen, HEALTH, disk.alerts, clock.now);
     disk.alerts = decision.alerts;
     watchdogUnit.arm(decision.nextAt);

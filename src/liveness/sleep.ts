@@ -1,0 +1,29 @@
+import { HOUR, MINUTE } from "../system/time.ts";
+import type { Facts } from "./facts.ts";
+
+// What holds only on systemd's clock, where the agent sleeps until there is work.
+
+/** When the agent must run a cycle although nothing waits. Infinity for never. */
+export function rollCallAt({ settings, last, firstWatchedAt }: Facts): number {
+  const hours = settings.loop.roll_call_hours;
+  return hours === 0 ? Infinity : (last?.at ?? firstWatchedAt ?? Infinity) + hours * HOUR;
+}
+
+/** When the unit's next check is a grace period late. A cycle holds checks up, so one that came later counts too. */
+export function checksLateAt({ settings, lastCheck, last, firstWatchedAt }: Facts): number {
+  if (settings.loop.clock !== "systemd") return Infinity;
+  const dueAt = lastCheck ? (lastCheck.dueAt ?? lastCheck.at) : (last?.dueAt ?? firstWatchedAt ?? 0);
+  return Math.max(dueAt, last?.at ?? 0) + settings.liveness.grace_minutes * MINUTE;
+}
+
+/** The hook that tells of an exit runs while the agent is still there, so it is looked for again after this. */
+export function exitSettlesAt({ settings, session }: Facts): number {
+  const exitedAt = settings.loop.clock === "systemd" && session?.exited ? session.unarmed : undefined;
+  return (exitedAt ?? -Infinity) + settings.liveness.grace_minutes * MINUTE;
+}
+
+/** Whether the agent is known to be there to take a prompt. It costs no turn to tell. */
+export function isAgentPresent(facts: Facts, now: number): boolean {
+  if (now < exitSettlesAt(facts)) return false;
+  return facts.agent ? ["idle", "working", "draft"].includes(facts.agent.state) : facts.agentAlive;
+}
