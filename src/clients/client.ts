@@ -3,12 +3,14 @@ import type { Bot } from "../state/bot/open.ts";
 import type { Check } from "../system/verdict.ts";
 import type { Ending } from "./endings.ts";
 import type { Row } from "./rows.ts";
+import type { Tokens } from "./tokens.ts";
 
 /** All that differs between agent clients. A client's name is also the name of its program. */
 export interface Client {
   title: string;
   screen: ScreenReader;
   transcript: TranscriptFormat;
+  usage: UsageFormat;
   hooks: HookSetup;
   allowRules: AllowRules;
   launch: Launcher;
@@ -56,6 +58,23 @@ export interface TranscriptFormat {
   eventsOf(row: unknown): TranscriptEvent[];
   originOf(row: unknown): { session: string; cwd: string } | undefined;
   endingOf(line: string): Ending | undefined;
+}
+
+/** What a row of a transcript says of tokens. */
+export type UsageRow =
+  /** One answer of the model. Several rows may give the same `id`, with counts that grow. */
+  | { type: "message"; id: string; at: number; tokens: Tokens }
+  /** An answer whose counts are missing. */
+  | { type: "uncounted"; at: number }
+  /** The size of the context, as after a compaction. */
+  | { type: "context"; size: number };
+
+export interface UsageFormat {
+  /** A row with none of these says nothing of tokens, and is not decoded. */
+  signs: readonly string[];
+  usageOf(row: unknown): UsageRow | undefined;
+  /** The transcripts of a session's subagents. Those that began before `since` may be left out. */
+  subagentFiles(transcript: string, since: number): string[];
 }
 
 export interface HookSetup {

@@ -26,6 +26,11 @@ export const DESCRIPTIONS: Record<string, string> = {
   "check.parallel": "How many heartbeats run at once.",
   "budget.tokens_per_day": "The weighted tokens after which the agent is stopped until midnight, or budget lift.",
   "budget.tokens_per_cycle": "The weighted tokens after which a cycle is stopped, and its items are parked.",
+  "budget.weights.input": "What an input token counts as, where it is neither written to the cache nor read from it.",
+  "budget.weights.cache_write": "What a token that is written to the cache counts as.",
+  "budget.weights.cache_read": "What a token that is read from the cache counts as.",
+  "budget.weights.output": "What an output token counts as.",
+  "budget.usd_per_million": "The price of a million weighted tokens. With it, figures are also shown in dollars.",
   "cold_start.budget_bytes": "The room that the reground pack's sections share, besides the rule card.",
   lock_max_minutes: "The age at which a cycle's lock is abandoned.",
   "liveness.watchdog_minutes":

@@ -14,6 +14,7 @@ const text = z.string().check(z.regex(/\S/, "must not be empty"));
 const positive = (max: number) => z.number().check(z.gt(0), z.lte(max));
 const minutes = (fallback: number, max = 525_600) => z._default(positive(max), fallback);
 const seconds = z.int().check(z.gte(1), z.lte(3600));
+const weight = (fallback: number) => z._default(z.number().check(z.gte(0), z.lte(1000)), fallback);
 const client = z.optional(z.enum(CLIENT_NAMES));
 const tokenCount = z.optional(z.int().check(z.gte(1)));
 const timeLimit = positive(86_400);
@@ -66,6 +67,8 @@ export const settingsSchema = z.strictObject({
   budget: section({
     tokens_per_day: tokenCount,
     tokens_per_cycle: tokenCount,
+    weights: section({ input: weight(1), cache_write: weight(1.25), cache_read: weight(0.1), output: weight(5) }),
+    usd_per_million: z.optional(positive(1_000_000)),
   }),
   cold_start: section({ budget_bytes: z._default(z.int().check(z.gte(1)), 9500) }),
   lock_max_minutes: minutes(60),

@@ -4,6 +4,7 @@ import type { Client } from "../client.ts";
 import { allowRules } from "./allow-rules.ts";
 import { screen } from "./screen.ts";
 import { transcript } from "./transcript.ts";
+import { usage } from "./usage.ts";
 
 const sizeOf = (text: string) => text.length;
 
@@ -11,6 +12,7 @@ export const claude: Client = {
   title: "Claude Code",
   screen,
   transcript,
+  usage,
   hooks: {
     folder: ".claude",
     file: "settings.json",

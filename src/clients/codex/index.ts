@@ -4,6 +4,7 @@ import { allowRules } from "./allow-rules.ts";
 import { opensSandbox, sandboxAdvice, sandboxOptions, writableFolders } from "./sandbox.ts";
 import { screen } from "./screen.ts";
 import { transcript } from "./transcript.ts";
+import { usage } from "./usage.ts";
 
 const sizeOf = (text: string) => Buffer.byteLength(text);
 
@@ -16,6 +17,7 @@ export const codex: Client = {
   title: "Codex",
   screen,
   transcript,
+  usage,
   hooks: {
     folder: ".codex",
     file: "hooks.json",
