@@ -25,8 +25,8 @@ type Place = z.output<typeof placeSchema>;
 export const scheduleFile = stateFile("schedule.json", z.array(placeSchema), [], { memoryFallback: true });
 
 /** An entry of `schedule`, as it stands at one time. */
-export interface Appointment {
-  entry: Settings["schedule"][string];
+export interface ScheduleEntry {
+  setting: Settings["schedule"][string];
   place: Place;
   /** The latest occurrence, if it has no item yet. */
   due?: number;
@@ -35,50 +35,55 @@ export interface Appointment {
 }
 
 /** Records nothing. */
-export async function readSchedule(bot: Bot, now = bot.now()): Promise<Appointment[]> {
+export async function readSchedule(bot: Bot, now = bot.now()): Promise<ScheduleEntry[]> {
   const { schedule, timezone } = bot.settings;
   const places = scheduleFile.read(bot);
   return Promise.all(
-    Object.entries(schedule).map(async ([name, entry]) => {
-      const nextAfter = await occurrencesOf(entry.cron, timezone);
+    Object.entries(schedule).map(async ([name, setting]) => {
+      const nextAfter = await occurrencesOf(setting.cron, timezone);
       const next = nextAfter(now);
-      const rule = `${entry.cron} ${timezone}`;
+      const rule = `${setting.cron} ${timezone}`;
       const known = places.find((place) => place.name === name && place.rule === rule);
       // A place beyond the next occurrence comes from a clock that was ahead, and would silence the entry until then.
       const place = known && known.owed <= next ? known : { name, rule, owed: next };
-      return { entry, place, next, due: place.owed <= now ? latestOccurrence(nextAfter, place.owed, now) : undefined };
+      return {
+        setting,
+        place,
+        next,
+        due: place.owed <= now ? latestOccurrence(nextAfter, place.owed, now) : undefined,
+      };
     }),
   );
 }
 
 /** Reads the schedule, and records the entries that are new, changed or gone. An entry counts from then. */
-export async function trackSchedule(bot: Bot): Promise<Appointment[]> {
+export async function trackSchedule(bot: Bot): Promise<ScheduleEntry[]> {
   const before = scheduleFile.read(bot);
-  const appointments = await readSchedule(bot);
-  const places = appointments.map(({ place }) => place);
-  if (isDeepStrictEqual(places, before)) return appointments;
+  const entries = await readSchedule(bot);
+  const places = entries.map(({ place }) => place);
+  if (isDeepStrictEqual(places, before)) return entries;
   // If a check has moved an entry on meanwhile, that stands, and the runs requested here record the rest.
   await scheduleFile.update(bot, (latest) => (isDeepStrictEqual(latest, before) ? places : latest));
   requestRun(bot, "nudge", "watchdog");
-  return appointments;
+  return entries;
 }
 
-/** Records that the due ones among `appointments` have their items. */
-export function markItemsMade(bot: Bot, appointments: readonly Appointment[]): Promise<void> {
-  return changeDue(bot, appointments, ({ next }) => ({ owed: next }));
+/** Records that the due ones among `entries` have their items. */
+export function markItemsMade(bot: Bot, entries: readonly ScheduleEntry[]): Promise<void> {
+  return changeDue(bot, entries, ({ next }) => ({ owed: next }));
 }
 
-/** Records that a check has been asked for, for the due ones among `appointments`. */
-export function markAnnounced(bot: Bot, appointments: readonly Appointment[]): Promise<void> {
-  return changeDue(bot, appointments, ({ due }) => ({ announced: due }));
+/** Records that a check has been asked for, for the due ones among `entries`. */
+export function markAnnounced(bot: Bot, entries: readonly ScheduleEntry[]): Promise<void> {
+  return changeDue(bot, entries, ({ due }) => ({ announced: due }));
 }
 
 async function changeDue(
   bot: Bot,
-  appointments: readonly Appointment[],
-  change: (appointment: Appointment) => Partial<Place>,
+  entries: readonly ScheduleEntry[],
+  change: (entry: ScheduleEntry) => Partial<Place>,
 ): Promise<void> {
-  const due = appointments.filter((each) => each.due !== undefined);
+  const due = entries.filter((each) => each.due !== undefined);
   if (due.length === 0) return;
   await scheduleFile.update(bot, (places) =>
     places.map((stored) => {

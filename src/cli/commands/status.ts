@@ -151,6 +151,10 @@ function detailRows(details: Details, now: number): [label: string, text: string
   return [
     ["Last cycle", lastCycle ? joined(when(lastCycle.at), lastCycle.outcome.replace("-", " ")) : "none yet"],
     ["Next wake", promisedWake ? `${isPast ? "was due " : ""}${when(promisedWake)}` : "none promised"],
+    ...details.schedule.map(({ name, next, waiting }, index): [string, string] => [
+      index === 0 ? "Schedule" : "",
+      joined(name, when(next), waiting ? `the one of ${localTime(Date.parse(waiting), details.timezone)} waits` : ""),
+    ]),
     ...branchRows(details),
     ["Lock", joined(lock.state, lock.detail)],
     ["Agent", joined(agent.state, agent.detail)],

@@ -9,6 +9,7 @@ import { lastWatchdogRun } from "../../liveness/watchdog/records.ts";
 import { alerts, type Message } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { installation } from "../../state/installation.ts";
+import { readSchedule, type ScheduleEntry } from "../../state/schedule.ts";
 import { messageOf } from "../../system/fault.ts";
 
 export type Units = { state: "absent" } | { state: "unknown"; why: string } | ({ state: "known" } & InfraStatus);
@@ -25,6 +26,7 @@ export interface StatusFacts {
   /** Those of them that have reached nobody, and should have. */
   stuck: Message[];
   units: Units;
+  schedule: ScheduleEntry[];
   watchdogRanAt?: number;
 }
 
@@ -47,6 +49,7 @@ export async function gatherStatusFacts(bot: Bot): Promise<StatusFacts> {
     outbox: waiting.outbox,
     stuck: sendable(waiting, timeline.paused).filter((message) => !hasReachedAnyone(message) && isLate(message)),
     units,
+    schedule: await readSchedule(bot, now),
     watchdogRanAt: lastWatchdogRun(bot),
   };
 }

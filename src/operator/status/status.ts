@@ -44,6 +44,8 @@ export interface Details {
   messages: { undelivered: number; stuck: number };
   channels: string[];
   wakes: { waiting: number; reasons: string[] };
+  /** Soonest first. `waiting` is a time that has passed and has no item yet. */
+  schedule: { name: string; next: string; waiting: string | null }[];
   units: { state: "absent" | "unknown" } | { state: "known"; current: number; total: number };
   monitors: { name: string; state: State | "unknown" }[];
   watchdogRan: string | null;
@@ -118,6 +120,9 @@ function detailsOf(bot: Bot, observed: StatusFacts): Details {
       waiting: isWaiting(wakes) ? wakes.asked - Math.max(wakes.checked, wakes.delivered) : 0,
       reasons: wakes.reasons.filter(({ number }) => number > wakes.delivered).map(({ text }) => text),
     },
+    schedule: observed.schedule
+      .toSorted((a, b) => a.next - b.next)
+      .map(({ place, next, due }) => ({ name: place.name, next: stamp(next), waiting: stored(due) })),
     units:
       units.state === "known"
         ? { state: "known", current: units.units.filter(isCurrent).length, total: units.units.length }
