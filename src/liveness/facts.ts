@@ -63,6 +63,15 @@ export interface Streak {
   error: string;
 }
 
+/** A time of the schedule's entry `name`, whose item must be closed `within` a span. */
+export interface TimedOccurrence {
+  name: string;
+  at: number;
+  within: number;
+  /** Missing until a check has made it. */
+  item?: { key: string; shown: boolean };
+}
+
 /** What the watchdog knows of everything around the loop. */
 export interface Health {
   settingsFault?: string;
@@ -73,6 +82,7 @@ export interface Health {
   /** Whether the check's unit is running. It is asked only once a check is late. */
   checking?: boolean;
   parked: { key: string; at: number; why: string }[];
+  occurrences?: TimedOccurrence[];
   inputs: (Streak & { input: string })[];
   commit?: Streak;
   push?: Streak;

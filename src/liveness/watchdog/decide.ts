@@ -157,6 +157,7 @@ function recheckTimes(situation: Situation, alerts: Alerts): (number | undefined
     ...(stopped ? [] : [overdueAt, outageAt, attendedUntil]),
     exitSettlesAt(facts),
     polling ? now + grace : undefined,
+    ...(health.occurrences ?? []).map(({ at, within }) => at + within),
     facts.wakes.limited && facts.wakes.limited.at + HOUR,
   ];
 }

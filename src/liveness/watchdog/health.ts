@@ -16,6 +16,7 @@ import { MINUTE } from "../../system/time.ts";
 import type { Health, Streak } from "../facts.ts";
 import { mendState } from "./damage.ts";
 import { lastSurvey } from "./records.ts";
+import { observeOccurrences } from "./schedule.ts";
 
 export async function observeHealth(bot: Bot): Promise<Health> {
   const channels = keepChannels(bot);
@@ -25,6 +26,7 @@ export async function observeHealth(bot: Bot): Promise<Health> {
     away: awayFromHome(bot),
     damage: await mendState(bot),
     parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
+    occurrences: await observeOccurrences(bot),
     inputs: failingInputs(bot),
     commit: failingCommits(bot),
     push: readPushRecord(bot).failing,
