@@ -24,7 +24,9 @@ export function checkResult(bot: Bot, checked: Checked, cycle: Progress | undefi
     if (cycle) {
       const degraded = cycle.degraded || checked.line.outcome === "degraded";
       await progress.update(bot, (latest) =>
-        latest.serial === cycle.serial ? { ...latest, beginner: undefined, checkedAt: checked.at, degraded } : latest,
+        latest.serial === cycle.serial
+          ? { ...latest, beginner: undefined, checkedAt: checked.at, readUpTo: checked.readUpTo, degraded }
+          : latest,
       );
     }
     requestRun(bot, "nudge", "watchdog");

@@ -9,7 +9,7 @@ import { type Item, openItems } from "../state/items.ts";
 import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
 import { stamp } from "../system/time.ts";
 import type { Intake } from "./items/intake.ts";
-import { type PromisedWake, promiseWake } from "./next.ts";
+import { type PromisedWake, promiseCheck, promiseWake } from "./next.ts";
 
 export interface Checked {
   line: CheckLine;
@@ -18,18 +18,23 @@ export interface Checked {
   /** What to show, oldest first. */
   items: Item[];
   unread: Intake["unread"];
+  readUpTo: Intake["readUpTo"];
   /** Set when this check was the whole cycle. */
   promised?: PromisedWake;
 }
 
 export interface CheckOptions {
   by: Checker;
-  read: (bot: Bot) => Promise<Intake>;
+  read: (bot: Bot) => Intake | Promise<Intake>;
   /** Open items to show again. */
   open?: readonly Item[];
-  /** `whole` when a quiet check is the entire cycle; `degraded` when an earlier check of this cycle failed. */
-  cycle?: "whole" | "degraded";
-  commit: boolean;
+  /** Whether a quiet check is the entire cycle. */
+  closes?: boolean;
+  /** Keeps even a quiet check from moving the watermark. */
+  holdsWatermark?: boolean;
+  /** Why the check was asked for. The agent's checks take that from the wakes. */
+  reason?: string;
+  commit: boolean | "if-new";
 }
 
 /** Reads the inputs and records what they held. Each step is safe to repeat if a crash comes before the next. */
@@ -42,7 +47,8 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
 
   rollLog(bot);
   let { checked, removeLogLine } = await record(bot, intake, options, wakes);
-  const error = options.commit ? await commitCheck(bot, checked.line.outcome) : undefined;
+  const commits = options.commit === "if-new" ? intake.keys.length > 0 : options.commit;
+  const error = commits ? await commitCheck(bot, checked.line.outcome) : undefined;
   if (error) {
     // The log line and the watermark were written before the commit. It failed, so both are corrected.
     removeLogLine();
@@ -57,12 +63,16 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
 }
 
 /** What a check found, before any of it is recorded. */
-export function summarize(intake: Intake, { open = [], cycle }: Pick<CheckOptions, "open" | "cycle"> = {}): Checked {
-  const { at, inputs, failed, fresh } = intake;
+export function summarize(
+  intake: Intake,
+  { open = [], holdsWatermark }: Pick<CheckOptions, "open" | "holdsWatermark"> = {},
+): Checked {
+  const { at, inputs, failed, fresh, readUpTo } = intake;
   const replaced = new Set(fresh.map((item) => item.key));
   const items = [...open.filter((item) => !replaced.has(item.key)), ...fresh];
   const outcome = failed.length > 0 ? "degraded" : items.length > 0 ? "new" : "nothing-new";
-  const watermark = outcome === "nothing-new" && cycle !== "degraded" ? at : intake.watermark;
+  const reached = readUpTo === undefined ? at : readUpTo;
+  const watermark = outcome === "nothing-new" && !holdsWatermark ? reached : intake.watermark;
   const line: CheckLine = {
     at: stamp(at),
     outcome,
@@ -71,8 +81,9 @@ export function summarize(intake: Intake, { open = [], cycle }: Pick<CheckOption
     failed,
     watermark: watermark === null ? null : stamp(watermark),
     redelivered: items.filter((item) => item.shown).length || undefined,
+    inbox_only: readUpTo !== undefined || undefined,
   };
-  return { line, at, watermark, items, unread: intake.unread };
+  return { line, at, watermark, items, unread: intake.unread, readUpTo };
 }
 
 async function record(
@@ -83,10 +94,15 @@ async function record(
 ): Promise<{ checked: Checked; removeLogLine: () => void }> {
   const { by } = options;
   const found = summarize(intake, options);
-  const closes = found.line.outcome === "nothing-new" && options.cycle === "whole";
+  const closes = found.line.outcome === "nothing-new" && options.closes;
   const promised = closes ? await promiseWake(bot, wakes.asked) : undefined;
-  const reason = (by === "agent" && wakes.reasons.map(({ text }) => text).join("; ")) || undefined;
-  const checked = { ...found, promised, line: { ...found.line, by, reason, due: promised && stamp(promised.dueAt) } };
+  const reason = (by === "agent" ? wakes.reasons.map(({ text }) => text).join("; ") : options.reason) || undefined;
+  const dueAt = by === "unit" ? promiseCheck(bot, intake.fresh.length > 0) : promised?.dueAt;
+  const checked = {
+    ...found,
+    promised,
+    line: { ...found.line, by, reason, due: dueAt === undefined ? undefined : stamp(dueAt) },
+  };
   if (checked.watermark !== null && checked.watermark !== readWatermark(bot).time)
     writeWatermark(bot, checked.watermark);
   return { checked, removeLogLine: appendCycle(bot, checked.line) };

@@ -5,7 +5,6 @@ import { readWatermark, writeWatermark } from "../ledger/watermark.ts";
 import { HOME_INPUT, whyNoScriptRuns } from "../scripts/away.ts";
 import { scriptsAt } from "../scripts/find.ts";
 import { runScript } from "../scripts/run.ts";
-import type { Delay } from "../settings/cadence.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { closeShown } from "../state/items.ts";
 import { type Lock } from "../state/lock.ts";
@@ -15,7 +14,7 @@ import { printable } from "../system/text.ts";
 import { SECOND, stamp } from "../system/time.ts";
 import { withCommandLock } from "./command-lock.ts";
 import { requireOwnLock } from "./held-lock.ts";
-import { leaveCycle, promiseWake, recordRecovery } from "./next.ts";
+import { leaveCycle, type Next, promiseWake, recordRecovery } from "./next.ts";
 
 export type Closing = Pick<FinishLine, "records" | "degraded" | "summary">;
 
@@ -27,7 +26,7 @@ export interface Ended {
   /** End scripts that failed, and a commit that did. Neither fails the cycle. */
   failed: Failure[];
   pushed: Pushed;
-  next: Delay;
+  next: Next;
 }
 
 export async function endCycle(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ended> {
@@ -42,7 +41,7 @@ async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ende
   const before = readWatermark(bot);
   const degraded = closing.degraded || check.degraded || before.fault !== undefined;
   if (!degraded) refuseBadPin(bot, check.at, before.time);
-  const pinned = degraded ? before.time : check.at;
+  const pinned = degraded ? before.time : check.readUpTo;
   const watermark = pinned === null ? null : stamp(pinned);
 
   const { output, failed } = await runEndScripts(bot, watermark);
@@ -50,7 +49,7 @@ async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ende
   if (!degraded) writeWatermark(bot, pinned);
   const { records, summary } = closing;
   const promised = await promiseWake(bot);
-  const due = stamp(promised.dueAt);
+  const due = promised.dueAt === undefined ? undefined : stamp(promised.dueAt);
   const line: FinishLine = { at: stamp(bot.now()), outcome: "finished", records, watermark, degraded, summary, due };
   const removeLogLine = appendCycle(bot, line);
 
@@ -66,11 +65,15 @@ async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ende
   return { result: "ended", line, output, failed, pushed, next: promised.next };
 }
 
-function checkOf(bot: Bot, lock: Lock): { at: number; degraded: boolean } {
-  if (lock.progress?.checkedAt) return { at: lock.progress.checkedAt, degraded: lock.progress.degraded === true };
+function checkOf(bot: Bot, lock: Lock): { at: number; readUpTo: number | null; degraded: boolean } {
+  if (lock.progress?.checkedAt) {
+    const { checkedAt, readUpTo = checkedAt, degraded = false } = lock.progress;
+    return { at: checkedAt, readUpTo, degraded };
+  }
   // A cycle that another tool began left only its log line.
   const logged = lock.progress ? undefined : findRecord(bot, () => true, lock.started);
-  if (logged && logged.outcome !== "finished") return { at: logged.at, degraded: logged.outcome === "degraded" };
+  if (logged && logged.outcome !== "finished")
+    return { at: logged.at, readUpTo: logged.at, degraded: logged.outcome === "degraded" };
   throw new Fault(
     "refused",
     `No check has run since the lock was taken. Begin again: ${commandLine(bot, "cycle begin")}`,

@@ -25,7 +25,8 @@ export interface JournalEntry {
 }
 
 /** What every bot may run, in installed and in transient units. */
-const JOBS = "watchdog watchdog-failed watchdog-deadline nudge nudge-deadline send wake drill".split(" ");
+const JOBS =
+  "watchdog watchdog-failed watchdog-deadline nudge nudge-deadline check check-deadline send wake drill".split(" ");
 
 const recordSchema = z.object({
   __REALTIME_TIMESTAMP: z.string(),

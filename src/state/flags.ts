@@ -2,7 +2,7 @@ import { closeSync, existsSync, openSync } from "node:fs";
 import { join } from "node:path";
 import type { Repo } from "../system/git/repo.ts";
 
-export type Job = "nudge" | "watchdog";
+export type Job = "nudge" | "watchdog" | "check";
 
 /** While this file exists, a path unit starts the job's service, which removes it first. */
 export function flagPath(repo: Pick<Repo, "stateDir">, job: Job): string {

@@ -14,6 +14,8 @@ const schema = z.object({
   beginner: z.optional(z.string()),
   /** When the cycle's latest check began. */
   checkedAt: z.optional(z.number()),
+  /** For a cycle that ran no heartbeats: the watermark that its end pins. */
+  readUpTo: z.optional(z.nullable(z.number())),
   degraded: z.optional(z.boolean()),
   /** From `cycle extend`. */
   extendedUntil: z.optional(z.number()),

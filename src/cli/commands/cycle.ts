@@ -7,8 +7,7 @@ import { within } from "../../loop/digest/overflow.ts";
 import { digest, hasGateWord, quietLine } from "../../loop/digest/text.ts";
 import { endCycle } from "../../loop/end.ts";
 import { extendCycle } from "../../loop/held-lock.ts";
-import { nextDelay } from "../../loop/next.ts";
-import type { Delay } from "../../settings/cadence.ts";
+import { type Next, nextAfterWait } from "../../loop/next.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { count } from "../../system/text.ts";
 import { stamp } from "../../system/time.ts";
@@ -101,7 +100,7 @@ export function checkReply(result: CheckResult, json: boolean): Reply {
 }
 
 export function waitReply(bot: Bot, { who }: Wait): Reply {
-  const next = nextDelay(bot);
+  const next = nextAfterWait(bot);
   return {
     text: `wait · ${within(bot, "wait", who, 0.5)} · ${nextLine(next)}`,
     json: { outcome: "wait", who, next },
@@ -114,6 +113,6 @@ function pushTrouble(pushed: Pushed): string[] {
   return pushed.outcome === "failed" ? [`push failed: ${pushed.error}`] : [];
 }
 
-function nextLine({ seconds, reason }: Delay): string {
-  return `next ${seconds} ${reason}`;
+function nextLine({ seconds, reason }: Next): string {
+  return `next ${seconds ?? "none"} ${reason}`;
 }

@@ -1,5 +1,5 @@
 import { command } from "../../command.ts";
-import { nextDelay } from "../../loop/next.ts";
+import { nextDelay } from "../../liveness/next-check.ts";
 
 export const commands = [
   command({

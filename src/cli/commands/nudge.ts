@@ -1,7 +1,10 @@
 import { command, DRY_RUN, IN_UNIT, type Reply } from "../../command.ts";
+import { checkHold } from "../../liveness/next-check.ts";
 import { type NudgeResult, nudge, wake } from "../../liveness/nudge/act.ts";
 import { nudgeAsUnit } from "../../liveness/nudge/unit.ts";
+import { checkNow } from "../../loop/unit-check.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { clockOf } from "../../state/clock.ts";
 import { Fault } from "../../system/fault.ts";
 import { stamp } from "../../system/time.ts";
 
@@ -10,7 +13,7 @@ export const commands = [
     name: "nudge",
     summary: "Prompt the agent when the loop is quiet and the agent is idle",
     flags: {
-      now: { help: "wake the loop although it is not quiet; a wake that must wait is kept" },
+      now: { help: "wake the loop, or on systemd's clock check now; a wake that must wait is kept" },
       reason: { value: "TEXT", help: "with --now: why, for the next check's log line" },
       ...DRY_RUN,
       ...IN_UNIT,
@@ -20,7 +23,8 @@ export const commands = [
     async run({ flags, ...call }) {
       if (flags.reason !== undefined && !flags.now) throw new Fault("unusable", "--reason goes with --now. Add it.");
       const bot = await call.botOrLastGood();
-      return flags.now ? wakeReply(bot, flags.reason ?? "") : nudgeReply(bot, flags.unit === true);
+      if (!flags.now) return nudgeReply(bot, flags.unit === true);
+      return (clockOf(bot) === "systemd" ? checkNowReply : wakeReply)(bot, flags.reason ?? "");
     },
   }),
 ];
@@ -37,10 +41,29 @@ async function nudgeReply(bot: Bot, unit: boolean): Promise<Reply> {
 
 async function wakeReply(bot: Bot, reason: string): Promise<Reply> {
   const nudged = await wake(bot, { reason, script: process.env.OPSBOT_SCRIPT });
+  return bot.readOnly ? nudgeOutcome(bot, nudged) : listenerReply(bot, nudged);
+}
+
+async function checkNowReply(bot: Bot, reason: string): Promise<Reply> {
+  if (bot.readOnly) {
+    const detail = "it would check the inputs, and prompt only if there is work";
+    return nudgeOutcome(bot, { outcome: "held", ...(checkHold(bot) ?? { reason: "active", detail }) });
+  }
+  const done = await checkNow(bot, reason);
+  if (done.result === "held") return listenerReply(bot, { outcome: "held", reason: done.reason, detail: done.detail });
+  if (done.nudged) return listenerReply(bot, done.nudged);
+  const failed = done.line.failed.map(({ input }) => `, and ${input} failed`).join("");
+  return listenerReply(
+    bot,
+    { outcome: "held", reason: "active", detail: `there is no work${failed}` },
+    "woke the check",
+  );
+}
+
+/** Listeners written for the original tool try again until they see the word "woke". */
+function listenerReply(bot: Bot, nudged: NudgeResult, unprompted = "the wake is kept"): Reply {
   const reply = nudgeOutcome(bot, nudged);
-  if (bot.readOnly) return reply;
-  // Listeners written for the original tool try again until they see the word "woke".
-  return { ...reply, text: `${reply.text} · ${nudged.outcome === "prompted" ? "woke the loop" : "the wake is kept"}` };
+  return { ...reply, text: `${reply.text} · ${nudged.outcome === "prompted" ? "woke the loop" : unprompted}` };
 }
 
 export function nudgeOutcome(bot: Bot, nudged: NudgeResult): Reply {

@@ -9,7 +9,7 @@ import { flagPath, type Job } from "../../state/flags.ts";
 import { decode } from "../../system/decode.ts";
 import { monitorRole, unitName } from "../../system/systemd/unit-names.ts";
 import { oneLine } from "../../system/text.ts";
-import { MINUTE, parseSpan, SECOND } from "../../system/time.ts";
+import { HOUR, MINUTE, parseSpan, SECOND } from "../../system/time.ts";
 import { tallyCommand } from "../running/streak.ts";
 import { watchdogDownFiles } from "../running/watchdog-down.ts";
 import { alarmUnit } from "./alarm.ts";
@@ -24,7 +24,11 @@ export interface Plan {
 /** The units that a bot's settings and `monitor.d/` call for. */
 export function planUnits(bot: Bot): Plan {
   const watchdogLimit = (2 * bot.settings.scripts.timeout_seconds + 120) * SECOND;
-  const units = [...jobUnits(bot, "watchdog", watchdogLimit), ...jobUnits(bot, "nudge", 3 * MINUTE)];
+  const units = [
+    ...jobUnits(bot, "watchdog", watchdogLimit),
+    ...jobUnits(bot, "nudge", 3 * MINUTE),
+    ...checkUnits(bot),
+  ];
   const problems: string[] = [];
   const sources = new Map<string, string>();
 
@@ -59,15 +63,24 @@ export function staysActive(unit: Unit): boolean {
   return unit.kind === "timer" || unit.kind === "path" || unit.kind === "watcher";
 }
 
-function jobUnits(bot: Bot, job: Job, limit: number): Unit[] {
-  const { name, liveness } = bot.settings;
+/** Deadline timers keep the cadence. This timer's period is longer than any sleep, so it fires only if one is lost. */
+function checkUnits(bot: Bot): Unit[] {
+  const { loop, cadence, scripts } = bot.settings;
+  if (loop.clock !== "systemd") return [];
+  // Each script has its own limit. This one does not count them, or adding a heartbeat would be drift.
+  const limit = Math.max(HOUR, 4 * scripts.timeout_seconds * SECOND);
+  return jobUnits(bot, "check", limit, cadence.cap * SECOND + MINUTE);
+}
+
+function jobUnits(bot: Bot, job: Job, limit: number, period = bot.settings.liveness.interval_minutes * MINUTE): Unit[] {
+  const { name } = bot.settings;
   const [description, flag] = [`${name}: ${job}`, flagPath(bot, job)];
   const changes = job === "watchdog" ? [join(bot.root, SETTINGS_FILE)] : [];
   const onFailure = job === "watchdog" ? alarmUnit(bot) : undefined;
   const alarm = onFailure && { name: onFailure.name, untold: watchdogDownFiles(bot).untold };
   return [
     { kind: "job", name: unitName(name, job), description, args: [job, "--unit"], limit, flag, alarm },
-    timer(unitName(name, job, "timer"), description, liveness.interval_minutes * MINUTE),
+    timer(unitName(name, job, "timer"), description, period),
     { kind: "path", name: unitName(name, job, "path"), description: `${description} flag`, flag, changes },
     ...(onFailure ? [onFailure] : []),
   ];

@@ -18,8 +18,8 @@ export interface Failure {
 /** The `input` of the failure that a failed commit of `logs/` is logged as. */
 export const COMMIT = "commit";
 
-/** Who ran a check: the agent, as part of a cycle, or anyone else with a bare `check`. */
-export type Checker = "agent" | "hand";
+/** Who ran a check: the agent, as part of a cycle, the check's unit, or anyone else with a bare `check`. */
+export type Checker = "agent" | "unit" | "hand";
 
 export interface CheckLine {
   at: string;
@@ -33,8 +33,10 @@ export interface CheckLine {
   redelivered?: number;
   /** Why the loop was woken, from `nudge --now --reason`. */
   reason?: string;
-  /** For a quiet cycle: the wake that it promised. */
+  /** For a quiet cycle, the wake that it promised. For the unit's check, the next one. */
   due?: string;
+  /** Set by a cycle that ran no heartbeats. Its failures include those of the last check that did. */
+  inbox_only?: true;
 }
 
 export interface FinishLine {
@@ -46,7 +48,8 @@ export interface FinishLine {
   summary?: string;
   /** Set when the line could not be committed. */
   failed?: Failure[];
-  due: string;
+  /** Missing on systemd's clock, where the agent promises no wake. */
+  due?: string;
 }
 
 // Only the time and the outcome are needed to count a line as a cycle.
@@ -57,6 +60,7 @@ const cycleSchema = z.object({
   by: z.catch(z.string(), "agent"),
   new: z.catch(z.optional(z.number()), undefined),
   due: z.catch(z.optional(storedTime), undefined),
+  inbox_only: z.catch(z.boolean(), false),
   failed: z.catch(z.array(z.object({ input: z.string(), error: z.catch(z.string(), "") })), []),
 });
 

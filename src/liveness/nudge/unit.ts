@@ -3,11 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { armDeadline } from "../../infra/running/deadline.ts";
 import { startTransient } from "../../infra/running/transient.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
+import { clockOf } from "../../state/clock.ts";
 import { requestRun } from "../../state/flags.ts";
 import { withFileLock } from "../../system/files/file-lock.ts";
 import { findRepo } from "../../system/git/repo.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { type Facts } from "../facts.ts";
+import { checkHold, nextCheckAt } from "../next-check.ts";
 import { storedFacts } from "../observe.ts";
 import { type NudgeResult, nudge } from "./act.ts";
 import { decideNudge, isWakeBlocked } from "./decide.ts";
@@ -25,6 +27,8 @@ export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: NudgeResult; warn
   const errors = [
     needsWaiter && startTransient(bot, "wake", ["await-wake"], WAIT_LIMIT + 3 * MINUTE),
     armDeadline(bot, "nudge", nextAt),
+    // This unit runs after each cycle and pause, and all day, so it also replaces a check's timer that was lost.
+    clockOf(bot) === "systemd" && !checkHold(bot) && armDeadline(bot, "check", nextCheckAt(bot)),
   ];
   return { nudged, warnings: errors.filter((error) => typeof error === "string") };
 }

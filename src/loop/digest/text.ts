@@ -34,7 +34,7 @@ export function digest({ bot, checked, inCycle }: CheckResult): { text: string; 
 }
 
 export function quietLine(line: CheckLine): string {
-  return `nothing new · ${inputCount(line)} · watermark ${line.watermark ?? "none"}`;
+  return joined(["nothing new", inputCount(line), `watermark ${line.watermark ?? "none"}`], " · ");
 }
 
 /** Whether the item holds the gate word, and its source has not said that it does not count. */
@@ -53,8 +53,8 @@ function holdsGateWord(bot: Bot, { fields }: Item): boolean {
   return new RegExp(`(?<![\\p{L}\\p{M}\\p{N}_])${word}(?![\\p{L}\\p{M}\\p{N}_])`, "u").test(fields.text);
 }
 
-function inputCount(line: CheckLine): string {
-  return count(Object.keys(line.inputs).length, "input");
+function inputCount(line: CheckLine): string | false {
+  return !line.inbox_only && count(Object.keys(line.inputs).length, "input");
 }
 
 function joined(parts: readonly (string | false)[], separator = "\n"): string {

@@ -1,9 +1,9 @@
-import type { CheckLine, Failure } from "../../ledger/cycle-log/records.ts";
+import { type CheckLine, COMMIT, type Failure, findRecord } from "../../ledger/cycle-log/records.ts";
 import { readableSeenPath, unseenKeys } from "../../ledger/seen.ts";
 import { readWatermark } from "../../ledger/watermark.ts";
 import { HOME_INPUT, whyNoScriptRuns } from "../../scripts/away.ts";
 import { unrunnableAt } from "../../scripts/committed.ts";
-import { scriptsAt } from "../../scripts/find.ts";
+import { type Script, scriptsAt } from "../../scripts/find.ts";
 import { runScript } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { deposits, hasInbox, readDeposit } from "../../state/inbox.ts";
@@ -27,6 +27,8 @@ export interface Intake {
   deposits: string[];
   /** How many items each source has left in the inbox, because the backlog has no room for them yet. */
   unread?: Map<string, number>;
+  /** Set when no heartbeat was run: the time up to which an earlier check has read every input, if any has. */
+  readUpTo?: number | null;
 }
 
 interface Reading {
@@ -41,58 +43,104 @@ const MARGIN = 30 * MINUTE;
 
 /** `variables` go to the heartbeats, besides the usual ones. */
 export async function readInputs(bot: Bot, variables: Record<string, string> = {}): Promise<Intake> {
+  return (await startIntake(bot, variables))();
+}
+
+/** Runs the heartbeats, and gives the step that completes the intake. Only that step needs the command lock. */
+export async function startIntake(bot: Bot, variables: Record<string, string> = {}): Promise<() => Intake> {
   const at = wholeSeconds(bot.now());
   const stored = readWatermark(bot);
   // A watermark ahead of the clock would hide everything that arrives until then.
   const watermark = stored.time === null ? null : Math.min(stored.time, at);
   const backlog = measureBacklog(readItems(bot));
-  const readings = await readHeartbeats(bot, backlog, {
+  const heartbeats = await readHeartbeats(bot, backlog, {
     OPSBOT_WATERMARK: watermark === null ? "" : stamp(watermark),
     OPSBOT_SINCE: stamp(watermark === null ? at - DAY : watermark - MARGIN),
     OPSBOT_SEEN: readableSeenPath(bot),
     ...variables,
   });
-  const inbox = readInbox(bot, backlog, readings);
-  if (inbox) readings.push(inbox);
-
-  const failed = readings.flatMap(({ input, error }) => (error ? [{ input, error }] : []));
-  if (stored.fault) failed.push({ input: "watermark", error: stored.fault });
-  if (readings.length === 0) {
-    failed.push({ input: "heartbeat.d", error: "there is no input: opsbot.d/heartbeat.d/ has no executable script" });
-  }
-  return {
-    at,
-    watermark,
-    failed,
-    deposits: inbox?.deposits ?? [],
-    unread: inbox?.unread,
-    ...selectUnseen(bot, readings, at),
+  return () => {
+    // The inbox is an input once anything has been emitted, and from the start for a bot that has only monitors.
+    const hasOnlyMonitors = heartbeats.length === 0 && scriptsAt(bot.root, "monitor").length > 0;
+    const inbox = hasInbox(bot) || hasOnlyMonitors ? readInbox(bot, backlog, heartbeats) : undefined;
+    const intake = intakeOf(bot, { at, watermark }, heartbeats, inbox);
+    if (stored.fault) intake.failed.push({ input: "watermark", error: stored.fault });
+    if (heartbeats.length === 0 && !inbox)
+      intake.failed.push({
+        input: "heartbeat.d",
+        error: "there is no input: opsbot.d/heartbeat.d/ has no executable script",
+      });
+    return intake;
   };
 }
 
-/** A heartbeat is run and read whole, or not run at all: it may never print the same items again. */
+/** For a cycle on systemd's clock. The last check of all inputs speaks for the heartbeats. */
+export function readInboxOnly(bot: Bot): Intake {
+  const at = wholeSeconds(bot.now());
+  const stored = readWatermark(bot).time;
+  const watermark = stored === null ? null : Math.min(stored, at);
+  const last = findRecord(bot, (record) => record.outcome !== "finished" && !record.inbox_only);
+  const inbox = hasInbox(bot) ? readInbox(bot, measureBacklog(readItems(bot)), []) : undefined;
+  const intake = intakeOf(bot, { at, watermark }, [], inbox);
+  const earlier = (last?.failed ?? []).filter(
+    ({ input }) => input !== COMMIT && !(inbox?.error && input === inbox.input),
+  );
+  const readUpTo = last && earlier.length === 0 ? Math.max(Math.min(last.at, at), watermark ?? 0) : watermark;
+  return { ...intake, failed: [...earlier, ...intake.failed], readUpTo };
+}
+
+/** For a check that a begin script has ended. */
+export function abortedIntake(bot: Bot, failure: Failure): Intake {
+  const at = wholeSeconds(bot.now());
+  return { at, watermark: readWatermark(bot).time, inputs: {}, failed: [failure], fresh: [], keys: [], deposits: [] };
+}
+
+function intakeOf(
+  bot: Bot,
+  times: Pick<Intake, "at" | "watermark">,
+  heartbeats: Reading[],
+  inbox?: InboxReading,
+): Intake {
+  const readings = inbox ? [...heartbeats, inbox] : heartbeats;
+  return {
+    ...times,
+    failed: readings.flatMap(({ input, error }) => (error ? [{ input, error }] : [])),
+    deposits: inbox?.deposits ?? [],
+    unread: inbox?.unread,
+    ...selectUnseen(bot, readings, times.at),
+  };
+}
+
+/** Runs `check.parallel` heartbeats at a time. The readings are in the scripts' order, whichever ends first. */
 async function readHeartbeats(bot: Bot, backlog: Backlog, env: Record<string, string>): Promise<Reading[]> {
   const away = whyNoScriptRuns(bot);
   if (away) return [{ input: HOME_INPUT, reports: [], error: away }];
   const readings: Reading[] = [];
-  for (const script of scriptsAt(bot.root, "heartbeat")) {
-    const limit = backlog.limitReached(script.name);
-    if (limit) {
-      readings.push({ input: script.name, reports: [], error: describeLimit(limit) });
-      continue;
-    }
-    const result = await runScript(bot, script, { env });
-    const { reports, fault } = parseItemLines(result.stdout);
-    backlog.add(script.name, result.stdout, reports.length);
-    readings.push({ input: script.name, reports, error: result.error || fault || garbledKeyFault(reports) });
-  }
+  const waiting = scriptsAt(bot.root, "heartbeat").entries();
+  const work = async () => {
+    for (const [index, script] of waiting) readings[index] = await readHeartbeat(bot, script, backlog, env);
+  };
+  await Promise.all(Array.from({ length: bot.settings.check.parallel }, work));
   for (const { name, why } of unrunnableAt(bot, "heartbeat")) readings.push({ input: name, reports: [], error: why });
   return readings;
 }
 
-/** The inbox is an input once anything has been emitted, and from the start for a bot that has only monitors. */
-function readInbox(bot: Bot, backlog: Backlog, heartbeats: readonly Reading[]): InboxReading | undefined {
-  if (!hasInbox(bot) && (heartbeats.length > 0 || scriptsAt(bot.root, "monitor").length === 0)) return undefined;
+/** A heartbeat is run and read whole, or not run at all: it may never print the same items again. */
+async function readHeartbeat(
+  bot: Bot,
+  script: Script,
+  backlog: Backlog,
+  env: Record<string, string>,
+): Promise<Reading> {
+  const limit = backlog.limitReached(script.name);
+  if (limit) return { input: script.name, reports: [], error: describeLimit(limit) };
+  const result = await runScript(bot, script, { env });
+  const { reports, fault } = parseItemLines(result.stdout);
+  backlog.add(script.name, result.stdout, reports.length);
+  return { input: script.name, reports, error: result.error || fault || garbledKeyFault(reports) };
+}
+
+function readInbox(bot: Bot, backlog: Backlog, heartbeats: readonly Reading[]): InboxReading {
   const input = heartbeats.some((reading) => reading.input === "inbox") ? "(inbox)" : "inbox";
   const inbox: InboxReading = { input, reports: [], deposits: [], unread: new Map() };
   for (const { name, emitter, items } of deposits(bot)) {

@@ -15,6 +15,9 @@ import type { Repo } from "../../system/git/repo.ts";
 import { packageRoot } from "../../system/package.ts";
 import { isTimeZone } from "../../system/zone.ts";
 
+/** Without `/loop`, which would have Claude Code arm a wake. */
+const ONE_CYCLE_PROMPT = "Run one cycle as the opsbot-loop skill describes, then end your turn.";
+
 export interface Choices {
   name: string;
   agent: string;
@@ -101,6 +104,8 @@ export function unattendedSettings({ name, client, home }: Choices): Record<stri
   return {
     ...(home && { home_branch: home }),
     "loop.compact_above_tokens": 100_000,
+    "loop.clock": "systemd",
+    "loop.prompt": ONE_CYCLE_PROMPT,
     "check.parallel": 4,
     "runtime.client": client,
     "runtime.restart": { kind: client, args: [] },
