@@ -18,7 +18,7 @@ export interface Deadline {
     | "new-agent" // The agent was started, or the host booted, since the last cycle.
     | "clock-changed" // The clock has passed from systemd to the agent, which has no wake armed.
     | "work" // On systemd's clock: an item has waited a grace period.
-    | "roll-call" // On systemd's clock: `roll_call_hours` have passed since the last cycle.
+    | "roll-call" // On systemd's clock: the roll call is a grace period late.
     | "retry"; // The last turn failed, and is worth another try.
   at: number;
 }
@@ -29,6 +29,8 @@ export interface Timeline {
   deadlines: Deadline[];
   /** The first deadline. From then on the agent is nudged, unless a cycle is in progress. */
   overdueAt: number;
+  /** The same, but for a roll call, which is sent a grace period before it is late. */
+  nudgeDueAt: number;
   /** On systemd's clock: no cycle is open, and none is called for. */
   asleep: boolean;
   /** When the loop's silence becomes an outage, whatever the cause. */
@@ -91,7 +93,7 @@ function systemdClockDeadlines(facts: Facts, grace: number): Deadline[] {
   const isLaunched = hasNeverRun(facts) && latest && times.length === 0 && facts.settings.loop.roll_call_hours > 0;
   return [
     { reason: "work", at: (facts.workSince ?? Infinity) + grace },
-    { reason: "roll-call", at: rollCallAt(facts) },
+    { reason: "roll-call", at: rollCallAt(facts) + grace },
     { reason: "first-cycle", at: isLaunched ? latest.at : Infinity },
   ];
 }
@@ -105,7 +107,8 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   const resumedAt = pauseEndsAt(facts.pause);
   const ifPast = (time: number | undefined) => (time !== undefined && time <= now ? time : undefined);
   const sleeps = settings.loop.clock === "systemd";
-  const silentSince = sleeps ? awaitedSince(facts, failure, overdueAt) : (lastAliveAt(facts) ?? now);
+  const nudgeDueAt = sleeps && !failure ? Math.min(overdueAt, rollCallAt(facts)) : overdueAt;
+  const silentSince = sleeps ? awaitedSince(facts, failure, nudgeDueAt) : (lastAliveAt(facts) ?? now);
   const wakeMissedAt = sleeps || facts.lastCheck ? undefined : (ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts)));
   const missedAt = ifPast(failure?.first) ?? wakeMissedAt;
   const silentAt = Math.max(silentSince, resumedAt) + settings.liveness.watchdog_minutes * MINUTE;
@@ -114,7 +117,8 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   return {
     deadlines,
     overdueAt,
-    asleep: sleeps && now < overdueAt && !facts.lock && !failure && facts.workSince === undefined,
+    nudgeDueAt,
+    asleep: sleeps && now < nudgeDueAt && !facts.lock && !failure && facts.workSince === undefined,
     outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0),
     stoppedAt: Math.min(now, Math.max(missedAt ?? silentSince, resumedAt)),
     recoveredAt: (completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? completedAt : undefined,
@@ -131,8 +135,8 @@ export function timelineOf(facts: Facts, now: number): Timeline {
 }
 
 /** On systemd's clock: from when a sign of the agent is awaited. Sleep is no silence, so this may lie ahead. */
-function awaitedSince({ workSince, lock, last }: Facts, failure: TurnFailure | undefined, overdueAt: number): number {
-  const calledAt = Math.min(overdueAt, workSince ?? Infinity, lock?.started ?? Infinity, failure?.first ?? Infinity);
+function awaitedSince({ workSince, lock, last }: Facts, failure: TurnFailure | undefined, nudgeDueAt: number): number {
+  const calledAt = Math.min(nudgeDueAt, workSince ?? Infinity, lock?.started ?? Infinity, failure?.first ?? Infinity);
   return Math.max(calledAt, last?.at ?? 0);
 }
 

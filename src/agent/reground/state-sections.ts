@@ -1,4 +1,5 @@
-import { cyclesBackwards, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
+import type { LoggedCycle } from "../../ledger/cycle-log/records.ts";
+import { signsOfLife } from "../../ledger/cycle-log/signs-of-life.ts";
 import { readOutages } from "../../ledger/outages.ts";
 import { alerts } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
@@ -49,7 +50,7 @@ function cycleLines(bot: Bot): string[] {
   const recent: LoggedCycle[] = [];
   let gap = { from: now, span: 0 };
   let later = now;
-  for (const cycle of cyclesBackwards(bot, now)) {
+  for (const cycle of signsOfLife(bot, now)) {
     if (later - cycle.at > gap.span) gap = { from: cycle.at, span: later - cycle.at };
     if (cycle.at < now - RECENT) break;
     recent.push(cycle);

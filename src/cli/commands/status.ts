@@ -78,6 +78,7 @@ const LEVELS: Record<Concern["level"], [word: string, Colour]> = {
 
 const HOURS: Record<Hour, [sign: string, Colour]> = {
   cycles: ["=", "green"],
+  asleep: ["-", "green"],
   degraded: ["!", "yellow"],
   outage: ["X", "red"],
   paused: ["p", "dim"],
@@ -123,7 +124,8 @@ function reasonOf({ concerns, details }: Status): string {
     return `until ${end}${reason && ` (${oneLine(reason)})`}`;
   }
   const [first, ...rest] = concerns;
-  if (!first) return "";
+  if (!first)
+    return details?.asleepSince ? `asleep since ${localTime(Date.parse(details.asleepSince), details.timezone)}` : "";
   const more = rest.length > 0 ? `, and ${rest.length} more` : "";
   return `${first.level === "warning" ? "but " : ""}${oneLine(first.title)}${more}`;
 }
@@ -147,10 +149,19 @@ function detailRows(details: Details, now: number): [label: string, text: string
   );
   const [firstIncident = "none open", ...moreIncidents] = incidentTexts;
   const unitsText = units.state === "absent" ? "not installed" : "cannot tell";
-  const isPast = promisedWake !== null && Date.parse(promisedWake) < now;
+  const due = (stored: string | null) =>
+    stored ? `${Date.parse(stored) < now ? "was due " : ""}${when(stored)}` : "none promised";
+  const clockRows: [string, string][] =
+    details.clock === "agent"
+      ? [["Next wake", due(promisedWake)]]
+      : [
+          ["Loop", sleepText(details, now)],
+          ["Last check", details.lastCheck ? when(details.lastCheck) : "none yet"],
+          ["Next check", due(details.nextCheck)],
+        ];
   return [
     ["Last cycle", lastCycle ? joined(when(lastCycle.at), lastCycle.outcome.replace("-", " ")) : "none yet"],
-    ["Next wake", promisedWake ? `${isPast ? "was due " : ""}${when(promisedWake)}` : "none promised"],
+    ...clockRows,
     ...details.schedule.map(({ name, next, waiting }, index): [string, string] => [
       index === 0 ? "Schedule" : "",
       joined(name, when(next), waiting ? `the one of ${localTime(Date.parse(waiting), details.timezone)} waits` : ""),
@@ -177,6 +188,12 @@ function detailRows(details: Details, now: number): [label: string, text: string
   ];
 }
 
+function sleepText({ asleepSince, workSince, lock }: Details, now: number): string {
+  if (asleepSince) return `asleep for ${duration(now - Date.parse(asleepSince))}`;
+  if (lock.state === "held") return "in a cycle";
+  return workSince ? `work has waited ${duration(now - Date.parse(workSince))}` : "no work waits";
+}
+
 function branchRows({ branch }: Details): [label: string, text: string][] {
   if (!branch) return [];
   const { home, current } = branch;
@@ -185,7 +202,10 @@ function branchRows({ branch }: Details): [label: string, text: string][] {
 
 function stripLines(hours: readonly Hour[]): string[] {
   const cells = hours.map((hour) => paint(HOURS[hour][1], HOURS[hour][0])).join("");
-  const legend = Object.entries(HOURS).flatMap(([hour, [sign]]) => (hour === "before" ? [] : `${sign} ${hour}`));
+  const unexplained = hours.includes("asleep") ? ["before"] : ["before", "asleep"];
+  const legend = Object.entries(HOURS).flatMap(([hour, [sign]]) =>
+    unexplained.includes(hour) ? [] : `${sign} ${hour}`,
+  );
   return [
     `${`Last ${STRIP_HOURS} h`.padEnd(LABEL)}[${cells}] now`,
     " ".repeat(LABEL) + paint("dim", legend.join("  ")),

@@ -77,28 +77,28 @@ function decidePrompt(
   timeline: Timeline,
   now: number,
 ): Hold | Extract<NudgeDecision, { action: "prompt" }> {
-  const { lock, overdueAt, grace } = timeline;
+  const { lock, nudgeDueAt, grace } = timeline;
   if (lock.state === "held") {
     // Its process may die at any time, and nothing would tell us.
     return hold("locked", `${describeLock(lock.lock)} is open`, Math.min(lock.heldUntil, now + grace));
   }
-  if (timeline.failure && now < overdueAt) {
+  if (timeline.failure && now < nudgeDueAt) {
     return hold(
       "backoff",
-      `the last turn failed (${timeline.failure.kind}); the next try is in ${duration(overdueAt - now)}`,
-      overdueAt,
+      `the last turn failed (${timeline.failure.kind}); the next try is in ${duration(nudgeDueAt - now)}`,
+      nudgeDueAt,
     );
   }
   const silence = facts.last
     ? `the last cycle was ${duration(now - facts.last.at)} ago`
     : "there has been no cycle yet";
   if (timeline.asleep) {
-    return hold("asleep", `no work waits; ${silence}`, earliestAfter(now, [overdueAt, exitSettlesAt(facts)]));
+    return hold("asleep", `no work waits; ${silence}`, earliestAfter(now, [nudgeDueAt, exitSettlesAt(facts)]));
   }
   const work = facts.workSince !== undefined && `work has waited ${duration(Math.max(0, now - facts.workSince))}`;
   const rollCall = timeline.deadlines[0]?.reason === "roll-call" && `a roll call is due: ${silence}`;
   const wakeAllowedAt = wantsWake(facts, timeline) ? allowedAt(facts.wakes, facts.settings, now) : Infinity;
-  const nudgeAt = Math.max(overdueAt, cooldownUntil(facts, timeline, "nudge"));
+  const nudgeAt = Math.max(nudgeDueAt, cooldownUntil(facts, timeline, "nudge"));
   const wakeAt = Math.max(wakeAllowedAt, cooldownUntil(facts, timeline, "wake"));
   // The cycle would only be told to wait, and the prompt's cooldown would outlast the operation.
   if (facts.otherWriter && now >= Math.min(nudgeAt, wakeAt)) return hold("git", facts.otherWriter, now + grace);
@@ -106,7 +106,7 @@ function decidePrompt(
   if (now >= wakeAt) return { action: "prompt", kind: "wake", detail: work || "a wake was asked for" };
 
   const nextAt = Math.min(nudgeAt, wakeAt);
-  if (now >= overdueAt || now >= wakeAllowedAt || (work && !wantsWake(facts, timeline))) {
+  if (now >= nudgeDueAt || now >= wakeAllowedAt || (work && !wantsWake(facts, timeline))) {
     return hold("cooldown", `the last prompt is unanswered; ${duration(nextAt - now)} to wait`, nextAt);
   }
   if (!wantsWake(facts, timeline)) return hold("active", `the loop is not quiet: ${silence}`, nextAt);

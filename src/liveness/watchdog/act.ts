@@ -11,7 +11,6 @@ import { messageOf } from "../../system/fault.ts";
 import { timelineOf } from "../deadlines.ts";
 import type { Facts } from "../facts.ts";
 import { observe } from "../observe.ts";
-import { checksLateAt } from "../sleep.ts";
 import { decideWatchdog, type WatchdogDecision } from "./decide.ts";
 import { isChecking, observeHealth } from "./health.ts";
 import { needsAgentState, sleepsSoundly } from "./loop-finding.ts";
@@ -26,7 +25,7 @@ export interface WatchdogRun extends WatchdogDecision {
 export async function watch(bot: Bot): Promise<WatchdogRun> {
   const around = await observeHealth(bot);
   const facts = await observe(bot, (stored) => needsAgentState(stored, bot.now()));
-  const health = { ...around, checking: bot.now() >= checksLateAt(facts) && isChecking(bot) };
+  const health = { ...around, checking: isChecking(bot, facts) };
   if (!facts.last && facts.firstWatchedAt === undefined) firstWatch.write(bot, bot.now());
 
   const stored = alerts.read(bot);

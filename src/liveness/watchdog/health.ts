@@ -13,7 +13,8 @@ import { statIfPresent } from "../../system/files/files.ts";
 import { systemctl } from "../../system/systemd/systemctl.ts";
 import { unitName } from "../../system/systemd/unit-names.ts";
 import { MINUTE } from "../../system/time.ts";
-import type { Health, Streak } from "../facts.ts";
+import type { Facts, Health, Streak } from "../facts.ts";
+import { checksLateAt } from "../sleep.ts";
 import { mendState } from "./damage.ts";
 import { lastSurvey } from "./records.ts";
 import { observeOccurrences } from "./schedule.ts";
@@ -41,8 +42,9 @@ export function settingsSavedAt(bot: Bot): number | undefined {
   return statIfPresent(join(bot.root, SETTINGS_FILE))?.mtimeMs;
 }
 
-export function isChecking(bot: Bot): boolean {
-  if (!installation.read(bot)) return false;
+/** Whether a check that is late is still running. */
+export function isChecking(bot: Bot, facts: Facts): boolean {
+  if (bot.now() < checksLateAt(facts) || !installation.read(bot)) return false;
   const shown = systemctl(["show", "--value", "--property=ActiveState", "--", unitName(bot.settings.name, "check")]);
   return shown.ok && shown.stdout.trim() === "activating";
 }
@@ -53,7 +55,9 @@ function failingInputs(bot: Bot): Health["inputs"] {
   const isBeginScript = (input: string) => input.startsWith("cycle.d/begin/");
   const streaks = new Map<string, Health["inputs"][number] & { complete?: boolean }>();
   const reached = { beginScripts: false, heartbeats: false };
-  for (const { at, outcome, failed } of recordsBackwards(bot)) {
+  for (const { at, by, outcome, failed } of recordsBackwards(bot)) {
+    // On systemd's clock a cycle begins without reading the inputs.
+    if (by === "agent" && bot.settings.loop.clock === "systemd") continue;
     // A check away from home ran no script.
     if (outcome === "finished" || failed.some(({ input }) => input === HOME_INPUT)) continue;
     // A failed begin script ends the cycle before the heartbeats run, which says nothing about them.

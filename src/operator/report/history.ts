@@ -1,4 +1,5 @@
-import { cyclesBackwards, endsOutage, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
+import { endsOutage, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
+import { signsOfLife } from "../../ledger/cycle-log/signs-of-life.ts";
 import { readOutages } from "../../ledger/outages.ts";
 import { firstWatch } from "../../liveness/watchdog/records.ts";
 import { type LoggedNudge, nudgeLog, pauseLog } from "../../state/actions.ts";
@@ -27,6 +28,8 @@ export interface PastPause extends Span {
 /** Each list is oldest first. Outages and pauses that touch the period are given whole, and outages may overlap. */
 export interface History {
   cycles: LoggedCycle[];
+  /** The unit's checks, on systemd's clock. */
+  checks: LoggedCycle[];
   outages: PastOutage[];
   nudges: LoggedNudge[];
   pauses: PastPause[];
@@ -39,20 +42,22 @@ const EXTRA_LINES = 50;
 
 export function readHistory(bot: Bot, from: number, to: number): History {
   const now = bot.now();
-  const cycles = takeBackTo(cyclesBackwards(bot, now), from);
+  const records = takeBackTo(signsOfLife(bot, now), from);
+  const cycles = records.filter(({ by }) => by === "agent");
   const pauses = readPauses(bot, now);
   const recorded = recordedOutages(bot, cycles, now);
-  const earliestTimes = [cycles[0]?.at, recorded[0]?.from, installation.read(bot)?.at, firstWatch.read(bot)];
+  const earliestTimes = [records[0]?.at, recorded[0]?.from, installation.read(bot)?.at, firstWatch.read(bot)];
   const createdAt = Math.min(...earliestTimes.map((time) => time ?? now));
   const outages = [
     ...recorded,
-    ...unrecordedOutages(bot, cycles, [...pauses, ...recorded], { from: createdAt, to: now }),
+    ...unrecordedOutages(bot, records, [...pauses, ...recorded], { from: createdAt, to: now }),
   ];
 
   const within = ({ at }: { at: number }) => at >= from && at <= to;
   const touches = (span: Span) => span.from <= to && (span.to > from || span.from >= from);
   return {
     cycles: cycles.filter(within),
+    checks: records.filter((record) => record.by === "unit" && within(record)),
     outages: outages.filter(touches).sort(byStart),
     nudges: takeBackTo(nudgeLog.backwards(bot), from).filter(within),
     pauses: pauses.filter(touches),
@@ -96,22 +101,26 @@ function recordedOutages(bot: Bot, cycles: readonly LoggedCycle[], now: number):
 /** Gaps in the cycle log that are longer than the watchdog's limit, and that no pause or outage explains. */
 function unrecordedOutages(
   bot: Bot,
-  cycles: readonly LoggedCycle[],
+  records: readonly LoggedCycle[],
   explained: readonly Span[],
   lifetime: Span,
 ): PastOutage[] {
   const limit = bot.settings.liveness.watchdog_minutes * MINUTE;
   const extended = (readLock(bot)?.progress?.extendedUntil ?? 0) > lifetime.to;
-  return [undefined, ...cycles].flatMap((last, index) => {
-    const next = cycles[index];
-    const gap = { from: last?.at ?? lifetime.from, to: next?.at ?? lifetime.to };
+  return [undefined, ...records].flatMap((last, index) => {
+    const next = records[index];
+    const bySystemd = last?.by === "unit" || (next ? next.by === "unit" : bot.settings.loop.clock === "systemd");
+    // systemd's checks may lie further apart than the limit, so there only the time past the promised one counts.
+    const gap = { from: (bySystemd ? last?.due : undefined) ?? last?.at ?? lifetime.from, to: next?.at ?? lifetime.to };
     const working = next ? next.outcome === "finished" : extended;
     if (working || gap.to - gap.from <= limit) return [];
     return without(gap, explained)
       .filter(({ from, to }) => to - from > limit)
       .map(({ from, to }) => ({
         kind: UNRECORDED,
-        note: last ? "no cycle was logged, and no outage was recorded" : "the loop had never run",
+        note: last
+          ? `no ${bySystemd ? "check" : "cycle"} was logged, and no outage was recorded`
+          : "the loop had never run",
         // The sleep that the loop announced was no outage.
         from: last?.due !== undefined && last.due < to ? Math.max(from, last.due) : from,
         to,

@@ -74,21 +74,25 @@ function dayOf(day: CalendarDay, all: readonly Stretch[], history: History): Day
   const within = ({ at }: { at: number }) => at >= day.from && at < day.to;
   const stretches = clip(all, day);
   const nudges = history.nudges.filter(within);
-  return { ...day, ...tally(stretches, { cycles: history.cycles.filter(within), nudges }), stretches, nudges };
+  const logged = { cycles: history.cycles.filter(within), checks: history.checks.filter(within), nudges };
+  return { ...day, ...tally(stretches, logged), stretches, nudges };
 }
 
-function tally(stretches: readonly Stretch[], { cycles, nudges }: Pick<History, "cycles" | "nudges">): Tally {
+function tally(
+  stretches: readonly Stretch[],
+  { cycles, checks, nudges }: Pick<History, "cycles" | "checks" | "nudges">,
+): Tally {
   const time = (state: State) => lengthOf(stretches.filter((stretch) => stretch.state === state));
   const sent = (kind: LoggedNudge["kind"]) => nudges.filter((nudge) => nudge.kind === kind).length;
   const [up, down] = [time("up"), time("down")];
   return {
-    // With no cycle and no outage yet, the availability is unknown.
-    availability: down > 0 || (up > 0 && cycles.length > 0) ? up / (up + down) : null,
+    // With no cycle, check or outage yet, the availability is unknown.
+    availability: down > 0 || (up > 0 && cycles.length + checks.length > 0) ? up / (up + down) : null,
     up,
     down,
     paused: time("paused"),
     cycles: cycles.filter(isComplete).length,
-    degraded: cycles.filter(({ outcome }) => outcome === "degraded").length,
+    degraded: [...cycles, ...checks].filter(({ outcome }) => outcome === "degraded").length,
     nudge: sent("nudge"),
     wake: sent("wake"),
     restart: sent("restart"),

@@ -1,4 +1,4 @@
-import { LOOP } from "../../alerts/finding.ts";
+import { CHECKS, LOOP } from "../../alerts/finding.ts";
 import type { UnitStatus } from "../../infra/installed/status.ts";
 import { decideNudge } from "../../liveness/nudge/decide.ts";
 import { isMonitorUnit } from "../../system/systemd/unit-names.ts";
@@ -31,22 +31,25 @@ const concern =
 const [problem, doubt, warning] = [concern("problem"), concern("doubt"), concern("warning")];
 
 /** A finding that the watchdog would not report yet is only a warning, so that `status` agrees with it. */
-function* findings({ decision }: StatusFacts): Generator<Concern> {
+function* findings({ decision, health }: StatusFacts): Generator<Concern> {
   const { open } = decision.alerts;
   for (const { key, cause, title, detail, advice, tried } of decision.findings) {
-    const isProblem = key === LOOP || key === "settings" || open.some((incident) => incident.key === key);
+    const hasStopped = key === LOOP || (key === CHECKS && !health.checking);
+    const isProblem = hasStopped || key === "settings" || open.some((incident) => incident.key === key);
     yield (isProblem ? problem : warning)(cause, title, key === "settings" ? `${detail}; ${tried}` : detail, advice);
   }
   for (const { key, cause, title, detail } of open) {
     if (decision.findings.some((finding) => finding.key === key)) continue;
-    yield problem(cause, title, detail, "The incident ends with the next cycle that is completed and committed.");
+    const proof = key === CHECKS ? "check" : "cycle that is completed and committed";
+    yield problem(cause, title, detail, `The incident ends with the next ${proof}.`);
   }
 }
 
 function* loop(observed: StatusFacts): Generator<Concern> {
   const { facts, timeline, now } = observed;
   if (timeline.paused || timeline.lock.state === "held" || isStopKnown(observed)) return;
-  if (!facts.last) {
+  // On systemd's clock a bot may sleep before its first cycle.
+  if (!facts.last && facts.settings.loop.clock === "agent") {
     const absent = facts.agent?.state === "gone" || facts.agent?.state === "down";
     const advice = absent
       ? `Run: ${facts.command} start`
@@ -56,11 +59,14 @@ function* loop(observed: StatusFacts): Generator<Concern> {
     const nudge = decideNudge(facts, now);
     const advice = nudge.action === "hold" ? `The nudge waits: ${nudge.detail}.` : `Run: ${facts.command} nudge`;
     const detail =
-      timeline.lock.state === "abandoned"
-        ? `the last cycle never ended: ${timeline.lock.why}`
-        : `the last cycle was ${duration(now - facts.last.at)} ago`;
+      timeline.lock.state === "abandoned" ? `the last cycle never ended: ${timeline.lock.why}` : whatWaits(facts, now);
     yield problem("overdue", "the loop is overdue", detail, advice);
   }
+}
+
+function whatWaits({ workSince, last }: StatusFacts["facts"], now: number): string {
+  if (workSince !== undefined) return `work has waited ${duration(now - workSince)}`;
+  return last ? `the last cycle was ${duration(now - last.at)} ago` : "no cycle has been logged";
 }
 
 /** The watchdog looks at the agent only once the loop is late, so a missing agent is reported here before that. */

@@ -4,7 +4,7 @@ import { type Timeline, timelineOf } from "../../liveness/deadlines.ts";
 import type { Facts, Health } from "../../liveness/facts.ts";
 import { observe } from "../../liveness/observe.ts";
 import { decideWatchdog, type WatchdogDecision } from "../../liveness/watchdog/decide.ts";
-import { observeHealth } from "../../liveness/watchdog/health.ts";
+import { isChecking, observeHealth } from "../../liveness/watchdog/health.ts";
 import { lastWatchdogRun } from "../../liveness/watchdog/records.ts";
 import { alerts, type Message } from "../../state/alerts.ts";
 import type { Bot } from "../../state/bot/open.ts";
@@ -31,9 +31,10 @@ export interface StatusFacts {
 }
 
 export async function gatherStatusFacts(bot: Bot): Promise<StatusFacts> {
-  const health = await observeHealth(bot);
+  const around = await observeHealth(bot);
   const units = await readUnits(bot);
   const facts = await observe(bot, () => true);
+  const health = { ...around, checking: isChecking(bot, facts) };
   const stored = alerts.read(bot);
   const now = bot.now();
   const timeline = timelineOf(facts, now);

@@ -46,6 +46,12 @@ const GAUGES: Gauge[] = [
   single("paused", "1 while the bot is paused.", ({ pause }) => Number(pause !== null)),
   single("last_cycle_timestamp_seconds", "When the last cycle was logged.", ({ lastCycle }) => lastCycle?.at),
   single("promised_wake_timestamp_seconds", "When the loop said it would next run.", (bot) => bot.promisedWake),
+  single("asleep", "1 while the agent sleeps on systemd's clock, with no work waiting.", (bot) =>
+    bot.clock === "systemd" ? Number(bot.asleepSince !== null) : undefined,
+  ),
+  single("last_check_timestamp_seconds", "When systemd last checked the inputs.", (bot) => bot.lastCheck),
+  single("next_check_timestamp_seconds", "When systemd will next check them.", (bot) => bot.nextCheck),
+  single("work_waiting_timestamp_seconds", "Since when work has waited for a cycle.", (bot) => bot.workSince),
   single("watchdog_last_run_timestamp_seconds", "When the watchdog last ran.", (bot) => bot.watchdogRan),
   single("cycle_open", "1 while a cycle holds the lock.", ({ lock }) => Number(lock.state === "held")),
   single("open_incidents", "Incidents that have not ended.", ({ incidents }) => incidents.length),

@@ -3,8 +3,10 @@ import { hasReachedAnyone } from "../../alerts/outbox.ts";
 import { installedBots } from "../../infra/installed/files.ts";
 import type { State } from "../../infra/installed/status.ts";
 import { findCycle, type LoggedCycle } from "../../ledger/cycle-log/records.ts";
+import { sleepsSoundly } from "../../liveness/watchdog/loop-finding.ts";
 import type { AgentState } from "../../runtime/runtime.ts";
 import { parseMonitorFile, scriptsAt } from "../../scripts/find.ts";
+import type { Settings } from "../../settings/schema.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { describeLock, type LockState } from "../../state/lock.ts";
 import { isWaiting } from "../../state/wakes.ts";
@@ -36,7 +38,14 @@ export interface Details {
   branch: { home: string; current: string | null } | null;
   pause: { since: string; until: string | null; reason: string } | null;
   lastCycle: { at: string; outcome: LoggedCycle["outcome"] } | null;
+  clock: Settings["loop"]["clock"];
+  /** Null on systemd's clock, where the agent promises nothing. */
   promisedWake: string | null;
+  /** These four are null on the agent's clock. */
+  asleepSince: string | null;
+  workSince: string | null;
+  lastCheck: string | null;
+  nextCheck: string | null;
   lock: { state: LockState["state"]; detail: string };
   agent: { state: AgentState; detail: string };
   incidents: { id: string; title: string; cause: string; since: string; told: string[] }[];
@@ -98,6 +107,9 @@ function detailsOf(bot: Bot, observed: StatusFacts): Details {
   const { facts, timeline, decision, units } = observed;
   const { pause, wakes, agent } = facts;
   const last = findCycle(bot);
+  const { clock } = facts.settings.loop;
+  const check = clock === "systemd" ? facts.lastCheck : undefined;
+  const asleep = sleepsSoundly(facts, timeline, observed.now);
   const stored = (time: number | null | undefined) => (typeof time === "number" ? stamp(time) : null);
   return {
     host: facts.host,
@@ -105,7 +117,12 @@ function detailsOf(bot: Bot, observed: StatusFacts): Details {
     branch: bot.home ? { home: bot.home, current: currentBranch(bot) ?? null } : null,
     pause: pause && timeline.paused ? { ...pause, since: stamp(pause.since), until: stored(pause.until) } : null,
     lastCycle: last ? { at: stamp(last.at), outcome: last.outcome } : null,
-    promisedWake: stored(facts.last?.dueAt),
+    clock,
+    promisedWake: clock === "agent" ? stored(facts.last?.dueAt) : null,
+    asleepSince: asleep ? stored(facts.last?.at ?? facts.firstWatchedAt ?? observed.now) : null,
+    workSince: stored(facts.workSince),
+    lastCheck: stored(check?.at),
+    nextCheck: stored(check?.dueAt),
     lock: { state: timeline.lock.state, detail: lockDetail(timeline.lock) },
     agent: { state: agent?.state ?? "unknown", detail: agent?.detail ?? "" },
     incidents: decision.alerts.open
