@@ -6,6 +6,7 @@ import { readWatermark, writeWatermark } from "../ledger/watermark.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { removeDeposits } from "../state/inbox.ts";
 import { type Item, openItems } from "../state/items.ts";
+import { markItemsMade, trackSchedule } from "../state/schedule.ts";
 import { readWakes, updateWakes, type Wakes, withAnswer } from "../state/wakes.ts";
 import { stamp } from "../system/time.ts";
 import type { Intake } from "./items/intake.ts";
@@ -44,6 +45,8 @@ export async function runCheck(bot: Bot, options: CheckOptions): Promise<Checked
   await openItems(bot, intake.fresh);
   markSeen(bot, intake.keys);
   removeDeposits(bot, intake.deposits);
+  await markItemsMade(bot, intake.scheduled ?? []);
+  await trackSchedule(bot);
 
   rollLog(bot);
   let { checked, removeLogLine } = await record(bot, intake, options, wakes);

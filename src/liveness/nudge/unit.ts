@@ -13,12 +13,14 @@ import { checkHold, nextCheckAt } from "../next-check.ts";
 import { storedFacts } from "../observe.ts";
 import { type NudgeResult, nudge } from "./act.ts";
 import { decideNudge, isWakeBlocked } from "./decide.ts";
+import { announceOccurrences } from "./schedule.ts";
 
 /** After this a waiter hands over to a new one, so that its unit can have a time limit. */
 const WAIT_LIMIT = 10 * MINUTE;
 
 /** A run of the nudge's unit, which then arranges its own next run. */
 export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: NudgeResult; warnings: string[] }> {
+  const occurrenceAt = await announceOccurrences(bot);
   const nudged = await nudge(bot);
   const facts = storedFacts(bot);
   const now = bot.now();
@@ -26,7 +28,7 @@ export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: NudgeResult; warn
   const needsWaiter = isWakeBlocked(facts, now) && (await withFileLock(waiterLock(bot), () => true));
   const errors = [
     needsWaiter && startTransient(bot, "wake", ["await-wake"], WAIT_LIMIT + 3 * MINUTE),
-    armDeadline(bot, "nudge", nextAt),
+    armDeadline(bot, "nudge", occurrenceAt === undefined ? nextAt : Math.min(occurrenceAt, nextAt ?? Infinity)),
     // This unit runs after each cycle and pause, and all day, so it also replaces a check's timer that was lost.
     clockOf(bot) === "systemd" && !checkHold(bot) && armDeadline(bot, "check", nextCheckAt(bot)),
   ];

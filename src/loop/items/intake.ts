@@ -8,10 +8,12 @@ import { runScript } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { deposits, hasInbox, readDeposit } from "../../state/inbox.ts";
 import { type Item, readItems } from "../../state/items.ts";
+import { SCHEDULE_INPUT, type ScheduleEntry } from "../../state/schedule.ts";
 import { linesOf } from "../../system/text.ts";
 import { DAY, MINUTE, stamp, wholeSeconds } from "../../system/time.ts";
 import { type Backlog, describeLimit, measureBacklog, sourceOf } from "./backlog.ts";
 import { garbledKeyFault, parseItemLines, type Report } from "./lines.ts";
+import { readScheduled } from "./scheduled.ts";
 
 /** What the inputs hold. Gathering it records nothing. */
 export interface Intake {
@@ -25,6 +27,8 @@ export interface Intake {
   keys: string[];
   /** The inbox's deposits that were read, to remove once their items are open. */
   deposits: string[];
+  /** The schedule as it was read, to move on once its items are open. */
+  scheduled?: ScheduleEntry[];
   /** How many items each source has left in the inbox, because the backlog has no room for them yet. */
   unread?: Map<string, number>;
   /** Set when no heartbeat was run: the time up to which an earlier check has read every input, if any has. */
@@ -59,13 +63,15 @@ export async function startIntake(bot: Bot, variables: Record<string, string> = 
     OPSBOT_SEEN: readableSeenPath(bot),
     ...variables,
   });
+  const { reports, entries } = await readScheduled(bot);
+  const schedule = entries.length > 0 ? [{ input: SCHEDULE_INPUT, reports }] : [];
   return () => {
     // The inbox is an input once anything has been emitted, and from the start for a bot that has only monitors.
     const hasOnlyMonitors = heartbeats.length === 0 && scriptsAt(bot.root, "monitor").length > 0;
     const inbox = hasInbox(bot) || hasOnlyMonitors ? readInbox(bot, backlog, heartbeats) : undefined;
-    const intake = intakeOf(bot, { at, watermark }, heartbeats, inbox);
+    const intake = { ...intakeOf(bot, { at, watermark }, [...heartbeats, ...schedule], inbox), scheduled: entries };
     if (stored.fault) intake.failed.push({ input: "watermark", error: stored.fault });
-    if (heartbeats.length === 0 && !inbox)
+    if (heartbeats.length === 0 && schedule.length === 0 && !inbox)
       intake.failed.push({
         input: "heartbeat.d",
         error: "there is no input: opsbot.d/heartbeat.d/ has no executable script",
@@ -95,13 +101,8 @@ export function abortedIntake(bot: Bot, failure: Failure): Intake {
   return { at, watermark: readWatermark(bot).time, inputs: {}, failed: [failure], fresh: [], keys: [], deposits: [] };
 }
 
-function intakeOf(
-  bot: Bot,
-  times: Pick<Intake, "at" | "watermark">,
-  heartbeats: Reading[],
-  inbox?: InboxReading,
-): Intake {
-  const readings = inbox ? [...heartbeats, inbox] : heartbeats;
+function intakeOf(bot: Bot, times: Pick<Intake, "at" | "watermark">, others: Reading[], inbox?: InboxReading): Intake {
+  const readings = inbox ? [...others, inbox] : others;
   return {
     ...times,
     failed: readings.flatMap(({ input, error }) => (error ? [{ input, error }] : [])),
