@@ -1,4 +1,5 @@
 import { catchUp } from "../agent/hooks/session.ts";
+import { noteBegin } from "../agent/usage/cycles.ts";
 import { findOtherHost } from "../ledger/branch/remote.ts";
 import { prepareRecord } from "../ledger/branch/restore.ts";
 import { type Pushed, type PushHold, pushHourly } from "../ledger/push.ts";
@@ -51,6 +52,7 @@ async function begin(bot: Bot, clock: Clock, hold?: PushHold): Promise<Begun> {
   await recordStop(bot, { seenBy: "cycle begin", judged: lock });
   const cycle = takeLock(bot, caller());
   await claimLoop(bot, caller().session, cycle.agent, cycle.serial);
+  await noteBegin(bot, cycle.serial);
   const prepared: Prepared = clock === "systemd" ? { result: "ready", bot } : await runBeginScripts(bot);
   if (prepared.result === "wait") return giveUp(bot, prepared.who);
   if (prepared.result === "failed") {

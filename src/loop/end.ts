@@ -1,3 +1,4 @@
+import { noteEnd } from "../agent/usage/cycles.ts";
 import { commitLogs } from "../ledger/commit.ts";
 import { appendCycle, COMMIT, type Failure, type FinishLine, findRecord } from "../ledger/cycle-log/records.ts";
 import { type Pushed, type PushHold, push } from "../ledger/push.ts";
@@ -45,7 +46,10 @@ async function finish(bot: Bot, closing: Closing, hold?: PushHold): Promise<Ende
   const watermark = pinned === null ? null : stamp(pinned);
 
   const { output, failed } = await runEndScripts(bot, watermark);
-  if (lock.progress) await closeShown(bot, lock.progress.serial);
+  if (lock.progress) {
+    await noteEnd(bot, lock.progress.serial);
+    await closeShown(bot, lock.progress.serial);
+  }
   if (!degraded) writeWatermark(bot, pinned);
   const { records, summary } = closing;
   const promised = await promiseWake(bot);

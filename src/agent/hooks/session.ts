@@ -9,6 +9,7 @@ import { readLock } from "../../state/lock.ts";
 import { findSession, isAlive, loopSession, type Session, sessions, withOther } from "../../state/sessions.ts";
 import { identify } from "../../system/process/identity.ts";
 import { SECOND } from "../../system/time.ts";
+import { noteStop } from "../usage/cycles.ts";
 import { eventOf, failureEvent } from "./events.ts";
 import type { Hook } from "./input.ts";
 import { afterEvent, type Outcome, type TurnEvent } from "./turns.ts";
@@ -55,6 +56,7 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
     return { ...all, loop: after.session };
   });
   if (outcome) await carryOut(bot, outcome, bot.now());
+  if (outcome?.session.turn?.state === "ended") await noteStop(bot);
   return role;
 }
 

@@ -45,7 +45,7 @@ export function spentInCycle(counted: Counted, { tokens, from, to = Infinity }: 
   return { tokens, unknown: gap?.why ?? (to < (counted.tally.since ?? 0) ? NOT_YET : undefined) };
 }
 
-export const NOT_YET = "counting on this host began later";
+const NOT_YET = "counting on this host began later";
 
 const gapsOf = ({ tally, unread }: Counted) => (unread ? [unread, ...tally.gaps] : tally.gaps);
 
@@ -59,11 +59,15 @@ export function dollars(weightedTokens: number, { budget }: Settings): number | 
   return budget.usd_per_million === undefined ? undefined : (weightedTokens * budget.usd_per_million) / 1e6;
 }
 
-const compact = (count: number) =>
-  new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format(count);
+/** `1.25M`. */
+export function shortCount(count: number): string {
+  return count.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+}
+
+export const price = (usd: number): string => (usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`);
 
 /** For people: `1.25M weighted tokens ($3.75)`. */
 export function describeWeighted(weightedTokens: number, settings: Settings): string {
   const usd = dollars(weightedTokens, settings);
-  return `${compact(weightedTokens)} weighted tokens${usd === undefined ? "" : ` ($${usd.toFixed(2)})`}`;
+  return `${shortCount(weightedTokens)} weighted tokens${usd === undefined ? "" : ` (${price(usd)})`}`;
 }

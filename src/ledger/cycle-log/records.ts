@@ -59,6 +59,7 @@ const cycleSchema = z.object({
   // Lines from before this field count as the agent's.
   by: z.catch(z.string(), "agent"),
   new: z.catch(z.optional(z.number()), undefined),
+  summary: z.catch(z.optional(z.string()), undefined),
   due: z.catch(z.optional(storedTime), undefined),
   inbox_only: z.catch(z.boolean(), false),
   failed: z.catch(z.array(z.object({ input: z.string(), error: z.catch(z.string(), "") })), []),
