@@ -11,6 +11,7 @@ export const TABLE: Table = {
     attach: () => import("./commands/attach.ts"),
     pause: () => import("./commands/pause.ts"),
     resume: () => import("./commands/resume.ts"),
+    budget: () => import("./commands/budget.ts"),
     escalate: () => import("./commands/escalate.ts"),
     journal: () => import("./commands/journal.ts"),
     send: () => import("./commands/send.ts"),

@@ -18,6 +18,8 @@ export interface Client {
   limits: Record<"command" | "context", OutputLimit>;
   /** Whether its agent has a Read tool, or reads a file with a shell command. */
   readsFilesBy: "tool" | "shell";
+  /** What is typed to compact its context. It must show alone in the input box, with no menu or hint. */
+  compactCommand: string;
   /** The files of a project that it takes instructions from. */
   instructionFiles: readonly string[];
   /** The variables that it gives its hooks and commands. Those of `identity` say which session they belong to. */
@@ -91,6 +93,8 @@ export interface HookSetup {
   hasStatusLine: boolean;
   /** Whether a hook may answer that a tool call needs no permission. */
   takesAllow: boolean;
+  /** Whether a hook that refuses a tool call may also end the turn. */
+  canStopTurn: boolean;
   /** The user trusts each hook by its content and its position in the file. */
   trustsByPosition: boolean;
   /** Lines on what the user must do before new or changed hooks run. */

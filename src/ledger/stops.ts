@@ -1,4 +1,5 @@
 import type { Bot } from "../state/bot/open.ts";
+import { budgetFile, budgetStopEndsAt } from "../state/budget.ts";
 import { describeLock, type Lock, type LockState } from "../state/lock.ts";
 import { latestPause, pauseEndsAt } from "../state/pause.ts";
 import { duration, MINUTE } from "../system/time.ts";
@@ -21,8 +22,8 @@ type KnownOutage = Outage & { kind: OutageKind };
 
 function outageFor(bot: Bot, stop: Stop): KnownOutage | undefined {
   const now = bot.now();
-  // Paused time is not an outage.
-  const resumedAt = pauseEndsAt(latestPause.read(bot));
+  // Paused time is not an outage, and nor is a stop by the budget.
+  const resumedAt = Math.max(pauseEndsAt(latestPause.read(bot)), budgetStopEndsAt(budgetFile.read(bot)));
   switch (stop.seenBy) {
     case "hook":
       return stop.at >= resumedAt ? { kind: stop.kind, note: stop.note, started: stop.at, ended: null } : undefined;

@@ -1,3 +1,4 @@
+import { budgetStopEndsAt } from "../state/budget.ts";
 import { judgeLock, type LockState } from "../state/lock.ts";
 import { pauseEndsAt } from "../state/pause.ts";
 import type { TurnFailure } from "../state/sessions.ts";
@@ -46,6 +47,8 @@ export interface Timeline {
   grace: number;
   lock: LockState;
   paused: boolean;
+  /** The day's budget is spent, so no cycle is expected. */
+  budgetSpent: boolean;
   /** The failure of the present agent's last turn. Its retry is then the only deadline. */
   failure?: TurnFailure;
   /** Unanswered prompts to the agent that is there now. */
@@ -105,14 +108,15 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   const overdueAt = deadlines[0]?.at ?? Infinity;
   const failure = presentFailure(facts, now);
   const resumedAt = pauseEndsAt(facts.pause);
+  const expectedFrom = Math.max(resumedAt, budgetStopEndsAt(facts.budget));
   const ifPast = (time: number | undefined) => (time !== undefined && time <= now ? time : undefined);
   const sleeps = settings.loop.clock === "systemd";
   const nudgeDueAt = sleeps && !failure ? Math.min(overdueAt, rollCallAt(facts)) : overdueAt;
   const silentSince = sleeps ? awaitedSince(facts, failure, nudgeDueAt) : (lastAliveAt(facts) ?? now);
   const wakeMissedAt = sleeps || facts.lastCheck ? undefined : (ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts)));
   const missedAt = ifPast(failure?.first) ?? wakeMissedAt;
-  const silentAt = Math.max(silentSince, resumedAt) + settings.liveness.watchdog_minutes * MINUTE;
-  const promptsCountAt = Math.max(newAgentAt(facts), resumedAt, failure?.at ?? 0);
+  const silentAt = Math.max(silentSince, expectedFrom) + settings.liveness.watchdog_minutes * MINUTE;
+  const promptsCountAt = Math.max(newAgentAt(facts), expectedFrom, failure?.at ?? 0);
 
   return {
     deadlines,
@@ -120,13 +124,14 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     nudgeDueAt,
     asleep: sleeps && now < nudgeDueAt && !facts.lock && !failure && facts.workSince === undefined,
     outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0),
-    stoppedAt: Math.min(now, Math.max(missedAt ?? silentSince, resumedAt)),
+    stoppedAt: Math.min(now, Math.max(missedAt ?? silentSince, expectedFrom)),
     recoveredAt: (completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? completedAt : undefined,
     alertsHeldUntil: Math.max(resumedAt + grace, (ifPast(timeJump?.at) ?? -Infinity) + 5 * grace),
     attendedUntil: (ifPast(session?.attended) ?? -Infinity) + ATTENDED,
     grace,
     lock: judgeLock(facts.lock, settings, now),
     paused: now < resumedAt,
+    budgetSpent: now < budgetStopEndsAt(facts.budget),
     failure,
     prompts: facts.unanswered.filter(({ at }) => at >= promptsCountAt && at <= now),
     restarts: restarts.times.filter((at) => at > Math.max(now - HOUR, bootedAt(facts)) && at <= now),

@@ -4,12 +4,13 @@ import type { Channel } from "../alerts/kept-channels.ts";
 import type { Halt } from "../ledger/branch/records.ts";
 import type { AgentView } from "../runtime/runtime.ts";
 import { type Away } from "../scripts/away.ts";
+import type { Budget } from "../state/budget.ts";
 import type { TimeJump } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
 import type { Pause } from "../state/pause.ts";
 import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
-import type { Prompt, Restarts } from "./nudge/records.ts";
+import type { Compaction, Prompt, Restarts } from "./nudge/records.ts";
 import type { Damage } from "./watchdog/damage.ts";
 
 /** What the nudge and the watchdog know of the loop. */
@@ -36,10 +37,14 @@ export interface Facts extends BotFacts {
   unanswered: Prompt[];
   wakes: Wakes;
   pause: Pause | null;
+  budget?: Budget;
   timeJump?: TimeJump;
   restarts: Restarts;
   /** What the loop's session has told through its hooks. */
   session?: Session;
+  /** The tokens in its context, where they are known and `loop.compact_above_tokens` asks for them. */
+  context?: number;
+  compacted?: Compaction;
   /** Missing unless a decision needs it, because asking the runtime costs more than all the rest. */
   agent?: AgentView;
   /** Why the checkout's disk takes no writes. It is tried along with each look at the agent. */

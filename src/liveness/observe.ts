@@ -1,11 +1,14 @@
 import { hostname } from "node:os";
+import { tallyBudget } from "../agent/budget/tally.ts";
 import { catchUp } from "../agent/hooks/session.ts";
+import { currentUsage } from "../agent/usage/usage.ts";
 import { stateBranch } from "../ledger/branch/live.ts";
 import { halt } from "../ledger/branch/records.ts";
 import { previewRecord } from "../ledger/branch/restore.ts";
 import { endsOutage, findCycle, findRecord, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot/open.ts";
+import { budgetFile } from "../state/budget.ts";
 import { noticeTimeJump } from "../state/host.ts";
 import { deposits } from "../state/inbox.ts";
 import { installation } from "../state/installation.ts";
@@ -20,18 +23,26 @@ import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { processState } from "../system/process/identity.ts";
 import type { Facts } from "./facts.ts";
-import { nudges, restarts } from "./nudge/records.ts";
+import { lastCompaction, nudges, restarts } from "./nudge/records.ts";
 import { firstWatch } from "./watchdog/records.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
 export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, lookLimit?: number): Promise<Facts> {
   await previewRecord(bot);
   await catchUp(bot);
-  const facts = storedFacts(bot);
+  const spending = await spendingFacts(bot);
+  const facts = { ...storedFacts(bot), ...spending };
   if (!needsAgent(facts)) return facts;
   const agent = await (await runtimeFor(bot, lookLimit)).look();
   // The look can take seconds, in which a cycle may have begun.
-  return { ...storedFacts(bot), agent, unwritable: bot.readOnly ? undefined : whyUnwritable(bot.gitDir) };
+  return { ...storedFacts(bot), ...spending, agent, unwritable: bot.readOnly ? undefined : whyUnwritable(bot.gitDir) };
+}
+
+async function spendingFacts(bot: Bot): Promise<Pick<Facts, "budget" | "context">> {
+  const { budget } = await tallyBudget(bot);
+  if (bot.settings.loop.compact_above_tokens === undefined) return { budget };
+  const { context } = await currentUsage(bot);
+  return { budget, context: context === "unknown" ? undefined : context };
 }
 
 /** On a state branch the checkout's writers do not matter. The only other writer is a host that has pushed it. */
@@ -73,6 +84,8 @@ export function storedFacts(bot: Bot): Facts {
     unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
     wakes,
     pause: latestPause.read(bot),
+    budget: budgetFile.read(bot),
+    compacted: lastCompaction.read(bot) ?? undefined,
     timeJump,
     restarts: restarts.read(bot),
     session: loopSession(bot),

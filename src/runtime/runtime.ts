@@ -83,6 +83,8 @@ export interface Runtime {
   look(): Promise<AgentView>;
   /** Looks once more, and types only if the agent is idle, or busy only in the background. */
   prompt(text: string): Promise<Prompted>;
+  /** Looks once more, and presses Esc only if the agent is working. Gives what it has come to. */
+  interrupt(): Promise<AgentView>;
   /** Looks once more, and launches the client only if the agent is gone or the server down. It never prompts. */
   start(launch: Launch): Promise<Started>;
   /** Looks once more, and ends the agent if it works in the bot's checkout. A read-only bot only gets the answer. */

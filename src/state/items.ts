@@ -75,6 +75,12 @@ export async function markShown(repo: Repo, shown: readonly Item[], cycle: numbe
   await itemsFile.update(repo, (items) => items.map((item) => (keys.has(item.key) ? mark(item) : item)));
 }
 
+/** For a cycle that was stopped through no fault of its items. */
+export async function takeBackAttempt(repo: Repo, cycle: number): Promise<void> {
+  const forgive = (item: Item) => ({ ...item, attempts: item.attempts - 1, cycle: undefined });
+  await itemsFile.update(repo, (items) => items.map((item) => (item.cycle === cycle ? forgive(item) : item)));
+}
+
 /** Closes the items that a cycle showed. Those that it had no room for stay open. */
 export async function closeShown(repo: Repo, cycle: number): Promise<void> {
   const closes = (item: Item) => item.cycle === cycle;

@@ -36,6 +36,24 @@ export function timesOnWall(wall: number, zone: string): number[] {
   return times.length > 0 ? times : [wall - before];
 }
 
+export function nextMidnight(time: number, zone: string): number {
+  return whenClockShows((Math.floor(wallClock(time, zone).getTime() / DAY) + 1) * DAY, zone);
+}
+
+/** Every zone's offset is a multiple of this. */
+const STEP = 15 * MINUTE;
+
+/** When the clock first reads `wall` or later. It is searched for, since some zones skip or repeat midnight itself. */
+export function whenClockShows(wall: number, zone: string): number {
+  let [before, after] = [wall - 16 * HOUR, wall + 16 * HOUR];
+  while (after - before > STEP) {
+    const middle = (before + after) / 2;
+    if (wallClock(middle, zone).getTime() >= wall) after = middle;
+    else before = middle;
+  }
+  return after;
+}
+
 function offsetAt(time: number, timeZone: string): number {
   if (timeZone === "UTC") return 0;
   const text = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" }).format(time);

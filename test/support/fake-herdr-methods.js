@@ -58,6 +58,14 @@ const METHODS = {
     return { type: "agent_prompted", agent };
   },
 
+  "agent.send_keys"(herdr, { target, keys }) {
+    requireStrings(...keys);
+    const pane = agentAt(herdr, target);
+    herdr.typed.push({ pane: pane.id, keys });
+    if (keys.includes("esc") && pane.status === "working") pane.status = "idle";
+    return { type: "ok" };
+  },
+
   async "agent.wait"(herdr, { target, until, timeout_ms }, gone) {
     requireStatuses(until);
     return { type: "agent_info", agent: await waitFor(herdr, agentAt(herdr, target), { until, timeout_ms }, gone) };

@@ -30,6 +30,8 @@ export interface Answer {
   allow?: boolean;
   /** Why a tool call must not run. */
   deny?: string;
+  /** Why a tool call must not run, and its turn is to end. No further handler is asked. */
+  stop?: string;
   /** Why the turn must not stop, or the prompt not be sent. */
   block?: string;
   /** Starts a turn in an idle session, with this text. It answers an Idle event. */
@@ -75,7 +77,11 @@ export async function dispatch(
   const event: HookEvent = { ...hook, folder, scope, repo, bot, role };
   const answerBy = async (chosen: readonly Handler[]) => {
     const answers: Answer[] = [];
-    for (const handler of chosen) answers.push((await attempt(() => handler(event))) ?? {});
+    for (const handler of chosen) {
+      const answer = (await attempt(() => handler(event))) ?? {};
+      if (answer.stop) return CLIENTS[hook.client].hooks.canStopTurn ? answer : { deny: answer.stop };
+      answers.push(answer);
+    }
     return merge(answers);
   };
   const name = hook.input.hook_event_name;
@@ -120,8 +126,16 @@ function merge(answers: readonly Answer[]): Answer {
   return { context: all("context"), allow, deny, block: all("block"), wake: all("wake"), notice: all("notice") };
 }
 
-/** The JSON that a client reads from a hook's stdout, or nothing. A denial is not in it: that goes by exit code. */
-export function hookOutput({ client, input }: Hook, { context, allow, block, notice }: Answer): object | undefined {
+/** The JSON that a client reads from a hook's stdout, or nothing. A plain denial is not in it: that goes by exit code. */
+export function hookOutput(
+  { client, input }: Hook,
+  { context, allow, block, notice, stop }: Answer,
+): object | undefined {
+  if (stop) {
+    // Without the denial, the tool would still run.
+    const denial = { hookEventName: input.hook_event_name, permissionDecision: "deny", permissionDecisionReason: stop };
+    return { continue: false, stopReason: stop, hookSpecificOutput: denial };
+  }
   const permits = allow && CLIENTS[client].hooks.takesAllow;
   const specific = { additionalContext: context, permissionDecision: permits ? "allow" : undefined };
   const output = {

@@ -43,9 +43,14 @@ export function failureEvent(bot: Bot, kind: TurnFailure["kind"], message: strin
 
 /** No field tells a person's prompt from a nudge, a wake-up or a task notification, so the text must. */
 export function isFromPerson(prompt: string, loopPrompt: string, session?: Session): boolean {
-  if (/^\s*(<task-notification|<<autonomous-loop)/.test(prompt)) return false;
+  if (isTaskNotification(prompt) || /^\s*<<autonomous-loop/.test(prompt)) return false;
   const ours = [barePrompt(loopPrompt), ...(session?.armed?.wakes.map((wake) => wake.prompt) ?? [])];
   return !ours.includes(barePrompt(prompt));
+}
+
+/** Whether the client itself sends this prompt, to say that a background task or a subagent has ended. */
+export function isTaskNotification(prompt: string): boolean {
+  return /^\s*<task-notification/.test(prompt);
 }
 
 /** A prompt without what a client adds or drops on the way. */

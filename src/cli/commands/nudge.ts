@@ -77,6 +77,8 @@ export function nudgeOutcome(bot: Bot, nudged: NudgeResult): Reply {
     restarted: `${bot.readOnly ? "would restart" : "restarted"} ${agent}`,
     "restart-failed": `cannot restart ${agent}`,
     "gave-up": "no more restarts",
+    interrupted: `${bot.readOnly ? "would interrupt" : "interrupted"} ${agent}`,
+    compacted: `${bot.readOnly ? "would send" : "sent"} /compact to ${agent}`,
   }[nudged.outcome];
   const next = nudged.outcome === "held" && nudged.next !== undefined ? stamp(nudged.next) : undefined;
   return { text: `${lead} · ${nudged.detail}`, json: { ...nudged, next } };

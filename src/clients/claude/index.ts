@@ -22,6 +22,7 @@ export const claude: Client = {
     readsBom: true,
     hasStatusLine: true,
     takesAllow: true,
+    canStopTurn: true,
     trustsByPosition: false,
     trustAdvice: [],
     projectVariable: "CLAUDE_PROJECT_DIR",
@@ -43,6 +44,8 @@ export const claude: Client = {
   // It cuts a command's output at 30,000 characters, and a hook's context at 10,000.
   limits: { command: { room: 27_000, sizeOf }, context: { room: 9800, sizeOf } },
   readsFilesBy: "tool",
+  // Without instructions, it draws a hint in their place that reads as a draft.
+  compactCommand: "/compact Keep unfinished work, and what the operator has asked for.",
   instructionFiles: ["CLAUDE.md", ".claude/CLAUDE.md"],
   sessionVariables: {
     identity: /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(SESSION_\w+|ENTRYPOINT))$/,

@@ -5,6 +5,7 @@ import type { AllowRules } from "../client.ts";
 const STEERING = [
   "pause",
   "resume",
+  "budget",
   "start",
   "nudge",
   "watchdog",

@@ -29,6 +29,8 @@ export const codex: Client = {
     hasStatusLine: false,
     // It has no permission prompt for a command that only reads.
     takesAllow: false,
+    // It takes `continue: false` for a failure of the hook, and runs the tool.
+    canStopTurn: false,
     trustsByPosition: true,
     trustAdvice,
     // Codex does not name the project to a hook, and may have been started in a folder below it.
@@ -60,6 +62,8 @@ export const codex: Client = {
   // It cuts the middle out of a command's output at about 10,000 bytes. `extras` raises the limit of a hook's context.
   limits: { command: { room: 9500, sizeOf }, context: { room: 90_000, sizeOf } },
   readsFilesBy: "shell",
+  // The blank closes its menu of commands.
+  compactCommand: "/compact ",
   instructionFiles: ["AGENTS.md"],
   sessionVariables: { identity: /^CODEX_(THREAD|SESSION)_ID$/, other: /^CODEX_(SANDBOX\w*|CI)$/ },
   headless: async () => (await import("./headless.ts")).headless,

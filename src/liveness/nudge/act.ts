@@ -1,5 +1,8 @@
 import { join } from "node:path";
+import { CLIENTS } from "../../clients/index.ts";
 import { runtimeFor } from "../../runtime/index.ts";
+import type { AgentView } from "../../runtime/runtime.ts";
+import { DEFAULT_CLIENT } from "../../settings/names.ts";
 import { nudgeLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";
@@ -10,14 +13,15 @@ import { MINUTE, SECOND } from "../../system/time.ts";
 import { type Facts, isFirstLaunch } from "../facts.ts";
 import { observe, storedFacts } from "../observe.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
-import { nudges, type Prompt, restarts } from "./records.ts";
+import { lastCompaction, nudges, type Prompt, restarts } from "./records.ts";
 import { restartAgent } from "./restart.ts";
 
 /** It is printed as JSON and returned by `emit`, so its keys are fixed. */
 export type NudgeResult =
   | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
-  | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"]; detail: string }
-  | { outcome: "started" | "start-failed" | "restarted" | "restart-failed" | "gave-up"; detail: string };
+  | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"] | "compact"; detail: string }
+  | { outcome: "started" | "start-failed" | "restarted" | "restart-failed" | "gave-up"; detail: string }
+  | { outcome: "interrupted" | "compacted"; detail: string };
 
 /** A monitor that asks for a wake is not kept waiting by a runtime that hangs. */
 const QUICK_LOOK = 1.5 * SECOND;
@@ -59,7 +63,7 @@ async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
   if (decision.action === "hold" || bot.readOnly) return outcomeOf(facts, decision, bot.now());
   const done = await withAgentLock(bot, () => {
     // Another nudge may have acted since the facts were gathered.
-    const latest = { ...storedFacts(bot), agent: facts.agent };
+    const latest = { ...storedFacts(bot), agent: facts.agent, context: facts.context };
     return carryOut(bot, latest, decideNudge(latest, bot.now()));
   });
   const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
@@ -70,6 +74,13 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
   switch (decision.action) {
     case "prompt":
       return prompt(bot, facts, decision);
+    case "interrupt": {
+      const { state, detail } = await (await runtimeFor(bot)).interrupt();
+      if (state === "idle") return outcomeOf(facts, decision, bot.now());
+      return { outcome: "held", reason: state, detail, next: bot.now() + 5 * SECOND };
+    }
+    case "compact":
+      return compact(bot, facts, decision.detail);
     case "restart": {
       const started = await restartAgent(bot, facts, "automatic");
       const first = isFirstLaunch(facts);
@@ -94,11 +105,7 @@ async function prompt(
 ): Promise<NudgeResult> {
   const at = bot.now();
   const sent = await (await runtimeFor(bot)).prompt(bot.settings.loop.prompt);
-  if (sent.outcome === "refused") {
-    const { state, detail } = sent.agent;
-    const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
-    return { outcome: "held", reason: state === "idle" ? "unknown" : state, detail, next };
-  }
+  if (sent.outcome === "refused") return refusedBy(bot, sent.agent);
   const confirmed = sent.outcome === "started";
   nudges.write(bot, [...facts.unanswered.slice(-19), { at, kind, cycle: facts.cycles, confirmed }]);
   nudgeLog.add(bot, { at, kind });
@@ -106,6 +113,21 @@ async function prompt(
   if (kind === "wake" || isWaiting(facts.wakes))
     await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
   return { outcome: "prompted", kind, detail };
+}
+
+/** It is no prompt, so nothing waits for a cycle to answer it. */
+async function compact(bot: Bot, facts: Facts, detail: string): Promise<NudgeResult> {
+  const { compactCommand } = CLIENTS[facts.session?.transcript?.client ?? DEFAULT_CLIENT];
+  const sent = await (await runtimeFor(bot)).prompt(compactCommand);
+  if (sent.outcome === "refused") return refusedBy(bot, sent.agent);
+  lastCompaction.write(bot, { at: bot.now(), cycle: facts.cycles });
+  if (sent.outcome === "unconfirmed") return { ...sent, kind: "compact" };
+  return { outcome: "compacted", detail };
+}
+
+function refusedBy(bot: Bot, { state, detail }: AgentView): NudgeResult {
+  const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
+  return { outcome: "held", reason: state === "idle" ? "unknown" : state, detail, next };
 }
 
 function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): NudgeResult {
@@ -125,5 +147,9 @@ function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): NudgeRes
       return { outcome: isFirstLaunch(facts) ? "started" : "restarted", detail: decision.detail };
     case "give-up":
       return { outcome: "gave-up", detail: decision.detail };
+    case "interrupt":
+      return { outcome: "interrupted", detail: decision.detail };
+    case "compact":
+      return { outcome: "compacted", detail: decision.detail };
   }
 }

@@ -1,15 +1,19 @@
 import type { AgentState } from "../../runtime/runtime.ts";
+import { budgetStopEndsAt } from "../../state/budget.ts";
 import { describeLock } from "../../state/lock.ts";
 import { describePause, pauseEndsAt } from "../../state/pause.ts";
 import { allowedAt, isWaiting } from "../../state/wakes.ts";
 import { duration, MINUTE } from "../../system/time.ts";
+import { localTime } from "../../system/zone.ts";
 import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
 import type { Facts } from "../facts.ts";
 import { exitSettlesAt } from "../sleep.ts";
+import { compactAt } from "./compaction.ts";
 import type { Prompt } from "./records.ts";
 
 export type HoldReason =
   | "paused"
+  | "budget"
   | "attended"
   | "backoff"
   | "active"
@@ -33,24 +37,34 @@ export type NudgeDecision =
   /** The answer depends on the agent, which has not been looked at. */
   | { action: "look" }
   | { action: "prompt"; kind: Prompt["kind"]; detail: string }
-  | { action: "restart" | "give-up"; detail: string };
+  | { action: "restart" | "give-up" | "interrupt" | "compact"; detail: string };
 
 export const MAX_RESTARTS = 3;
 
 export function decideNudge(facts: Facts, now: number): NudgeDecision {
   const timeline = timelineOf(facts, now);
+  const { agent } = facts;
+  if (now < (facts.budget?.cutOff?.ranOnAt ?? -Infinity) + timeline.grace) {
+    if (!agent) return { action: "look" };
+    if (agent.state === "working") return { action: "interrupt", detail: "its turn ran on past the budget" };
+  }
   if (facts.pause && timeline.paused) {
     return hold("paused", describePause(facts.pause, facts.settings), earliestAfter(now, [pauseEndsAt(facts.pause)]));
   }
   if (now < timeline.attendedUntil)
     return hold("attended", "a person is working with the agent", timeline.attendedUntil);
-  const { agent } = facts;
-  const wanted = decidePrompt(facts, timeline, now);
+  const decided = decidePrompt(facts, timeline, now);
+  const rests = decided.action === "hold" && (decided.reason === "active" || decided.reason === "asleep");
+  const compactionAt = rests ? compactAt(facts, timeline) : Infinity;
+  const compacts = now >= compactionAt;
+  const wanted = rests ? { ...decided, nextAt: earliestAfter(now, [decided.nextAt, compactionAt]) } : decided;
   // The process of the last cycle may be running outside the runtime, and there must never be a second agent.
   const mayRestart = facts.settings.runtime.restart !== undefined && !timeline.gaveUp && !facts.agentAlive;
-  if (!agent) return wanted.action === "prompt" || mayRestart ? { action: "look" } : wanted;
+  if (!agent) return wanted.action === "prompt" || mayRestart || compacts ? { action: "look" } : wanted;
   if (mayRestart && (agent.state === "gone" || agent.state === "down"))
     return decideRestart(agent.state, agent.detail, timeline, now);
+  if (compacts && agent.state === "idle")
+    return { action: "compact", detail: `its context holds ${facts.context} tokens` };
   if (wanted.action === "hold" || agent.state === "idle") return wanted;
   if (agent.onlyBackground && wantsWake(facts, timeline)) return wanted;
   return hold(agent.state, agent.detail, now + timeline.grace);
@@ -59,9 +73,13 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
 /** Whether a wake is held by something that may end at any moment, and so is worth watching for. */
 export function isWakeBlocked(facts: Facts, now: number): boolean {
   const timeline = timelineOf(facts, now);
-  const { paused, attendedUntil, failure, overdueAt } = timeline;
+  const { paused, budgetSpent, attendedUntil, failure, overdueAt } = timeline;
   const heldByTime =
-    paused || now < attendedUntil || (failure && now < overdueAt) || allowedAt(facts.wakes, facts.settings, now) > now;
+    paused ||
+    budgetSpent ||
+    now < attendedUntil ||
+    (failure && now < overdueAt) ||
+    allowedAt(facts.wakes, facts.settings, now) > now;
   return wantsWake(facts, timeline) && !heldByTime;
 }
 
@@ -78,6 +96,10 @@ function decidePrompt(
   now: number,
 ): Hold | Extract<NudgeDecision, { action: "prompt" }> {
   const { lock, nudgeDueAt, grace } = timeline;
+  if (timeline.budgetSpent) {
+    const until = budgetStopEndsAt(facts.budget);
+    return hold("budget", `the day's budget is spent until ${localTime(until, facts.settings.timezone)}`, until);
+  }
   if (lock.state === "held") {
     // Its process may die at any time, and nothing would tell us.
     return hold("locked", `${describeLock(lock.lock)} is open`, Math.min(lock.heldUntil, now + grace));

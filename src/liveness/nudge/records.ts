@@ -37,3 +37,16 @@ export type Prompt = z.output<typeof promptSchema>;
 
 /** The prompts sent since the last cycle began, oldest first. */
 export const nudges = stateFile("nudges.json", z.array(promptSchema), [], { memoryFallback: true });
+
+const compactionSchema = z.object({
+  at: z.number(),
+  /** The serial number of the last cycle begun before it. */
+  cycle: z.number(),
+});
+
+export type Compaction = z.output<typeof compactionSchema>;
+
+/** The last `/compact` that was sent. */
+export const lastCompaction = stateFile("compaction.json", z.nullable(compactionSchema), null, {
+  memoryFallback: true,
+});

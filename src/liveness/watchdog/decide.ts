@@ -158,6 +158,7 @@ function recheckTimes(situation: Situation, alerts: Alerts): (number | undefined
     exitSettlesAt(facts),
     polling ? now + grace : undefined,
     ...(health.occurrences ?? []).map(({ at, within }) => at + within),
+    facts.budget?.stop?.until,
     facts.wakes.limited && facts.wakes.limited.at + HOUR,
   ];
 }

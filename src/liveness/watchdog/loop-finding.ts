@@ -9,8 +9,8 @@ import { isAgentPresent } from "../sleep.ts";
 import { failureFinding } from "../turn-failure.ts";
 
 /** Whether the loop waits on the agent: during a cycle, or once it is overdue. */
-export function awaitsAgent({ paused, lock, overdueAt, outageAt }: Timeline, now: number): boolean {
-  return !paused && (lock.state === "held" || now >= Math.min(overdueAt, outageAt));
+export function awaitsAgent({ paused, budgetSpent, lock, overdueAt, outageAt }: Timeline, now: number): boolean {
+  return !paused && (lock.state === "held" || (!budgetSpent && now >= Math.min(overdueAt, outageAt)));
 }
 
 /** Whether the agent's state could show trouble now. On systemd's clock it is watched in its sleep too. */
@@ -44,7 +44,10 @@ export function loopFinding(facts: Facts, timeline: Timeline, now: number): Find
     return { ...base, cause: "restart-limit", detail, advice, patience: 0, hopeless: true };
   }
   const retrying = timeline.lock.state === "held" && timeline.lock.lock.work?.state === "live";
-  const failed = timeline.failure && !retrying ? failureFinding(timeline.failure, facts.settings) : undefined;
+  const failed =
+    timeline.failure && !retrying && !timeline.budgetSpent
+      ? failureFinding(timeline.failure, facts.settings)
+      : undefined;
   if (failed) return { ...base, ...failed };
   if (!needsAgentState(facts, now)) return undefined;
 

@@ -8,6 +8,7 @@ import { shellQuote } from "../../system/shell-quote.ts";
 import { count, oneLine } from "../../system/text.ts";
 import { HOUR, MINUTE } from "../../system/time.ts";
 import type { Facts, Health, Streak } from "../facts.ts";
+import { budgetFindings } from "./budget-findings.ts";
 import { scheduleFindings } from "./schedule.ts";
 
 /** What is wrong around the loop. Each is an incident of its own, which ends when it is no longer found. */
@@ -25,6 +26,7 @@ export function otherFindings(facts: Facts, health: Health, now: number): Findin
   });
 
   const findings: Finding[] = [
+    ...budgetFindings(facts, now),
     ...parkings(facts, health).map((finding) => ({ ...finding, patience: grace })),
     ...scheduleFindings(facts, health.occurrences ?? [], now),
     ...health.units.map((trouble) => ({ ...trouble, patience: failing })),

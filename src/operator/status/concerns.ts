@@ -47,7 +47,7 @@ function* findings({ decision, health }: StatusFacts): Generator<Concern> {
 
 function* loop(observed: StatusFacts): Generator<Concern> {
   const { facts, timeline, now } = observed;
-  if (timeline.paused || timeline.lock.state === "held" || isStopKnown(observed)) return;
+  if (timeline.paused || timeline.budgetSpent || timeline.lock.state === "held" || isStopKnown(observed)) return;
   // On systemd's clock a bot may sleep before its first cycle.
   if (!facts.last && facts.settings.loop.clock === "agent") {
     const absent = facts.agent?.state === "gone" || facts.agent?.state === "down";

@@ -1,10 +1,11 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
+import { pollUntil } from "../../system/poll.ts";
 import { lastPane } from "../last-pane.ts";
 import type { AgentView, Prompted, Runtime, Stopped, TimeLimits } from "../runtime.ts";
 import { start } from "../start.ts";
 import { controlCharacterFault, notStopped, viewOfError } from "../views.ts";
-import { closePane, promptAgent } from "./api.ts";
+import { closePane, pressEscape, promptAgent } from "./api.ts";
 import { placeOf } from "./identify.ts";
 import { look } from "./look.ts";
 import { socketPath } from "./socket-path.ts";
@@ -14,6 +15,7 @@ export function herdrRuntime(bot: Bot, limits: TimeLimits): Runtime {
   return {
     look: async () => (await look(bot, limits.look)).view,
     prompt: (text) => prompt(bot, text, limits),
+    interrupt: () => interrupt(bot, limits),
     start: (launch) => start(bot, launch, herdrStarter(bot, limits), limits),
     stop: () => stop(bot, limits),
     attachment() {
@@ -68,6 +70,19 @@ function refusalOf(error: unknown, name: string): AgentView | undefined {
     default:
       return undefined;
   }
+}
+
+async function interrupt(bot: Bot, limits: TimeLimits): Promise<AgentView> {
+  const { view, agent } = await look(bot, limits.look);
+  if (view.state !== "working" || !agent) return view;
+  try {
+    const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) };
+    await pressEscape(server, agent.name ?? agent.pane_id);
+  } catch (error) {
+    return viewOfError(error);
+  }
+  const again = async () => (await look(bot, limits.look)).view;
+  return pollUntil(again, ({ state }) => state !== "working", limits.turn / 2);
 }
 
 /** Closes the agent's pane, since herdr would resume an agent that it still lists. */

@@ -52,6 +52,10 @@ export async function promptAgent(server: Server, target: string, text: string, 
   return (await call(server, "agent.prompt", { target, text, wait }, z.object({ agent }))).agent;
 }
 
+export async function pressEscape(server: Server, target: string): Promise<void> {
+  await call(server, "agent.send_keys", { target, keys: ["esc"] }, z.object({}));
+}
+
 const newPane = z.object({ pane_id: z.string(), terminal_id: z.string() });
 
 type NewPane = z.output<typeof newPane>;

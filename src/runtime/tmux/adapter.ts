@@ -6,10 +6,10 @@ import { messageOf } from "../../system/fault.ts";
 import { pollUntil } from "../../system/poll.ts";
 import { identify } from "../../system/process/identity.ts";
 import { listProcesses, treeOf, worksIn } from "../../system/process/list.ts";
-import type { Prompted, Runtime, Stopped, TimeLimits } from "../runtime.ts";
+import type { AgentView, Prompted, Runtime, Stopped, TimeLimits } from "../runtime.ts";
 import { type Starter, start } from "../start.ts";
-import { controlCharacterFault, notStopped } from "../views.ts";
-import { openWindow, paste, pressEnter } from "./api.ts";
+import { controlCharacterFault, notStopped, viewOfError } from "../views.ts";
+import { openWindow, paste, pressEnter, pressEscape } from "./api.ts";
 import { type Look, look } from "./look.ts";
 import { serverOf } from "./server.ts";
 
@@ -33,6 +33,7 @@ export function tmuxRuntime(bot: Bot, limits: TimeLimits): Runtime {
   return {
     look: currentView,
     prompt: (text) => prompt(bot, text, limits),
+    interrupt: () => interrupt(bot, limits),
     start: (launch) => start(bot, launch, starter, limits),
     stop: () => stop(bot, limits),
     attachment() {
@@ -74,6 +75,18 @@ async function prompt(bot: Bot, text: string, limits: TimeLimits): Promise<Promp
 
 function unconfirmed(what: string, { view }: Look): Prompted {
   return { outcome: "unconfirmed", detail: `${what}, and now ${view.detail}` };
+}
+
+async function interrupt(bot: Bot, limits: TimeLimits): Promise<AgentView> {
+  const { view, reachable } = look(bot, limits.look);
+  if (view.state !== "working" || !reachable) return view;
+  try {
+    pressEscape(serverOf(bot, limits.look), reachable.pane);
+  } catch (error) {
+    return viewOfError(error);
+  }
+  const again = () => look(bot, limits.look).view;
+  return pollUntil(again, ({ state }) => state !== "working", limits.turn / 2);
 }
 
 /** Ends the client's process and no other. Its pane closes by itself, unless a person's shell is there. */

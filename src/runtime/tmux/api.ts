@@ -39,6 +39,10 @@ export function pressEnter(server: Server, pane: string): void {
   write(server, pane, "\r", []);
 }
 
+export function pressEscape(server: Server, pane: string): void {
+  write(server, pane, "\u001b", []);
+}
+
 /** Runs a command, with no shell, in a new window of the session, and takes nobody's focus. */
 export function openWindow(server: Server, session: string, command: readonly string[]): void {
   const opening =

@@ -11,6 +11,7 @@ const DONE = { text: "Done." };
  * A step is `{text}`, `{command}` (a shell call), `{tool, input}`, `{status}` (an HTTP error), or a function that
  * chooses one from what the model has just been told, and the request. It is held back until its `after` promise resolves. An
  * `unfinished` text is streamed, and never ends. A `full` step reports a full context, so the client compacts next.
+ * Any other reports its `tokens` of input, or 10.
  */
 export async function startModel(otherwise = () => DONE) {
   const steps = [];
@@ -71,8 +72,12 @@ function errorOf({ status, resets }, { messages }) {
 }
 
 export const APIS = {
-  "/v1/messages"({ text, full, command, tool = command && "Bash", input = { command } }, serial, { model }) {
-    const usage = { input_tokens: full ? 990_000 : 10, output_tokens: 1 };
+  "/v1/messages"(
+    { text, full, tokens = full ? 990_000 : 10, command, tool = command && "Bash", input = { command } },
+    serial,
+    { model },
+  ) {
+    const usage = { input_tokens: tokens, output_tokens: 1 };
     const [content_block, delta] = tool
       ? [
           { type: "tool_use", id: `toolu_${serial}`, name: tool, input: {} },
@@ -93,13 +98,15 @@ export const APIS = {
     ];
   },
 
-  "/v1/responses"({ text, full, command, tool = command && "exec_command", input = { cmd: command } }, serial) {
+  "/v1/responses"(
+    { text, full, tokens = full ? 990_000 : 10, command, tool = command && "exec_command", input = { cmd: command } },
+    serial,
+  ) {
     const item = tool
       ? { type: "function_call", call_id: `call_${serial}`, name: tool, arguments: JSON.stringify(input) }
       : { type: "message", id: `msg_${serial}`, role: "assistant", content: [{ type: "output_text", text }] };
     const id = `resp_${serial}`;
-    const input_tokens = full ? 990_000 : 10;
-    const usage = { input_tokens, output_tokens: 1, total_tokens: input_tokens + 1 };
+    const usage = { input_tokens: tokens, output_tokens: 1, total_tokens: tokens + 1 };
     return [
       { type: "response.created", response: { id } },
       ...(tool
