@@ -1,6 +1,5 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { checkRequest, clockOf } from "../../state/clock.ts";
-import { requestRun } from "../../state/flags.ts";
 import { latestPause, pauseEndsAt } from "../../state/pause.ts";
 import { markAnnounced, trackSchedule } from "../../state/schedule.ts";
 import { updateWakes, withRequest } from "../../state/wakes.ts";
@@ -15,11 +14,9 @@ export async function announceOccurrences(bot: Bot): Promise<number | undefined>
   const unannounced = entries.filter(({ due, place }) => due !== undefined && due !== place.announced);
   if (unannounced.length > 0) {
     const reason = `schedule: ${unannounced.map(({ place }) => place.name).join(", ")}`;
-    if (clockOf(bot) === "systemd") {
-      // The stored request outlasts an open cycle, which holds the check back.
-      checkRequest.write(bot, { reason });
-      requestRun(bot, "check");
-    } else await updateWakes(bot, (wakes) => withRequest(wakes, { reason }, bot.settings, bot.now()));
+    // The nudge's unit starts the check for a stored request, as soon as no cycle is open.
+    if (clockOf(bot) === "systemd") checkRequest.write(bot, { reason });
+    else await updateWakes(bot, (wakes) => withRequest(wakes, { reason }, bot.settings, bot.now()));
     await markAnnounced(bot, unannounced);
   }
   return Math.min(...entries.map(({ next }) => next));
