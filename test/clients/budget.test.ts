@@ -51,9 +51,16 @@ async function inCycle(kind, more, steps) {
 describe.each(["claude", "codex"])("the real %s", (kind) => {
   test("is stopped in a runaway turn by the day's budget, and goes on after budget lift", async () => {
     const settings = { budget: { tokens_per_day: 115_000 }, liveness: { grace_minutes: 0.05 } };
-    const { bot, client, messages, json, stopped } = await inCycle(kind, settings, runaway("call"));
+    const { bot, client, agent, messages, json, stopped } = await inCycle(kind, settings, runaway("call"));
     // The sixth answer passes the limit, and may not be in the transcript yet when its call is judged.
     expect([5, 6]).toContain(await stopped(/budget is spent/));
+
+    // A wake that the agent armed earlier arrives as the same prompt.
+    const requests = client.model.requests.length;
+    await agent.prompt(hosting(kind).loop.prompt);
+    await client.shows(/blocked/i);
+    await agent.reaches("idle");
+    expect(client.model.requests).toHaveLength(requests);
 
     expect(await json("nudge --now")).toMatchObject({ outcome: "held", reason: "budget" });
     await bot.cli("watchdog");
@@ -83,8 +90,10 @@ describe.each(["claude", "codex"])("the real %s", (kind) => {
     expect(await json("nudge")).toMatchObject({ outcome: "held", reason: "active" });
 
     expect(await json("nudge --now")).toMatchObject({ outcome: "prompted" });
-    await until("a second cycle is logged", () => bot.jsonl("logs/cycle.jsonl").length === 3);
-    expect(JSON.stringify(client.model.requests.at(-1))).not.toContain("Finished.");
+    await client.shows(/Sleeping\./);
+    await agent.reaches("idle");
+    expect(bot.jsonl("logs/cycle.jsonl")).toHaveLength(3);
+    expect(JSON.stringify(client.model.requests.at(-1)).includes("must read its reground pack")).toBe(true);
     expect(bot.jsonl("logs/outages.jsonl")).toEqual([]);
   });
 });
