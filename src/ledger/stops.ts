@@ -1,9 +1,10 @@
 import type { Bot } from "../state/bot/open.ts";
 import { budgetFile, budgetStopEndsAt } from "../state/budget.ts";
+import { clockOf } from "../state/clock.ts";
 import { describeLock, type Lock, type LockState } from "../state/lock.ts";
 import { latestPause, pauseEndsAt } from "../state/pause.ts";
 import { duration, MINUTE } from "../system/time.ts";
-import { findCycle } from "./cycle-log/records.ts";
+import { findRecord } from "./cycle-log/records.ts";
 import { type Outage, type OutageKind, recordOutageOnce } from "./outages.ts";
 
 /** Each way in which the loop is seen to have stopped. */
@@ -48,7 +49,9 @@ function abandonedCycle(judged: LockState, earliestAt: number, now: number): Kno
 }
 
 function longSilence(bot: Bot, resumedAt: number, now: number): KnownOutage | undefined {
-  const last = findCycle(bot);
+  if (clockOf(bot) === "systemd") return undefined;
+  // Until the clock passed to the agent, the unit's checks were the loop.
+  const last = findRecord(bot, ({ by }) => by === "agent" || by === "unit");
   if (!last || now - Math.max(last.at, resumedAt) <= bot.settings.liveness.watchdog_minutes * MINUTE) return undefined;
   // The sleep that the loop announced was no outage.
   const started = Math.max(last.due !== undefined && last.due <= now ? last.due : last.at, resumedAt);

@@ -34,7 +34,7 @@ export async function checkAsUnit(bot: Bot, hold?: PushHold): Promise<{ done?: U
     requestRun(bot, "nudge");
     return { warnings: [] };
   }
-  const done = await checkAndPrompt(bot);
+  const done = await checkAndPrompt(bot, scriptPatience(bot));
   const due = done.result === "checked" ? parseTime(done.line.due ?? "") : undefined;
   const error = !checkHold(bot) && armDeadline(bot, "check", due ?? bot.now() + nextDelay(bot).seconds * SECOND);
   // The cycle for new items pushes, and its begin must not wait for this one.
@@ -51,9 +51,9 @@ export async function checkNow(bot: Bot, reason: string): Promise<UnitCheck> {
   return done;
 }
 
-async function checkAndPrompt(bot: Bot): Promise<UnitCheck> {
+async function checkAndPrompt(bot: Bot, patience = 0): Promise<UnitCheck> {
   const previous = findRecord(bot, ({ by }) => by === "unit", bot.now() - 2 * HOUR);
-  const checked = await withHeartbeatLock(bot, () => checkInputs(bot, previous));
+  const checked = await withHeartbeatLock(bot, () => checkInputs(bot, previous), patience);
   if ("result" in checked) {
     return checked.result === "wait" ? { result: "held", reason: "busy", detail: checked.who } : checked;
   }
@@ -85,14 +85,13 @@ async function checkInputs(bot: Bot, previous?: LoggedCycle): Promise<Checked | 
 }
 
 function record(bot: Bot, read: () => Intake | Promise<Intake>, reason?: string, previous?: LoggedCycle) {
-  const inCycle = readLock(bot) !== undefined;
   return runCheck(bot, {
     by: "unit",
     read,
     reason,
-    // After a restore on another host, the heartbeats must still report what nobody has dealt with.
-    holdsWatermark: inCycle || readItems(bot).some(({ parked }) => !parked),
-    commit: inCycle || foldsQuietCheck(bot, previous) ? "if-new" : true,
+    // An open cycle will pin an earlier time, and after a restore the heartbeats must still report the open items.
+    holdsWatermark: readLock(bot) !== undefined || readItems(bot).some(({ parked }) => !parked),
+    commit: checkHold(bot)?.reason === "locked" || foldsQuietCheck(bot, previous) ? "if-new" : true,
   });
 }
 

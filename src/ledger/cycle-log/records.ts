@@ -87,11 +87,20 @@ export function appendCycle(bot: Bot, line: CheckLine | FinishLine): () => void 
 }
 
 /** Every check and finish, whoever ran it, newest first. Torn lines, and lines dated after `now`, are passed over. */
-export function* recordsBackwards(repo: Repo, now = repo.now()): Generator<LoggedCycle> {
-  for (const line of linesSeenHere(repo)) {
+export function recordsBackwards(repo: Repo, now = repo.now()): Generator<LoggedCycle> {
+  return recordsIn(linesSeenHere(repo), now);
+}
+
+function* recordsIn(lines: Iterable<string>, now: number): Generator<LoggedCycle> {
+  for (const line of lines) {
     const parsed = cycleSchema.safeParse(parseJson(line));
     if (parsed.success && parsed.data.at <= now + SKEW) yield parsed.data;
   }
+}
+
+/** A day of the unit's checks can be thousands of lines, which are not worth parsing only to be passed over. */
+function* withoutUnitChecks(lines: Iterable<string>): Generator<string> {
+  for (const line of lines) if (!line.includes('"by":"unit"')) yield line;
 }
 
 function* linesSeenHere(repo: Repo): Generator<string> {
@@ -101,7 +110,7 @@ function* linesSeenHere(repo: Repo): Generator<string> {
 
 /** The agent's records, newest first. Only they show that the loop lives. */
 export function* cyclesBackwards(repo: Repo, now = repo.now()): Generator<LoggedCycle> {
-  for (const record of recordsBackwards(repo, now)) if (record.by === "agent") yield record;
+  for (const record of recordsIn(withoutUnitChecks(linesSeenHere(repo)), now)) if (record.by === "agent") yield record;
 }
 
 /** The newest record that fits, looking no further back than `since`. */
@@ -119,7 +128,8 @@ export function findRecord(
 
 /** The agent's newest record that fits. */
 export function findCycle(repo: Repo, fits: (cycle: LoggedCycle) => boolean = () => true): LoggedCycle | undefined {
-  return findRecord(repo, (record) => record.by === "agent" && fits(record));
+  for (const cycle of cyclesBackwards(repo)) if (fits(cycle)) return cycle;
+  return undefined;
 }
 
 /** Whether a cycle ran to its end. */

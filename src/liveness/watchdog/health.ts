@@ -55,9 +55,9 @@ function failingInputs(bot: Bot): Health["inputs"] {
   const isBeginScript = (input: string) => input.startsWith("cycle.d/begin/");
   const streaks = new Map<string, Health["inputs"][number] & { complete?: boolean }>();
   const reached = { beginScripts: false, heartbeats: false };
-  for (const { at, by, outcome, failed } of recordsBackwards(bot)) {
+  for (const { at, inbox_only, outcome, failed } of recordsBackwards(bot)) {
     // On systemd's clock a cycle begins without reading the inputs.
-    if (by === "agent" && bot.settings.loop.clock === "systemd") continue;
+    if (inbox_only) continue;
     // A check away from home ran no script.
     if (outcome === "finished" || failed.some(({ input }) => input === HOME_INPUT)) continue;
     // A failed begin script ends the cycle before the heartbeats run, which says nothing about them.
