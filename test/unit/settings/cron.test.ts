@@ -24,7 +24,7 @@ test.for([
 ])("%s at the change in %s comes at %j minutes from it, whenever it is asked", async ([cron, [zone, at], minutes]) => {
   const nextAfter = await occurrencesOf(cron, zone);
   const change = Date.parse(at);
-  for (const from of [-100, -45, -1, 20, ...minutes]) {
+  for (const from of [-100, -90, -60, -45, -30, -1, 0, 10, 20, 30, 60]) {
     const next = (nextAfter(change + from * MINUTE) - change) / MINUTE;
     expect(next > 90 ? undefined : next).toBe(minutes.find((minute) => minute > from));
   }
