@@ -8,7 +8,7 @@ import { copyOfSource } from "../package/support.ts";
 import { packageRoot } from "../support/bot.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";
-import { seedHome } from "./support/home.js";
+import { signIn } from "./support/home.js";
 import { startModel } from "./support/model.js";
 import { ANSWER, obedientAgent } from "./support/obedient.ts";
 import { sitDown } from "./support/person.ts";
@@ -55,7 +55,8 @@ for (const { kind, names, prefix } of CASES) {
 
       for (const [index, name] of names.entries()) {
         const run = (program, args) => host.run(program, args, { cwd: roots[index], env });
-        const ends = async () => (await run("git", ["show", "HEAD:logs/cycle.jsonl"])).stdout.match(/.*"finished".*/g);
+        const ends = async () =>
+          (await run("git", ["show", `opsbot-state/${name}:logs/cycle.jsonl`])).stdout.match(/.*"finished".*/g);
         await until(
           "the drill's cycle and the item's are committed",
           async () => (await ends())?.length === 2,
@@ -101,18 +102,7 @@ async function furnish(host, { kind, prefix, model, slack }) {
   };
   const script = (name, body) => write(`bin/${name}`, `#!/bin/sh\n${body}\n`, 0o755);
 
-  // What stands for a login goes in the client's own files, since the units have none of a shell's variables.
-  const seeded = Object.entries(seedHome(host.env, model.url, []));
-  const login = Object.fromEntries(seeded.filter(([name]) => /^(ANTHROPIC|CLAUDE|DISABLE)_/.test(name)));
-  write(".claude/settings.json", JSON.stringify({ env: login, permissions: { defaultMode: "manual" } }));
-  // Whoever chooses the manual mode is asked once whether to keep it.
-  const known = JSON.parse(fs.readFileSync(at(".claude.json"), "utf8"));
-  write(".claude.json", JSON.stringify({ ...known, hasSeenAutoDefaultNudge: true }));
-  write(".codex/.env", "MOCK_API_KEY=dummy\n");
-  // The test's folders are under /tmp, all of which the sandbox would let Codex write.
-  const strict = "sandbox_workspace_write.exclude_slash_tmp = true";
-  write(".codex/config.toml", `${strict}\n${fs.readFileSync(at(".codex/config.toml"), "utf8")}`);
-
+  signIn(host.env, model.url, []);
   write(".gitconfig", "[user]\nname = Test\nemail = test@example.invalid\n");
   write(".npmrc", `prefix=${at(prefix)}\noffline=true\nupdate-notifier=false\n`);
   await copyOfSource(at("clone"), "README", host.env);

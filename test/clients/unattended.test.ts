@@ -75,7 +75,7 @@ async function setUp(client, args = []) {
       await shows(/1\. Yes|Done\./);
       expect(await screen()).toMatch(/ pause\n.*1\. Yes/s);
       expect(model.steps).toEqual([]);
-      expect(bot.git("log", "--format=%s", "ops")).toContain("cycle finished");
+      expect(bot.git("log", "--format=%s", "opsbot-state/ops")).toContain("cycle finished");
       return model.requests.map((request) => newsOf(request).result).join("\n");
     },
   };

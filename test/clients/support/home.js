@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 
@@ -52,4 +52,19 @@ ${trusted.map((folder) => `\n[projects.${JSON.stringify(folder)}]\ntrust_level =
     DISABLE_ERROR_REPORTING: "1",
     DISABLE_AUTOUPDATER: "1",
   };
+}
+
+/** As `seedHome`, but what stands for a login goes in the clients' own files, since units have none of a shell's variables. */
+export function signIn(env, url, trusted) {
+  const seeded = Object.entries(seedHome(env, url, trusted));
+  const login = Object.fromEntries(seeded.filter(([name]) => /^(ANTHROPIC|CLAUDE|DISABLE)_/.test(name)));
+  const read = (path) => readFileSync(join(env.HOME, path), "utf8");
+  const write = (path, text) => writeFileSync(join(env.HOME, path), text);
+  mkdirSync(join(env.HOME, ".claude"), { recursive: true });
+  write(".claude/settings.json", JSON.stringify({ env: login, permissions: { defaultMode: "manual" } }));
+  // Whoever chooses the manual mode is asked once whether to keep it.
+  write(".claude.json", JSON.stringify({ ...JSON.parse(read(".claude.json")), hasSeenAutoDefaultNudge: true }));
+  write(".codex/.env", "MOCK_API_KEY=dummy\n");
+  // The test's folders are under /tmp, all of which the sandbox would let Codex write.
+  write(".codex/config.toml", `sandbox_workspace_write.exclude_slash_tmp = true\n${read(".codex/config.toml")}`);
 }
