@@ -30,10 +30,10 @@ export async function makeBot(scratch, runtimeFolder = join(scratch, "run")) {
   const settings = {
     name,
     mark: "[demo]",
-    loop: { prompt: "Run one cycle of your loop." },
+    loop: { prompt: "Run one cycle of your loop.", clock: "systemd" },
     runtime: { agent: name },
-    cadence: { cap: 3 },
-    liveness: { interval_minutes: 0.04, nudge_minutes: 0.1, nudge_cooldown_minutes: 0.1, watchdog_minutes: 0.3 },
+    cadence: { cap: 2 },
+    liveness: { interval_minutes: 0.04, grace_minutes: 0.1 },
   };
 
   async function git(...args) {

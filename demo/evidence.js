@@ -25,10 +25,9 @@ export function openOutages(bot) {
   return lines.filter((line) => !ended.has(line.started)).length;
 }
 
-/** In seconds, from the start of the demo to now. */
-export function longestSilence(bot) {
-  const times = [performance.timeOrigin, ...bot.log("cycle").map(({ at }) => Date.parse(at)), Date.now()];
-  return Math.max(...times.slice(1).map((time, index) => time - times[index])) / 1000;
+/** The checks that ran while the agent was left alone. */
+export function checks(bot) {
+  return bot.log("cycle").filter(({ by }) => by === "unit");
 }
 
 export async function watchdogRuns(count, bot, supervisor) {

@@ -9,7 +9,7 @@ import { tellStory } from "./story.js";
 
 /** Sets the stage, tells the story, and clears the stage however that ends. */
 export async function perform(supervisor) {
-  heading("opsbot-core: a bot's loop stops twice, in about a minute");
+  heading("opsbot-core: an agent sleeps, wakes for work and gets stuck, in under a minute");
   console.log(supervisor.introduction);
   console.log("Agent: a stand-in. It is a script behind a fake herdr, with no model. Its cycles are real.");
 

@@ -1,4 +1,4 @@
-import { alerts, logged, longestSilence, openOutages, pagerReader, unitLines, watchdogRuns } from "./evidence.js";
+import { alerts, checks, logged, openOutages, pagerReader, unitLines, watchdogRuns } from "./evidence.js";
 import { check, heading, say, until } from "./narrate.js";
 import { stopped } from "./stop.js";
 
@@ -6,8 +6,8 @@ export async function tellStory(stage) {
   const { hasUnits } = stage.supervisor;
   const steps = {
     [hasUnits ? "Install the units" : "Render the units"]: hasUnits ? install : render,
-    "The agent runs its loop": runCycles,
-    "The loop stops, and a nudge revives it": revive,
+    "There is no work, so the agent sleeps": sleep,
+    "A message wakes it": wake,
     "The agent is stuck, and the operator is told once": getStuck,
     Recovery: recover,
     "A settings change is caught": hasUnits ? catchDrift : catchDriftWithoutUnits,
@@ -30,69 +30,72 @@ async function install({ bot, supervisor }) {
 
 async function render({ bot, supervisor }) {
   introduce(bot);
-  const commands = (await unitLines(bot)).filter((line) => /^ExecStart=.*\b(watchdog|nudge)\b/.test(line));
+  const commands = (await unitLines(bot)).filter((line) => /^ExecStart=.*\b(check|watchdog|nudge)\b/.test(line));
   say("", `\`infra install --dry-run\` needs no systemd. Its units would run:\n${commands.join("\n")}`);
-  check(commands.length >= 2, "The units for the watchdog and the nudge are rendered.");
+  check(commands.length >= 3, "The units for the check, the watchdog and the nudge are rendered.");
   await supervisor.start(bot);
 }
 
-async function runCycles({ bot, agent }) {
-  say("operator", "starts the agent, sends it a message, and walks away");
-  bot.message("Is the backup done?");
-  agent.resume();
-  await until("a cycle finds nothing new", () => logged(bot, "nothing-new") > 0);
-  await agent.halt();
-  check(logged(bot, "finished") === 1, "The message was handled once, and the next cycle found nothing new.");
+async function sleep({ bot, agent }) {
+  say("operator", "starts the agent, and walks away");
+  agent.beginTurn();
+  await agent.turnEnds();
+  await until("the first check has run", () => checks(bot).length > 0);
+  await agent.turnEnds();
+  const [prompts, first] = [agent.prompts().length, checks(bot).length];
+  for (let index = first; index < first + 3; index++) {
+    await until("the inputs are checked again", () => checks(bot).length > index);
+    const { outcome, failed } = checks(bot)[index];
+    say("check", `reads the chat: ${outcome}`);
+    if (failed.length > 0) throw new Error(`The check could not read ${failed.join(", ")}.`);
+  }
+  const { output } = await bot.cli("status");
+  say("operator", `$ opsbot-core status\n${output}`);
+  check(
+    agent.prompts().length === prompts && output.includes("asleep"),
+    "Three checks found nothing, and prompted nobody. A real agent would have spent no tokens.",
+  );
 }
 
-async function revive({ bot, agent, supervisor, readPager }) {
-  const { loop, liveness } = bot.settings;
-  const cycles = logged(bot, "nothing-new");
-  say("stand-in", "ends its turn and forgets to schedule the next");
-  say("", `A nudge is due after ${seconds(liveness.nudge_minutes)} s of silence.`);
-  await until("a nudge revives the loop", () => logged(bot, "nothing-new") > cycles);
-  check(agent.prompts().at(-1) === loop.prompt, "The nudge sent loop.prompt word for word, and the loop runs again.");
-
-  await watchdogRuns(2, bot, supervisor);
-  if (longestSilence(bot) < seconds(liveness.watchdog_minutes) - 1) {
-    check(alerts(bot) === 0, "The operator was not disturbed.");
-  } else {
-    say("", "This host is so busy that the silence grew into an outage.");
-    readPager();
-  }
+async function wake({ bot, agent }) {
+  const prompts = agent.prompts().length;
+  send(bot, "Is the backup done?");
+  await until("the message is handled", () => logged(bot, "finished") > 0);
+  await agent.turnEnds();
+  const seen = checks(bot).length;
+  await until("the inputs are checked again", () => checks(bot).length > seen);
+  check(
+    agent.prompts().length === prompts + 1 && logged(bot, "finished") === 1,
+    "The next check found it. That made one prompt and one cycle, and the agent sleeps again.",
+  );
+  check(alerts(bot) === 0, "The operator was not disturbed.");
 }
 
 async function getStuck({ bot, agent, supervisor, readPager }) {
   await agent.openDialog();
-  const told = alerts(bot);
-  say("stand-in", 'waits at a dialog: "Do you want to proceed?" A keystroke now could approve a command.');
-  say(
-    "",
-    `The operator must hear of it after ${seconds(bot.settings.liveness.watchdog_minutes)} s of silence at most.`,
-  );
-  await watchdogRuns(1, bot, supervisor);
   const prompts = agent.prompts().length;
-  await until("the operator is told", () => alerts(bot) > told);
+  say("stand-in", 'waits at a dialog: "Do you want to proceed?" A keystroke now could approve a command.');
+  send(bot, "Please restart the mail server.");
+  await until("the operator is told", () => alerts(bot) > 0);
   readPager();
   await until("the outage is recorded", () => openOutages(bot) > 0);
   await watchdogRuns(2, bot, supervisor);
   readPager();
-  check(alerts(bot) === told + 1, "The outage is recorded. The watchdog ran twice more, and sent no second alert.");
+  check(alerts(bot) === 1, "The outage is recorded. The watchdog ran twice more, and sent no second alert.");
   await type(bot, "nudge", 0);
   check(agent.prompts().length === prompts, "No nudge, timed or by hand, tried to type into the dialog.");
 }
 
 async function recover({ bot, agent, supervisor, readPager }) {
-  const [told, cycles] = [alerts(bot), logged(bot, "nothing-new")];
   say("operator", "answers the dialog");
   agent.answerDialog();
-  await until("a cycle runs", () => logged(bot, "nothing-new") > cycles);
+  await until("the waiting message is handled", () => logged(bot, "finished") > 1);
   await until("the outage ends", () => openOutages(bot) === 0);
   await watchdogRuns(1, bot, supervisor);
-  await agent.halt();
+  await agent.turnEnds();
   readPager();
   await type(bot, "outage list", 0);
-  check(alerts(bot) === told, "Cycles run again and the outage has ended, with no further alert.");
+  check(alerts(bot) === 1, "The message that waited is handled, and the outage has ended with no further alert.");
 }
 
 async function catchDrift({ bot }) {
@@ -118,7 +121,7 @@ async function catchDriftWithoutUnits({ bot }) {
 function introduce({ name, root }) {
   say(
     "",
-    `The bot ${name} is a new git repository: ${root}\nIts opsbot.json allows seconds where a real one allows an hour.`,
+    `The bot ${name} is a new git repository: ${root}\nIts opsbot.json allows seconds where a real one allows minutes.`,
   );
 }
 
@@ -139,6 +142,7 @@ async function type(bot, words, expected) {
   return output;
 }
 
-function seconds(minutes) {
-  return Math.round(minutes * 60);
+function send(bot, text) {
+  bot.message(text);
+  say("operator", `writes in the chat: "${text}"`);
 }

@@ -20,6 +20,7 @@ function expectWholeStory({ code, stdout, stderr }, supervisor) {
   expect(stdout).toContain(`Supervisor: ${supervisor}.`);
   expect(stdout).toContain("Agent: a stand-in.");
   expect(stdout.match(/^\d\. /gm)).toHaveLength(6);
+  expect(stdout).toContain("asleep");
   expect(stdout).toMatch(/pager +\[demo\]/);
   expect(stdout).toContain("Every step passed.");
 }
@@ -91,6 +92,6 @@ systemdTest("a step that fails ends the demo with exit 1, and leaves nothing beh
   const env = { TMPDIR: tmp, PATH: `${bin}:${host.env.PATH}` };
   const { code, stdout } = await host.run(process.execPath, [MAIN], { env });
   expect(code, stdout).toBe(1);
-  expect(stdout).toMatch(/FAILED +cycle begin exited 20/);
+  expect(stdout).toMatch(/FAILED +(cycle begin exited 20|The check could not read)/);
   await expectNothingLeft(host, tmp);
 });
