@@ -52,7 +52,12 @@ export default function commands(): string {
   }
 }
 
-function idleRows({ empty, zoned, large, onBranch }: Record<"empty" | "zoned" | "large" | "onBranch", BenchBot>): Row[] {
+function idleRows({
+  empty,
+  zoned,
+  large,
+  onBranch,
+}: Record<"empty" | "zoned" | "large" | "onBranch", BenchBot>): Row[] {
   const quiet = (name: string, prints: RegExp) => (bot: BenchBot) => ({ bot, command: [launcher, name], prints });
   const rows = (name: string, on: (bot: BenchBot) => Case, limit: number, showsMemory?: boolean): Row[] => {
     const subject = on(empty);

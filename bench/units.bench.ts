@@ -1,9 +1,7 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
-import { join } from "node:path";
-import { cleanEnvironment, packageRoot, run } from "../test/support/bot.ts";
 import { table } from "./report.ts";
 import { alertDelay } from "./units/alert.ts";
-import { type Findings, withHost } from "./units/host.ts";
+import { type Findings, measureApart, whySkipped, withHost } from "./units/host.ts";
 import { idleCost } from "./units/idle.ts";
 import { manyMonitors } from "./units/infra.ts";
 import { findMonit } from "./units/monit.ts";
@@ -12,16 +10,13 @@ import { wakeDelay } from "./units/wake.ts";
 const SCENARIOS = { wakeDelay, alertDelay, idleCost, manyMonitors };
 
 export default async function units(): Promise<string> {
-  const trial = await underSystemd(["true"]);
-  if (trial.code !== 0) return `Skipped, since a private systemd cannot start here: ${trial.stderr.trim()}`;
+  const skipped = await whySkipped();
+  if (skipped) return skipped;
 
   const loadBefore = load();
   const findings: Findings[] = [];
   for (const name of Object.keys(SCENARIOS)) {
-    const code = `import(${JSON.stringify(import.meta.url)}).then((bench) => bench.measure("${name}"))`;
-    const { code: status, stdout, stderr } = await underSystemd([process.execPath, "-e", code]);
-    if (status !== 0) throw new Error(`${name} failed:\n${stderr}`);
-    findings.push(JSON.parse(stdout));
+    findings.push(await measureApart(import.meta.url, [name], { MONIT: findMonit() }));
   }
   const rows = findings
     .flatMap(({ rows }) => rows)
@@ -37,12 +32,6 @@ export default async function units(): Promise<string> {
 /** The bundle calls this on itself, once for each scenario, beside a manager that has seen nothing else. */
 export async function measure(name: keyof typeof SCENARIOS): Promise<void> {
   console.log(JSON.stringify(await withHost(SCENARIOS[name])));
-}
-
-function underSystemd(command: string[]) {
-  // The script sets a HOME of its own.
-  const env = { ...cleanEnvironment("/nonexistent"), MONIT: findMonit() };
-  return run(join(packageRoot, "test/support/with-user-systemd"), command, { env });
 }
 
 const load = () => loadavg()[0]?.toFixed(2);

@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, utimesSync } from "node:fs";
 import { homedir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { makeBot } from "../../test/support/bot.ts";
+import { cleanEnvironment, makeBot, packageRoot, run } from "../../test/support/bot.ts";
 import { addHerdr, logCycle } from "../../test/support/liveness.ts";
 import { until } from "../../test/support/until.ts";
 import { percentile } from "../report.ts";
@@ -16,8 +17,29 @@ export type Host = Awaited<ReturnType<typeof makeHost>>;
 
 export const MANAGER = "/sys/fs/cgroup/user.slice/user-0.slice/user@0.service";
 
+/** Runs a command beside a new private manager. */
+function underSystemd(command: string[], variables = {}) {
+  // The script sets a HOME of its own.
+  const env = { ...cleanEnvironment("/nonexistent"), ...variables };
+  return run(join(packageRoot, "test/support/with-user-systemd"), command, { env });
+}
+
+/** Why nothing can be measured under systemd here, if that is so. */
+export async function whySkipped(): Promise<string | undefined> {
+  const { code, stderr } = await underSystemd(["true"]);
+  return code === 0 ? undefined : `Skipped, since a private systemd cannot start here: ${stderr.trim()}`;
+}
+
+/** Calls `measure` of the bundle at `url` beside a manager that has seen nothing else, and gives the JSON that it prints. */
+export async function measureApart<Result>(url: string, args: string[], variables = {}): Promise<Result> {
+  const call = `import(${JSON.stringify(url)}).then((bench) => bench.measure(...${JSON.stringify(args)}))`;
+  const { code, stdout, stderr } = await underSystemd([process.execPath, "-e", call], variables);
+  if (code !== 0) throw new Error(`${args.join(" ")} failed:\n${stderr}`);
+  return JSON.parse(stdout);
+}
+
 /** Gives a scenario a bot on the default settings, not yet installed, whose agent is idle in a fake herdr. */
-export async function withHost(scenario: (host: Host) => Promise<Findings>): Promise<Findings> {
+export async function withHost<Result>(scenario: (host: Host) => Promise<Result>): Promise<Result> {
   const cleanups: (() => unknown)[] = [];
   try {
     return await scenario(await makeHost((cleanup) => void cleanups.unshift(cleanup)));
@@ -56,8 +78,10 @@ async function makeHost(onFinished: (cleanup: () => unknown) => void) {
     },
     /** Waits until no job runs or is asked for. It does not ask systemd, whose CPU time may be under measurement. */
     async settle() {
+      const deadline = performance.now() + 30_000;
       for (let calm = 0; calm < 4; await sleep(25)) {
-        const flagged = ["nudge", "watchdog"].some((job) => bot.exists(`.git/opsbot/${job}.flag`));
+        if (performance.now() > deadline) throw new Error(`The jobs do not come to rest: ${runningUnits().join(" ")}`);
+        const flagged = ["check", "nudge", "watchdog"].some((job) => bot.exists(`.git/opsbot/${job}.flag`));
         calm = flagged || runningUnits().some((name) => /^opsbot-ops-(?!monitor)/.test(name)) ? 0 : calm + 1;
       }
     },
@@ -88,3 +112,21 @@ export const median = (values: readonly number[]) => percentile(values, 50) ?? N
 export function delays(values: readonly number[]): string {
   return `${median(values).toFixed(0)} ms (${Math.max(...values).toFixed(0)})`;
 }
+
+/** How often these jobs have run to their end. */
+export function runsOf(...jobs: string[]): number {
+  const matches = ["JOB_TYPE=start", "JOB_RESULT=done", ...jobs.map((job) => `USER_UNIT=opsbot-ops-${job}.service`)];
+  return (
+    execFileSync("journalctl", ["--quiet", "--output=cat", ...matches], { encoding: "utf8" }).split("\n").length - 1
+  );
+}
+
+/** Milliseconds used by the manager, all its units and the journal, which has no cgroup of its own here. */
+export function cpuUsed(): number {
+  journal ??= readdirSync("/proc").find((pid) => /^\d+$/.test(pid) && readProc(pid, "comm") === "systemd-journal\n");
+  if (!journal) throw new Error("The journal is not running.");
+  return cpuOf(MANAGER) + Number.parseInt(readProc(journal, "schedstat"), 10) / 1e6;
+}
+
+let journal: string | undefined;
+const readProc = (pid: string, file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");

@@ -1,17 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { cadenceDelay } from "../../src/settings/cadence.ts";
-import { settingsSchema } from "../../src/settings/schema.ts";
 import { DAY, MINUTE, SECOND } from "../../src/system/time.ts";
-import { BASE_SETTINGS } from "../../test/support/bot.ts";
 import { table } from "../report.ts";
-import { cpuOf, type Findings, type Host, MANAGER, median, runningUnits, systemctl } from "./host.ts";
+import { DEFAULTS, sleepsOfADay } from "./day.ts";
+import { cpuUsed, type Findings, type Host, median, runningUnits, runsOf, systemctl } from "./host.ts";
 import { startMonit } from "./monit.ts";
 
 const SAMPLES = 9;
-const DEFAULTS = settingsSchema.parse(BASE_SETTINGS);
-const MONDAY = Date.parse("2030-01-07T00:00:00Z");
 /** The periodic timers are counted at this many times their speed. */
 const SPEED = 200;
 const MONIT_WINDOW = 20 * SECOND;
@@ -74,15 +69,6 @@ export async function idleCost(host: Host): Promise<Findings> {
   };
 }
 
-/** The seconds between the cycles of a Monday on which nothing arrives. */
-function sleepsOfADay(): number[] {
-  const sleeps: number[] = [];
-  for (let now = MONDAY; now < MONDAY + DAY; now += (sleeps.at(-1) ?? 0) * SECOND) {
-    sleeps.push(cadenceDelay(DEFAULTS, undefined, now).seconds);
-  }
-  return sleeps;
-}
-
 /** Claude Code ends a turn with a wake armed, which is `lag` later than the promised one. */
 function stopHook(host: Host, lag: number) {
   const due = Date.parse(host.bot.jsonl("logs/cycle.jsonl").at(-1).due);
@@ -132,20 +118,3 @@ async function monitAtRest({ bot }: Host) {
   monit.stop();
   return figures;
 }
-
-function runsOf(...jobs: string[]): number {
-  const matches = ["JOB_TYPE=start", "JOB_RESULT=done", ...jobs.map((job) => `USER_UNIT=opsbot-ops-${job}.service`)];
-  return (
-    execFileSync("journalctl", ["--quiet", "--output=cat", ...matches], { encoding: "utf8" }).split("\n").length - 1
-  );
-}
-
-/** Milliseconds used by the manager, all its units and the journal, which has no cgroup of its own here. */
-function cpuUsed(): number {
-  journal ??= readdirSync("/proc").find((pid) => /^\d+$/.test(pid) && readProc(pid, "comm") === "systemd-journal\n");
-  if (!journal) throw new Error("The journal is not running.");
-  return cpuOf(MANAGER) + Number.parseInt(readProc(journal, "schedstat"), 10) / 1e6;
-}
-
-let journal: string | undefined;
-const readProc = (pid: string, file: string) => readFileSync(`/proc/${pid}/${file}`, "utf8");
