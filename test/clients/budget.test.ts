@@ -31,7 +31,7 @@ async function inCycle(kind, more, steps) {
     messages,
     json,
     /** Runs the nudge as its unit would, until the agent rests, and gives the number of calls that ran. */
-    async stopped(sign) {
+    stopped: async (sign) => {
       await until(
         "the cycle is given up",
         () => bot.exists(".git/opsbot/budget.json") && bot.read(".git/opsbot/budget.json").includes("cutOff"),
