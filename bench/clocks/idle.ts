@@ -1,9 +1,11 @@
+import { execFile } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { HOUR, SECOND } from "../../src/system/time.ts";
 import { until } from "../../test/support/until.ts";
 import { sleepsOfADay } from "../units/day.ts";
-import { cpuUsed, runsOf, systemctl } from "../units/host.ts";
+import { cpuUsed, runsOf } from "../units/host.ts";
 import type { Loop } from "./bot.ts";
 
 /** The cadence and the timers run at this many times their speed. */
@@ -37,7 +39,7 @@ export async function idleDay(loop: Loop): Promise<Part[]> {
 
   async function check() {
     if (clock === "agent") loop.beginTurn();
-    else systemctl("start", "opsbot-ops-check.service");
+    else await runJob("check");
     await rest();
   }
 
@@ -51,7 +53,7 @@ export async function idleDay(loop: Loop): Promise<Part[]> {
   }
 
   async function surveyAndCommit() {
-    const round = () => costOf(() => check().then(() => systemctl("start", "opsbot-ops-watchdog.service")));
+    const round = () => costOf(() => check().then(() => runJob("watchdog")));
     await check();
     const plain = await round();
     rmSync(bot.path(".git/opsbot/survey.json"));
@@ -65,7 +67,7 @@ export async function idleDay(loop: Loop): Promise<Part[]> {
     const rollCall = await costOf(async () => {
       const before = turns.length;
       bot.configure({ loop: { roll_call_hours: SECOND / HOUR } });
-      systemctl("start", "opsbot-ops-nudge.service");
+      await runJob("nudge");
       bot.configure({ loop: { roll_call_hours: settings.loop.roll_call_hours } });
       await until("the roll call comes", () => turns.length > before);
       await rest();
@@ -88,6 +90,11 @@ export async function idleDay(loop: Loop): Promise<Part[]> {
   }
   loop.cancelOwnWake();
   return parts;
+}
+
+/** It must not block, because the job may ask the fake herdr, which runs in this process. */
+function runJob(job: string) {
+  return promisify(execFile)("systemctl", ["--user", "start", `opsbot-ops-${job}.service`]);
 }
 
 /** Has the bot believe that its last commit is two hours old, so that the next check commits. */
