@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { HOUR, SECOND } from "../../src/system/time.ts";
 import { until } from "../../test/support/until.ts";
 import { sleepsOfADay } from "../units/day.ts";
-import { cpuUsed, runsOf } from "../units/host.ts";
+import { cpuUsed, median, runsOf } from "../units/host.ts";
 import type { Loop } from "./bot.ts";
 
 /** The cadence and the timers run at this many times their speed. */
@@ -54,12 +54,14 @@ export async function idleDay(loop: Loop): Promise<Part[]> {
 
   async function surveyAndCommit() {
     const round = () => costOf(() => check().then(() => runJob("watchdog")));
-    await check();
-    const plain = await round();
-    rmSync(bot.path(".git/opsbot/survey.json"));
-    backdateLastCommit(loop);
-    const hourly = await round();
-    return { turns: 0, runs: 0, cpu: hourly.cpu - plain.cpu };
+    const extras: number[] = [];
+    while (extras.length < 3) {
+      const plain = await round();
+      rmSync(bot.path(".git/opsbot/survey.json"));
+      backdateLastCommit(loop);
+      extras.push((await round()).cpu - plain.cpu);
+    }
+    return { turns: 0, runs: 0, cpu: Math.max(0, median(extras)) };
   }
 
   const parts: Part[] = [{ name: "the hour's commit and survey", times: 24, ...(await surveyAndCommit()) }];
@@ -80,11 +82,15 @@ export async function idleDay(loop: Loop): Promise<Part[]> {
   bot.configure({ liveness: Object.fromEntries(scaled.map(([key, minutes]) => [key, minutes / SPEED])) });
   const sleeps = sleepsOfADay();
   for (const seconds of new Set(sleeps)) {
-    await host.install({ cadence: { cap: seconds / SPEED } });
+    // A change of `cadence.cap` would restart the check's timer, whose first run would cut the sleep short.
+    const sleep = seconds / SPEED;
+    await host.install({ cadence: { night: sleep, quiet: sleep, quiet_working: sleep } });
     await check();
-    const count = Math.ceil((WINDOW * SPEED) / seconds);
+    const count = Math.ceil(WINDOW / sleep);
     const goal = checks() + count;
+    const began = Date.now();
     const cost = await costOf(() => until("the checks have run", () => checks() >= goal).then(rest), count);
+    if (Date.now() - began < (count * sleep - 1) * SECOND) throw new Error(`A sleep of ${sleep} s was cut short.`);
     const times = sleeps.filter((each) => each === seconds).length;
     parts.push({ name: `a check and ${seconds / 60} minutes of sleep`, times, ...cost });
   }
