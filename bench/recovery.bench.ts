@@ -11,13 +11,16 @@ const SEEDS = 20;
 export default function recovery(): string {
   const scenarios = Array.from({ length: SEEDS }, (_, index) => scenarioOf(index + 1));
   const ours = scenarios.map((scenario) => simulate(scenario, opsbot));
+  const sleeping = scenarios.map((scenario) => simulate(scenario, opsbot, "systemd"));
   const fixed = scenarios.map((scenario) => simulate(scenario, fixedLimits));
-  const row = (name: string, figure: (worlds: World[]) => string) => [name, figure(ours), figure(fixed)];
+  const columns = [sleeping, ours, fixed];
+  const names = ["systemd's clock", "Agent's clock", "Fixed limits"];
+  const row = (name: string, figure: (worlds: World[]) => string) => [name, ...columns.map(figure)];
   const perRun = (count: (world: World) => number) => (worlds: World[]) => (sum(worlds.map(count)) / SEEDS).toFixed(1);
-  const downtime = ({ stops }: World) => sum(stops.map((stop) => stop.downtime));
+  const downtime = (world: World) => sum(stopsOf([world]).map((stop) => stop.downtime));
 
   const totals = [
-    [`Per ${DAYS} days`, "opsbot-core", "Fixed limits"],
+    [`Per ${DAYS} days`, ...names],
     row(
       "Downtime, hours",
       perRun((world) => downtime(world) / HOUR),
@@ -28,42 +31,49 @@ export default function recovery(): string {
     ),
     row(
       "Stops",
-      perRun(({ stops }) => stops.length),
+      perRun((world) => stopsOf([world]).length),
     ),
     row(
       "Stops alerted",
-      perRun(({ stops }) => alertDelays(stops).length),
+      perRun((world) => alertDelays(stopsOf([world])).length),
     ),
     row("Time to alert, median minutes", (worlds) => minutes(alertDelays(stopsOf(worlds)), 50)),
     row("Time to alert, 95th percentile", (worlds) => minutes(alertDelays(stopsOf(worlds)), 95)),
+    row("Wait of an item, median minutes", (worlds) => minutes(waitsOf(worlds), 50)),
+    row("Wait of an item, 95th percentile", (worlds) => minutes(waitsOf(worlds), 95)),
     row(
       "Cycles",
       perRun(({ counts }) => counts.cycles),
     ),
   ];
   const byFault = Object.keys(HAPPENINGS).flatMap((kind) => {
-    const both = [ours, fixed].map((worlds) => stopsOf(worlds).filter(({ cause }) => cause.kind === kind));
-    if (both.flat().length === 0) return [];
-    const downtimes = both.map((stops) =>
+    const all = columns.map((worlds) => stopsOf(worlds).filter(({ cause }) => cause.kind === kind));
+    if (all.flat().length === 0) return [];
+    const downtimes = all.map((stops) =>
       minutes(
         stops.map((stop) => stop.downtime),
         50,
       ),
     );
-    const alerts = both.map((stops) => {
+    const alerts = all.map((stops) => {
       const delays = alertDelays(stops);
       return `${minutes(delays, 50)} (${Math.round((100 * delays.length) / stops.length)}%)`;
     });
-    return [[kind, ...downtimes, ...alerts]];
+    return [{ kind, downtimes, alerts }];
   });
-  const violations = ours.flatMap((world, index) => world.violations.map((each) => ({ seed: index + 1, ...each })));
+  const violations = [sleeping, ours].flatMap((worlds) =>
+    worlds.flatMap(({ violations: broken, sleeps }, index) =>
+      broken.map((each) => ({ seed: index + 1, sleeps, ...each })),
+    ),
+  );
   if (violations.length > 0) throw new Error(`The simulation broke a promise: ${JSON.stringify(violations[0])}`);
 
   return [
-    `Simulated, not measured on a live bot: ${SEEDS} seeds of ${DAYS} days, the same faults for both policies.`,
+    `Simulated, not measured on a live bot: ${SEEDS} seeds of ${DAYS} days, the same faults for every column.`,
     table(totals),
     "Median minutes for a stop, by its first fault. In brackets, the share of stops that were alerted.",
-    table([["Fault", "Downtime", "Downtime, fixed", "To alert", "To alert, fixed"], ...byFault]),
+    table([["Downtime", ...names], ...byFault.map(({ kind, downtimes }) => [kind, ...downtimes])]),
+    table([["Time to alert", ...names], ...byFault.map(({ kind, alerts }) => [kind, ...alerts])]),
   ].join("\n\n");
 }
 
@@ -80,5 +90,6 @@ function minutes(spans: readonly number[], percent: number): string {
   return span === undefined ? "-" : (span / MINUTE).toFixed(1);
 }
 
-const stopsOf = (worlds: readonly World[]) => worlds.flatMap(({ stops }) => stops);
+const stopsOf = (worlds: readonly World[]) => worlds.flatMap(({ stops, checkStops }) => [...stops, ...checkStops]);
+const waitsOf = (worlds: readonly World[]) => worlds.flatMap(({ waits }) => waits);
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);

@@ -1,3 +1,4 @@
+import { pauseEndsAt } from "../state/pause.ts";
 import { HOUR, MINUTE } from "../system/time.ts";
 import type { Facts } from "./facts.ts";
 
@@ -9,11 +10,12 @@ export function rollCallAt({ settings, last, firstWatchedAt }: Facts): number {
   return hours === 0 ? Infinity : (last?.at ?? firstWatchedAt ?? Infinity) + hours * HOUR;
 }
 
-/** When the unit's next check is a grace period late. A cycle holds checks up, so one that came later counts too. */
-export function checksLateAt({ settings, lastCheck, last, firstWatchedAt }: Facts): number {
+/** When the unit's next check is a grace period late. */
+export function checksLateAt({ settings, lastCheck, last, firstWatchedAt, pause }: Facts): number {
   if (settings.loop.clock !== "systemd") return Infinity;
-  const dueAt = lastCheck ? (lastCheck.dueAt ?? lastCheck.at) : (last?.dueAt ?? firstWatchedAt ?? 0);
-  return Math.max(dueAt, last?.at ?? 0) + settings.liveness.grace_minutes * MINUTE;
+  const before = lastCheck ?? last;
+  const dueAt = before?.dueAt ?? before?.at ?? firstWatchedAt ?? 0;
+  return Math.max(dueAt, pauseEndsAt(pause)) + settings.liveness.grace_minutes * MINUTE;
 }
 
 /** The hook that tells of an exit runs while the agent is still there, so it is looked for again after this. */

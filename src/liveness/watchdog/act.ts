@@ -14,6 +14,7 @@ import { observe } from "../observe.ts";
 import { decideWatchdog, type WatchdogDecision } from "./decide.ts";
 import { isChecking, observeHealth } from "./health.ts";
 import { needsAgentState, sleepsSoundly } from "./loop-finding.ts";
+import { jobsToMend } from "./mend.ts";
 import { firstWatch, noteWatchdogRun } from "./records.ts";
 
 export interface WatchdogRun extends WatchdogDecision {
@@ -38,10 +39,7 @@ export async function watch(bot: Bot): Promise<WatchdogRun> {
     });
   }
   noteWatchdogRun(bot);
-  // An agent that is killed in its sleep tells nobody, and the nudge's own next look may be far off.
-  const isDead = facts.agent?.state === "gone" || facts.agent?.state === "down";
-  const { asleep, gaveUp } = timelineOf(facts, bot.now());
-  if (isDead && asleep && !gaveUp && bot.settings.runtime.restart) requestRun(bot, "nudge");
+  requestRun(bot, ...jobsToMend(facts, decision, bot.now()));
   // An outage that cannot be recorded must not hold back its alert.
   const warnings = await keepOutages(bot, facts, decision.alerts).then(
     () => [],

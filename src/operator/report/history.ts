@@ -4,6 +4,7 @@ import { readOutages } from "../../ledger/outages.ts";
 import { firstWatch } from "../../liveness/watchdog/records.ts";
 import { type LoggedNudge, nudgeLog, pauseLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { clockOf } from "../../state/clock.ts";
 import { installation } from "../../state/installation.ts";
 import { readLock } from "../../state/lock.ts";
 import { latestPause, pauseEndsAt } from "../../state/pause.ts";
@@ -109,7 +110,7 @@ function unrecordedOutages(
   const extended = (readLock(bot)?.progress?.extendedUntil ?? 0) > lifetime.to;
   return [undefined, ...records].flatMap((last, index) => {
     const next = records[index];
-    const bySystemd = last?.by === "unit" || (next ? next.by === "unit" : bot.settings.loop.clock === "systemd");
+    const bySystemd = last?.by === "unit" || (next ? next.by === "unit" : clockOf(bot) === "systemd");
     // systemd's checks may lie further apart than the limit, so there only the time past the promised one counts.
     const gap = { from: (bySystemd ? last?.due : undefined) ?? last?.at ?? lifetime.from, to: next?.at ?? lifetime.to };
     const working = next ? next.outcome === "finished" : extended;

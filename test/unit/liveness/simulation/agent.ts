@@ -1,8 +1,9 @@
 import type { AgentState } from "../../../../src/runtime/runtime.ts";
 import { SECOND } from "../../../../src/system/time.ts";
+import { callForCycle } from "./checks.ts";
 import type { Steps } from "./clock.ts";
 import { cycle } from "./cycle.ts";
-import { resumeWork, stopLoop, strike, violate, type World } from "./world.ts";
+import { endStop, resumeWork, stopLoop, strike, violate, type World } from "./world.ts";
 
 /** A policy's keystrokes. Unlike a real runtime this does not look first, so the decision alone must be safe. */
 export function prompt(world: World): void {
@@ -17,6 +18,7 @@ export function prompt(world: World): void {
 
 export function beginTurn(world: World): void {
   world.agent.rung = false;
+  world.counts.turns++;
   occupy(world, "working", turn(world));
 }
 
@@ -28,6 +30,7 @@ export function launch(world: World): number {
   function* starting(): Steps {
     yield takes;
     become(world, world.agent.broken ? "gone" : "idle");
+    if (world.sleeps && !world.agent.broken && world.workDue === Infinity) endStop(world);
   }
   occupy(world, "launching", starting());
   return takes + SECOND;
@@ -62,7 +65,7 @@ function* turn(world: World): Steps {
     seconds = modelFails(world) ? undefined : yield* cycle(world, mishaps);
   }
   if (seconds !== undefined) {
-    world.agent.alarm = world.clock.at(world.workDue, () => ring(world));
+    if (!world.sleeps) world.agent.alarm = world.clock.at(world.workDue, () => ring(world));
     yield world.between(2 * SECOND, 6 * SECOND);
     const conversation = strike(world, "conversation");
     const draft = conversation ? undefined : strike(world, "draft");
@@ -99,6 +102,7 @@ function* mishaps(world: World): Steps<boolean> {
 function* blocked(world: World, state: "dialog" | "draft", lasts: number): Steps {
   const until = world.clock.now + lasts;
   become(world, state);
+  if (world.sleeps && world.workDue <= world.clock.now) callForCycle(world);
   while (world.agent.state === state && world.clock.now < until) yield Math.min(10 * SECOND, until - world.clock.now);
   become(world, "working");
 }

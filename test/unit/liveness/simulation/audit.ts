@@ -7,6 +7,8 @@ import { CHANNELS, type Rule, type Trouble, violate, type World } from "./world.
 export type Sent = Pick<Message, "event" | "incident" | "cause" | "text" | "at">;
 
 const GRACE = 2 * MINUTE;
+/** The period of the backstop timers, which is how often a sleeping loop is looked at. */
+const INTERVAL = 10 * MINUTE;
 const SILENCE = 60 * MINUTE;
 const WAKE_COOLDOWN = 10 * MINUTE;
 const WAKES_AN_HOUR = 30;
@@ -32,13 +34,20 @@ export function judgeDelays(world: World): void {
     if (clock.now > Math.max(failed, host.booted + FIRST_RUN) + LONGEST_BACKOFF + 5 * SECOND)
       lapse(world, "late alert", `${channel} was not tried again`);
   }
-  if (!stop) return;
+  if (stop) judgeAlert(world, stop, alertDue(world));
+  // No check is due during a cycle.
+  const checkDue = Math.max(world.checkStop?.began ?? 0, agent.since) + GRACE;
+  if (world.checkStop && !world.disk.lock) judgeAlert(world, world.checkStop, checkDue + INTERVAL + GRACE);
+}
+
+function judgeAlert(world: World, stop: Trouble, due: number): void {
+  const { clock, host } = world;
   for (const channel of CHANNELS) {
     const possible = Math.max(
       host.booted + FIRST_RUN + 5 * GRACE,
       (world.channelDownUntil[channel] ?? 0) + LONGEST_BACKOFF,
     );
-    if (clock.now > Math.max(alertDue(world), possible) + 5 * SECOND && heard(stop, channel, "alert").length === 0)
+    if (clock.now > Math.max(due, possible) + 5 * SECOND && heard(stop, channel, "alert").length === 0)
       lapse(world, "late alert", `${channel} has not heard of a ${stop.cause.kind}`);
   }
 }
@@ -63,7 +72,9 @@ export function judgeMessage(world: World, channel: string, message: Sent): Trou
 export function judgeEnding(world: World): void {
   if (world.wakeAsked !== undefined) violate(world, "lost wake", "a wake was never answered");
   if (world.stop) violate(world, "late alert", `a ${world.stop.cause.kind} was never mended`);
-  for (const trouble of [...world.stops, ...world.storms].filter((each) => each.heard.length > 0)) {
+  for (const trouble of [...world.stops, ...world.checkStops, ...world.storms].filter(
+    (each) => each.heard.length > 0,
+  )) {
     for (const channel of CHANNELS.filter((each) => heard(trouble, each, "recovery").length === 0))
       violate(world, "repeated or missing", `${channel} never heard that a ${trouble.cause.kind} was over`);
   }
@@ -75,12 +86,14 @@ function wakePossible({ wakeAsked, agent, unanswered = -Infinity, urged }: World
 }
 
 function alertDue({ agent, workDue }: World): number {
+  const isDead = agent.state === "gone" || agent.state === "down";
+  if (workDue === Infinity) return isDead ? agent.since + INTERVAL + GRACE : Infinity;
   const isBlocked = ["dialog", "draft", "gone", "down"].includes(agent.state);
   return Math.min(workDue + SILENCE, isBlocked ? Math.max(workDue, agent.since) + 2 * GRACE : Infinity);
 }
 
-function subjectOf({ stops, storms }: World, { event, cause, incident, at }: Sent): Trouble | undefined {
-  const troubles = cause === "wake-limit" ? storms : stops;
+function subjectOf({ stops, checkStops, storms }: World, { event, cause, incident, at }: Sent): Trouble | undefined {
+  const troubles = cause === "wake-limit" ? storms : cause === "checks-stopped" ? checkStops : stops;
   const known = troubles.findLast((each) => each.heard.some((message) => message.incident === incident));
   if (known && event === "recovery") return known;
   // The wake limit counts the last hour, so it is felt for a while after the monitor has calmed down.

@@ -1,13 +1,14 @@
 import { cadenceDelay } from "../../../../src/settings/cadence.ts";
 import { withAnswer } from "../../../../src/state/wakes.ts";
 import { MINUTE, SECOND, wholeSeconds } from "../../../../src/system/time.ts";
+import { fallAsleep } from "./checks.ts";
 import type { Steps } from "./clock.ts";
-import { resumeWork, SETTINGS, strike, type World } from "./world.ts";
+import { endStop, resumeWork, SETTINGS, strike, type World } from "./world.ts";
 
 /** What befalls the agent in the middle of its work. Gives false if the turn died. */
 type Mishaps = (world: World) => Steps<boolean>;
 
-/** `cycle begin`, the work and `cycle end`. Gives the promised seconds, or nothing if the turn died on the way. */
+/** `cycle begin`, the work and `cycle end`. Gives the seconds to sleep, or nothing if the turn died on the way. */
 export function* cycle(world: World, mishaps: Mishaps): Steps<number | undefined> {
   const { disk, clock, agent, policy } = world;
   resumeWork(world);
@@ -17,21 +18,26 @@ export function* cycle(world: World, mishaps: Mishaps): Steps<number | undefined
 
   const at = wholeSeconds(clock.now);
   const { asked } = disk.wakes;
-  const work = world.backlog;
+  const work = [...world.backlog];
   Object.assign(disk, { cycles: disk.cycles + 1, pid: agent.pid, lock: { started: at } });
+  for (const item of disk.items) item.cycle = disk.cycles;
   yield world.between(SECOND, 8 * SECOND);
   disk.wakes = withAnswer(disk.wakes, asked);
-  if (work === 0) return close(world, at, asked);
+  if (work.length === 0) return close(world, at, asked);
 
   Object.assign(disk, { last: { at }, arrival: at });
   policy.requestRun();
   // Work that has piled up is done in one go, which is quicker.
-  const span = Math.min(work, 15 * MINUTE);
+  const span = Math.min(
+    work.reduce((total, { takes }) => total + takes, 0),
+    15 * MINUTE,
+  );
   yield span / 2;
   if (!(yield* mishaps(world))) return undefined;
   yield span / 2;
   yield* longWork(world, at);
-  world.backlog -= work;
+  world.backlog = world.backlog.slice(work.length);
+  world.waits.push(...work.filter(({ takes }) => takes > 0).map((each) => Math.max(0, at - each.at)));
   return close(world, wholeSeconds(clock.now), asked);
 }
 
@@ -44,18 +50,23 @@ function* longWork(world: World, started: number): Steps {
 }
 
 function close(world: World, at: number, answered: number): number {
+  Object.assign(world.disk, { last: { at }, completedAt: at, lock: undefined });
+  world.policy.requestRun();
+  world.counts.cycles++;
+  world.agent.inCycle = false;
+  endStop(world);
+  if (!world.sleeps) return promiseWake(world, at, answered);
+  fallAsleep(world);
+  return Infinity;
+}
+
+function promiseWake(world: World, at: number, answered: number): number {
   const { disk, policy } = world;
   const { now } = world.clock;
   const seconds = policy.beginsAgain(answered) ? 0 : cadenceDelay(SETTINGS, disk.arrival, now).seconds;
   const due = wholeSeconds(now + (seconds + 0.5) * SECOND);
-  Object.assign(disk, { last: { at, dueAt: due }, completedAt: at, lock: undefined });
-  policy.requestRun();
-
-  world.counts.cycles++;
-  world.agent.inCycle = false;
+  disk.last = { at, dueAt: due };
   world.workDue = now + seconds * SECOND;
-  if (world.stop) world.stop.ended = now;
-  world.stop = undefined;
   if (seconds === 0) {
     world.counts.next0++;
     world.urged.push(now);

@@ -5,29 +5,35 @@ import { NO_WAKES } from "../../../../src/state/wakes.ts";
 import { START } from "./scenario.ts";
 
 /** What the product stores. It outlives a reboot. */
-export interface Disk extends Pick<Facts, "last" | "completedAt" | "cycles" | "wakes" | "timeJump" | "restarts"> {
+export interface Disk
+  extends Pick<Facts, "last" | "lastCheck" | "completedAt" | "cycles" | "wakes" | "timeJump" | "restarts"> {
   lock?: { started: number; extendedUntil?: number };
   /** The process that began the last cycle. */
   pid?: number;
   /** The last check that found new items. */
   arrival?: number;
+  /** On systemd's clock, the open items, each with the last cycle that showed it. */
+  items: { opened: number; cycle?: number }[];
   prompts: Prompt[];
   alerts: Alerts;
 }
 
 export function emptyDisk(): Disk {
-  return { cycles: 0, wakes: NO_WAKES, restarts: { times: [] }, prompts: [], alerts: NO_ALERTS };
+  return { cycles: 0, wakes: NO_WAKES, restarts: { times: [] }, items: [], prompts: [], alerts: NO_ALERTS };
 }
 
 /** The counterpart of `storedFacts`, and the only place where the simulation builds facts. */
 export function factsFrom(disk: Disk, settings: Facts["settings"], livePid: number | undefined): Facts {
   const { lock, last, cycles } = disk;
   const agentAlive = disk.pid !== undefined && disk.pid === livePid;
+  const waiting = disk.items.find(({ cycle }) => !lock || cycle !== cycles);
   return {
     settings,
     host: "simulated",
     command: "opsbot-core",
     last,
+    lastCheck: disk.lastCheck,
+    workSince: waiting && Math.max(waiting.opened, last?.at ?? 0),
     completedAt: disk.completedAt,
     firstWatchedAt: last ? undefined : START,
     cycles,

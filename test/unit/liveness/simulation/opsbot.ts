@@ -6,9 +6,13 @@ import type { Facts, Health } from "../../../../src/liveness/facts.ts";
 import { decideNudge, isWakeBlocked, type NudgeDecision } from "../../../../src/liveness/nudge/decide.ts";
 import { decideWatchdog } from "../../../../src/liveness/watchdog/decide.ts";
 import { needsAgentState } from "../../../../src/liveness/watchdog/loop-finding.ts";
+import { jobsToMend } from "../../../../src/liveness/watchdog/mend.ts";
+import { cadenceDelay } from "../../../../src/settings/cadence.ts";
+import type { Settings } from "../../../../src/settings/schema.ts";
 import { allowedAt, isWaiting, withDelivery, withRequest } from "../../../../src/state/wakes.ts";
 import { MINUTE, SECOND } from "../../../../src/system/time.ts";
 import { launch, livePid, prompt } from "./agent.ts";
+import { checkRuns, storeItem } from "./checks.ts";
 import type { Steps, Task } from "./clock.ts";
 import { factsFrom } from "./disk.ts";
 import { send } from "./operator.ts";
@@ -16,13 +20,16 @@ import { START_UP, Unit } from "./unit.ts";
 import { CHANNELS, type Policy, SETTINGS, type World } from "./world.ts";
 
 const HEALTH: Health = { parked: [], inputs: [], units: [], channels: CHANNELS };
-const WITHOUT_RESTART = { ...SETTINGS, runtime: { ...SETTINGS.runtime, restart: undefined } };
 const GRACE = SETTINGS.liveness.grace_minutes * MINUTE;
 
 export function opsbot(world: World): Policy {
   const { disk, clock } = world;
+  const inForce: Settings = { ...SETTINGS, loop: { ...SETTINGS.loop, clock: world.sleeps ? "systemd" : "agent" } };
+  const withoutRestart = { ...inForce, runtime: { ...inForce.runtime, restart: undefined } };
   const nudgeUnit = new Unit(clock, nudgeAsUnit);
   const watchdogUnit = new Unit(clock, watchAsUnit);
+  const checkUnit = new Unit(clock, checkAsUnit, SETTINGS.cadence.cap * SECOND + MINUTE);
+  const units = [nudgeUnit, watchdogUnit, ...(world.sleeps ? [checkUnit] : [])];
   const transients = new Map<string, Task>();
   let rebooted = false;
 
@@ -33,12 +40,10 @@ export function opsbot(world: World): Policy {
   return {
     requestRun,
     boot() {
-      nudgeUnit.boot();
-      watchdogUnit.boot();
+      for (const unit of units) unit.boot();
     },
     shutDown() {
-      nudgeUnit.shutDown();
-      watchdogUnit.shutDown();
+      for (const unit of units) unit.shutDown();
       for (const task of transients.values()) task.cancel();
       transients.clear();
       rebooted = true;
@@ -46,7 +51,7 @@ export function opsbot(world: World): Policy {
     wake() {
       disk.wakes = withRequest(disk.wakes, { reason: "work", script: "monitor" }, SETTINGS, clock.now);
       if (disk.wakes.limited) watchdogUnit.requestRun();
-      if (decideAndPrompt(WITHOUT_RESTART).action !== "prompt") nudgeUnit.requestRun();
+      if (decideAndPrompt(withoutRestart).action !== "prompt") nudgeUnit.requestRun();
     },
     beginsAgain(answered) {
       const arrived = disk.wakes.asked > answered && allowedAt(disk.wakes, SETTINGS, clock.now) <= clock.now;
@@ -56,7 +61,7 @@ export function opsbot(world: World): Policy {
     start: () => startTransient("start", startByHand),
   };
 
-  function stored(settings = SETTINGS): Facts {
+  function stored(settings = inForce): Facts {
     if (rebooted) disk.timeJump = { at: clock.now, kind: "boot" };
     rebooted = false;
     return factsFrom(disk, settings, livePid(world));
@@ -66,7 +71,7 @@ export function opsbot(world: World): Policy {
     return { ...facts, agent: { state: world.agent.state, detail: world.agent.state } };
   }
 
-  function decideAndPrompt(settings = SETTINGS): NudgeDecision {
+  function decideAndPrompt(settings = inForce): NudgeDecision {
     const { now } = clock;
     const facts = stored(settings);
     const blind = decideNudge(facts, now);
@@ -74,7 +79,8 @@ export function opsbot(world: World): Policy {
     if (decision.action !== "prompt") return decision;
     prompt(world);
     disk.prompts = [...facts.unanswered, { at: now, kind: decision.kind, cycle: disk.cycles, confirmed: true }];
-    if (isWaiting(disk.wakes)) disk.wakes = withDelivery(disk.wakes, disk.wakes.asked, decision.kind, now);
+    if (decision.kind === "wake" || isWaiting(disk.wakes))
+      disk.wakes = withDelivery(disk.wakes, disk.wakes.asked, decision.kind, now);
     return decision;
   }
 
@@ -91,7 +97,8 @@ export function opsbot(world: World): Policy {
   function* restart(times: number[]): Steps {
     disk.restarts = { times, latest: { at: clock.now, cycle: disk.cycles } };
     yield launch(world);
-    decideAndPrompt();
+    const then = decideAndPrompt();
+    if (then.action === "hold" && then.reason === "asleep") watchdogUnit.requestRun();
   }
 
   function* startByHand(): Steps {
@@ -104,6 +111,35 @@ export function opsbot(world: World): Policy {
     const after = nudged.action === "hold" ? nudged : decideNudge(stored(), clock.now);
     if (isWakeBlocked(stored(), clock.now)) startTransient("wake", awaitWake);
     nudgeUnit.arm(after.action === "hold" ? after.nextAt : clock.now + GRACE);
+    if (world.sleeps && !isInCycle())
+      checkUnit.arm(Math.min(disk.lastCheck?.dueAt ?? 0, (disk.lastCheck?.at ?? 0) + cadence()));
+  }
+
+  function isInCycle(): boolean {
+    return timelineOf(stored(), clock.now).lock.state === "held";
+  }
+
+  function cadence(): number {
+    return cadenceDelay(SETTINGS, disk.arrival, clock.now).seconds * SECOND;
+  }
+
+  function checkAsUnit(): void {
+    if (isInCycle() || !checkRuns(world)) return;
+    const { now } = clock;
+    const wasLate = now >= (disk.lastCheck?.dueAt ?? 0) + GRACE;
+    const found = world.unread.splice(0);
+    if (found.length > 0) {
+      // Work that waited already has had its prompt.
+      if (disk.items.length === 0) world.wakeAsked ??= now;
+      world.backlog.push(...found);
+      storeItem(world);
+      disk.arrival = now;
+      requestRun();
+    }
+    disk.lastCheck = { at: now, dueAt: now + cadence() };
+    if (disk.items.length > 0) decideAndPrompt(withoutRestart);
+    if (wasLate) watchdogUnit.requestRun();
+    checkUnit.arm(disk.lastCheck.dueAt);
   }
 
   function* awaitWake(): Steps {
@@ -118,6 +154,7 @@ export function opsbot(world: World): Policy {
     const decision = decideWatchdog(seen, HEALTH, disk.alerts, clock.now);
     disk.alerts = decision.alerts;
     watchdogUnit.arm(decision.nextAt);
+    for (const job of jobsToMend(seen, decision, clock.now)) (job === "check" ? checkUnit : nudgeUnit).requestRun();
     for (const script of decision.send) startTransient(script, () => deliver(script));
   }
 

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { stamp } from "../../../../src/system/time.ts";
 import { fixedLimits } from "./fixed-limits.ts";
 import { opsbot } from "./opsbot.ts";
-import { HAPPENINGS, scenarioOf } from "./scenario.ts";
+import { DAYS, HAPPENINGS, scenarioOf } from "./scenario.ts";
 import { simulate } from "./simulate.ts";
 import type { Rule, World } from "./world.ts";
 
@@ -10,10 +10,16 @@ const broken = ({ violations }: World, rule: Rule) =>
   violations.filter((each) => each.rule === rule).map(({ at, what }) => `${stamp(at)} ${what}`);
 
 // In seed 14 a crash loop falls into a chat outage, and in seed 49 a crash into long work.
-describe.each([1, 14, 49])("30 days of a busy bot, seed %i", (seed) => {
+describe.each([
+  ["agent", 1],
+  ["agent", 14],
+  ["agent", 49],
+  ["systemd", 1],
+  ["systemd", 14],
+] as const)("30 days of a busy bot on the clock %s, seed %i", (clock, seed) => {
   let world: World;
   beforeAll(() => {
-    world = simulate(scenarioOf(seed), opsbot);
+    world = simulate(scenarioOf(seed), opsbot, clock);
   });
 
   test.each<[string, Rule]>([
@@ -29,15 +35,28 @@ describe.each([1, 14, 49])("30 days of a busy bot, seed %i", (seed) => {
 
   test("every fault struck, and the hard cases came up", () => {
     const kinds = (happenings) => new Set(happenings.map(({ kind }) => kind));
+    const stops = [...world.stops, ...world.checkStops];
     expect(kinds(world.struck)).toEqual(new Set(Object.keys(HAPPENINGS)));
-    expect(kinds(world.stops.map(({ cause }) => cause))).toEqual(
+    expect(kinds(stops.map(({ cause }) => cause))).toEqual(
       new Set(["missed wake", "failed turn", "failed cycle", "dialog", "draft", "crash", "crash loop", "reboot"]),
     );
-    for (const [name, count] of Object.entries(world.counts)) expect(count, name).toBeGreaterThan(10);
-    const heard = [...world.stops, ...world.storms].flatMap((each) => each.heard.map(({ text }) => text)).join("\n");
+    const { next0, ...counts } = world.counts;
+    expect(next0 > 10).toBe(clock === "agent");
+    for (const [name, count] of Object.entries(counts)) expect(count, name).toBeGreaterThan(10);
+    const heard = [...stops, ...world.storms].flatMap((each) => each.heard.map(({ text }) => text)).join("\n");
     for (const words of ["the loop has stopped", "did not heal", "woken too often", "recovered after"])
       expect(heard).toContain(words);
+    expect(heard.includes("no longer checked")).toBe(clock === "systemd");
   });
+});
+
+test("on systemd's clock an idle bot takes one turn a day, however often it is restarted", () => {
+  const { happenings } = scenarioOf(1);
+  const crashes = happenings.filter(({ kind }) => kind === "crash" || kind === "reboot");
+  const world = simulate({ seed: 1, happenings: crashes, arrivals: [] }, opsbot, "systemd");
+  expect(world.violations).toEqual([]);
+  expect(world.stops.filter(({ ended }) => ended)).toHaveLength(crashes.length);
+  expect(world.counts.turns).toBe(DAYS + 1);
 });
 
 test("the audit faults fixed limits for what they do not promise", () => {

@@ -15,6 +15,7 @@ export class Unit {
   constructor(
     private clock: Clock,
     private job: () => Steps | void,
+    private period = SETTINGS.liveness.interval_minutes * MINUTE,
   ) {}
 
   boot(): void {
@@ -41,9 +42,7 @@ export class Unit {
     while (this.flagged) {
       this.flagged = false;
       this.periodic?.cancel();
-      this.periodic = this.clock.at(this.clock.now + SETTINGS.liveness.interval_minutes * MINUTE, () =>
-        this.requestRun(),
-      );
+      this.periodic = this.clock.at(this.clock.now + this.period, () => this.requestRun());
       yield START_UP;
       yield* this.job() ?? [];
     }

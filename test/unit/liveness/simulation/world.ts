@@ -33,7 +33,7 @@ export interface Policy {
 export interface Trouble {
   cause: Happening;
   began: number;
-  /** For a stop, the end of the next complete cycle. */
+  /** For a stop, the end of the next complete cycle, or the return of an agent of which nothing is asked. */
   ended?: number;
   /** When work was first held up by it, and for how long in all. */
   stalled?: number;
@@ -41,10 +41,17 @@ export interface Trouble {
   heard: (Pick<Message, "event" | "incident" | "text"> & { channel: string; at: number })[];
 }
 
+export interface Work {
+  at: number;
+  takes: number;
+}
+
 export type Rule = "unsafe prompt" | "lost wake" | "late nudge" | "late alert" | "repeated or missing" | "false alarm";
 
 /** The ground truth. A policy learns of it only through `disk` and a look at the agent. */
 export interface World {
+  /** Whether systemd keeps the time. */
+  sleeps: boolean;
   clock: Clock;
   between: (least: number, most: number) => number;
   disk: Disk;
@@ -71,8 +78,12 @@ export interface World {
   channelDownUntil: Record<string, number>;
   /** When each channel was last tried, if that failed. */
   sendFailed: Map<string, number>;
-  /** The work that waits, as the time it will take. */
-  backlog: number;
+  checksDownUntil: number;
+  /** The work that the next cycle will see, and what only the unit's next check will find. */
+  backlog: Work[];
+  unread: Work[];
+  /** How long each piece of work took from its arrival to the cycle that did it. */
+  waits: number[];
   /** From when the loop should be working and is not. */
   workDue: number;
   /** The oldest request for a wake that the agent has not been told of. */
@@ -84,13 +95,17 @@ export interface World {
   stop?: Trouble;
   stops: Trouble[];
   storms: Trouble[];
+  /** The same for the unit's checks, which stop apart from the agent. */
+  checkStop?: Trouble;
+  checkStops: Trouble[];
   operatorComing: boolean;
-  counts: Record<"cycles" | "prompts" | "wakes" | "wakesWhileBusy" | "next0" | "failedSends", number>;
+  counts: Record<"cycles" | "turns" | "prompts" | "wakes" | "wakesWhileBusy" | "next0" | "failedSends", number>;
   violations: { rule: Rule; at: number; what: string }[];
 }
 
-export function createWorld(seed: number, policyFor: (world: World) => Policy): World {
+export function createWorld(seed: number, policyFor: (world: World) => Policy, sleeps: boolean): World {
   const bare: Omit<World, "policy"> = {
+    sleeps,
     clock: new Clock(START),
     between: randomRange(`world ${seed}`),
     disk: emptyDisk(),
@@ -101,13 +116,17 @@ export function createWorld(seed: number, policyFor: (world: World) => Policy): 
     modelDownUntil: 0,
     channelDownUntil: {},
     sendFailed: new Map(),
-    backlog: 0,
+    checksDownUntil: 0,
+    backlog: [],
+    unread: [],
+    waits: [],
     workDue: START,
     urged: [],
     stops: [],
     storms: [],
+    checkStops: [],
     operatorComing: false,
-    counts: { cycles: 0, prompts: 0, wakes: 0, wakesWhileBusy: 0, next0: 0, failedSends: 0 },
+    counts: { cycles: 0, turns: 0, prompts: 0, wakes: 0, wakesWhileBusy: 0, next0: 0, failedSends: 0 },
     violations: [],
   };
   const world = bare as World;
@@ -127,10 +146,16 @@ export function strike(world: World, kind: Kind): Happening | undefined {
 /** A second fault before the loop has recovered belongs to the same stop. */
 export function stopLoop(world: World, cause: Happening): void {
   const { now } = world.clock;
-  if (world.workDue === Infinity) world.workDue = now;
+  // A sleeping agent holds no work up.
+  if (world.workDue === Infinity && (!world.sleeps || world.agent.inCycle)) world.workDue = now;
   if (world.stop) return;
   world.stop = { cause, began: now, downtime: 0, heard: [] };
   world.stops.push(world.stop);
+}
+
+export function endStop(world: World): void {
+  if (world.stop) world.stop.ended = world.clock.now;
+  world.stop = undefined;
 }
 
 export function resumeWork(world: World): void {
