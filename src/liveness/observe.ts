@@ -9,6 +9,7 @@ import { endsOutage, findCycle, findRecord, isUncommitted } from "../ledger/cycl
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { budgetFile } from "../state/budget.ts";
+import { clockOf } from "../state/clock.ts";
 import { noticeTimeJump } from "../state/host.ts";
 import { deposits } from "../state/inbox.ts";
 import { installation } from "../state/installation.ts";
@@ -65,10 +66,12 @@ export function storedFacts(bot: Bot): Facts {
   const trustsOlder = logged && timeJump?.cyclesBefore === undefined;
   const completed = logged && endsOutage(logged) ? logged : trustsOlder ? findCycle(bot, endsOutage) : undefined;
   const wakes = readWakes(bot);
-  const sleeps = bot.settings.loop.clock === "systemd";
+  const clock = clockOf(bot);
+  const sleeps = clock === "systemd";
   const check = findRecord(bot, ({ by }) => by === "unit" || (!sleeps && by === "agent"));
   return {
-    settings: bot.settings,
+    // The decisions follow the clock that is in force, which changes only once its units are installed.
+    settings: { ...bot.settings, loop: { ...bot.settings.loop, clock } },
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
     last: last && { at: last.at, dueAt: actualDueAt(latest, last.due) },

@@ -31,10 +31,12 @@ const concern =
 const [problem, doubt, warning] = [concern("problem"), concern("doubt"), concern("warning")];
 
 /** A finding that the watchdog would not report yet is only a warning, so that `status` agrees with it. */
-function* findings({ decision, health }: StatusFacts): Generator<Concern> {
+function* findings({ decision, health, facts, timeline, now }: StatusFacts): Generator<Concern> {
   const { open } = decision.alerts;
+  // A check that a cycle held up begins just after it.
+  const mayYetCheck = health.checking || now < (facts.last?.at ?? 0) + timeline.grace;
   for (const { key, cause, title, detail, advice, tried } of decision.findings) {
-    const hasStopped = key === LOOP || (key === CHECKS && !health.checking);
+    const hasStopped = key === LOOP || (key === CHECKS && !mayYetCheck);
     const isProblem = hasStopped || key === "settings" || open.some((incident) => incident.key === key);
     yield (isProblem ? problem : warning)(cause, title, key === "settings" ? `${detail}; ${tried}` : detail, advice);
   }
