@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { keepChannels } from "../../alerts/kept-channels.ts";
 import { stateBranch } from "../../ledger/branch/live.ts";
-import { COMMIT, cyclesBackwards, recordsBackwards } from "../../ledger/cycle-log/records.ts";
+import { type Checker, COMMIT, recordsBackwards } from "../../ledger/cycle-log/records.ts";
 import { readPushRecord } from "../../ledger/push.ts";
 import { surveyUnits } from "../../liveness/watchdog/survey.ts";
 import { awayFromHome, HOME_INPUT } from "../../scripts/away.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { clockOf } from "../../state/clock.ts";
 import { installation } from "../../state/installation.ts";
 import { readItems } from "../../state/items.ts";
 import { statIfPresent } from "../../system/files/files.ts";
@@ -29,7 +30,7 @@ export async function observeHealth(bot: Bot): Promise<Health> {
     parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
     occurrences: await observeOccurrences(bot),
     inputs: failingInputs(bot),
-    commit: failingCommits(bot),
+    commit: failingCommits(bot, "agent") ?? (clockOf(bot) === "systemd" ? failingCommits(bot, "unit") : undefined),
     push: readPushRecord(bot).failing,
     stateBranch: stateBranch(bot),
     units: await unitFindings(bot),
@@ -83,12 +84,12 @@ function failingInputs(bot: Bot): Health["inputs"] {
   return [...streaks.values()];
 }
 
-/** Only the agent's checks count, since a commit that works in the operator's shell may still fail in a sandbox. */
-function failingCommits(bot: Bot): Streak | undefined {
+/** Each checker has its own streak, since a commit that works for one may still fail in the agent's sandbox. */
+function failingCommits(bot: Bot, checker: Checker): Streak | undefined {
   const oldestAt = bot.now() - bot.settings.liveness.failing_minutes * MINUTE;
   let streak: Streak | undefined;
-  for (const { at, outcome, failed } of cyclesBackwards(bot)) {
-    if (outcome === "finished") continue;
+  for (const { at, by, outcome, failed } of recordsBackwards(bot)) {
+    if (by !== checker || outcome === "finished") continue;
     const failure = failed.find(({ input }) => input === COMMIT);
     if (!failure) break;
     streak = { since: at, times: (streak?.times ?? 0) + 1, error: streak?.error ?? failure.error };
