@@ -61,3 +61,15 @@ export const failedTurn = (more = {}) => ({
   id: "s",
   failure: { kind: "failed-turn", said: "500", at: at(-1), first: at(-1), times: 1, ...more },
 });
+
+/** On systemd's clock: ten hours asleep, checked five minutes ago, with the next check in five. */
+export function asleep(changes = {}, { loop = {}, runtime = {} } = {}) {
+  const settings = settingsWith({ runtime });
+  return {
+    settings: { ...settings, loop: { ...settings.loop, clock: "systemd" as const, ...loop } },
+    last: { at: at(-600) },
+    completedAt: at(-600),
+    lastCheck: { at: at(-5), dueAt: at(5) },
+    ...changes,
+  };
+}

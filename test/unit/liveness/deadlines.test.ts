@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { deadlinesOf, timelineOf } from "../../../src/liveness/deadlines.ts";
-import { at, factsWith, failedTurn, lockWith, NOW } from "../../support/facts.ts";
+import { asleep, at, factsWith, failedTurn, lockWith, NOW } from "../../support/facts.ts";
 
 const armed = (fresh) => ({ id: "s", armed: { fresh, wakes: [{ at: at(5), prompt: "" }] } });
 const started = (cycle) => ({ times: [], latest: { at: at(-0.5), cycle } });
@@ -25,6 +25,17 @@ test.each([
   ["a usage limit", { session: failedTurn({ kind: "plan-limit", resets: at(200) }) }, "retry", 200],
   ["a refusal", { session: failedTurn({ kind: "refused" }) }, "retry", 59],
   ["an earlier agent's failure adds none", { session: failedTurn(), restarts: started(1) }, "new-agent", -0.5],
+  ["systemd has handed the clock back", { ...asleep(), settings: factsWith().settings }, "clock-changed", -5],
+  ["a sleep", asleep(), "roll-call", 842],
+  ["work that waits", asleep({ workSince: at(-1) }), "work", 1],
+  [
+    "a restart in a sleep adds none",
+    asleep({ restarts: started(1), session: { id: "s", unarmed: NOW } }),
+    "roll-call",
+    842,
+  ],
+  ["a boot in a sleep adds none", asleep({ timeJump: { kind: "boot", at: NOW } }), "roll-call", 842],
+  ["a sleeping bot's launch", asleep({ last: undefined, cycles: 0, restarts: started(0) }), "first-cycle", -0.5],
 ])("the first deadline: %s", (_, changes, reason, minutes) => {
   expect(deadlinesOf(factsWith(changes), NOW)[0]).toEqual({ reason, at: at(minutes) });
   expect(timelineOf(factsWith(changes), NOW).overdueAt).toBe(at(minutes));
@@ -39,6 +50,13 @@ test.each([
   ["a suspend", { timeJump: { kind: "resume", at: at(-1) } }, { alertsHeldUntil: at(9) }],
   ["a person's prompt", { session: { id: "s", attended: at(-4) } }, { attendedUntil: at(6) }],
   ["restarts", { restarts: { times: [at(-61), at(-9)], gaveUp: NOW } }, { restarts: [at(-9)], gaveUp: true }],
+  [
+    "a sleep with no roll call",
+    asleep({}, { loop: { roll_call_hours: 0 } }),
+    { asleep: true, deadlines: [], outageAt: Infinity },
+  ],
+  ["work after a sleep", asleep({ workSince: at(-3) }), { asleep: false, outageAt: at(57), stoppedAt: at(-3) }],
+  ["a sleep before the agent's clock", { ...asleep(), settings: factsWith().settings }, { outageAt: at(55) }],
 ])("the other times: %s", (_, changes, expected) => {
   expect(timelineOf(factsWith(changes), NOW)).toMatchObject(expected);
 });

@@ -22,7 +22,15 @@ async function sleepingBot(lastCheck = 15) {
 
 test("work is what is open and not parked, and the clock is the one whose unit is installed", async () => {
   const { opened } = await sleepingBot();
-  const item = (key, at, more = {}) => ({ key, input: "a", fields: {}, opened: at, shown: false, attempts: 0, ...more });
+  const item = (key, at, more = {}) => ({
+    key,
+    input: "a",
+    fields: {},
+    opened: at,
+    shown: false,
+    attempts: 0,
+    ...more,
+  });
   const now = Date.now();
   itemsFile.write(opened, [item("old", now - 9 * MINUTE, { parked: { at: now, why: "" } }), item("new", now - MINUTE)]);
   expect(storedFacts(opened).workSince).toBe(now - MINUTE);

@@ -3,6 +3,7 @@ import { decideNudge } from "../../../../src/liveness/nudge/decide.ts";
 import { NO_WAKES } from "../../../../src/state/wakes.ts";
 import {
   agentThatIs,
+  asleep,
   at,
   factsWith,
   failedTurn,
@@ -19,6 +20,8 @@ const SPENT = { ...WAKE, wakes: { ...WAKE.wakes, spent: [{ at: at(-55) }, { at: 
 const RESTARTABLE = { settings: settingsWith({ runtime: { restart: { kind: "claude" } } }) };
 const GONE = { ...RESTARTABLE, agent: agentThatIs("gone") };
 const BACKGROUND = { agent: agentThatIs("working", { onlyBackground: true }) };
+
+const idleWith = (changes) => asleep({ agent: agentThatIs("idle"), ...changes });
 
 const hold = (reason, minutes?) => ({ action: "hold", reason, nextAt: minutes && at(minutes) });
 const prompt = (kind) => ({ action: "prompt", kind });
@@ -50,6 +53,31 @@ test.each([
   ["a wake during a nudge's long cooldown", { ...WAKE, ...OVERDUE, unanswered: [promptAt(-6)] }, prompt("wake")],
   ["a wake during background work", { ...WAKE, ...BACKGROUND }, prompt("wake")],
   ["overdue during background work", { ...OVERDUE, ...BACKGROUND }, hold("working", 2)],
+
+  ["a sleep, until the roll call", asleep(), hold("asleep", 840)],
+  ["a sleep with no roll call", asleep({}, { loop: { roll_call_hours: 0 } }), hold("asleep")],
+  ["a wake with no work", asleep(WAKE), hold("asleep", 840)],
+  [
+    "an agent restarted in its sleep",
+    idleWith({ restarts: { times: [NOW], latest: { at: NOW, cycle: 1 } } }),
+    hold("asleep", 840),
+  ],
+  ["an exit, while the process lives", asleep({ session: { id: "s", exited: true, unarmed: NOW } }), hold("asleep", 2)],
+  ["work", idleWith({ workSince: NOW }), prompt("wake")],
+  [
+    "work that was prompted for",
+    idleWith({ workSince: at(-2), unanswered: [promptAt(-1, "wake")] }),
+    hold("cooldown", 4),
+  ],
+  ["work after an unanswered roll call", idleWith({ workSince: NOW, unanswered: [promptAt(-6)] }), prompt("wake")],
+  ["work past the hour's wakes", asleep({ ...SPENT, workSince: at(-1) }), hold("wake-limit", 1)],
+  ["the same, a grace period on", asleep({ ...SPENT, workSince: at(-2) }), prompt("nudge")],
+  ["a roll call", idleWith({ last: { at: at(-1440) } }), prompt("nudge")],
+  [
+    "an agent gone in its sleep",
+    asleep({ agent: agentThatIs("gone") }, { runtime: { restart: {} } }),
+    { action: "restart" },
+  ],
 
   ["a gone agent", GONE, { action: "restart" }],
   ["a runtime that is down", { ...GONE, agent: agentThatIs("down") }, { action: "restart" }],

@@ -44,9 +44,8 @@ describe.each([
     expect(next0 > 10).toBe(clock === "agent");
     for (const [name, count] of Object.entries(counts)) expect(count, name).toBeGreaterThan(10);
     const heard = [...stops, ...world.storms].flatMap((each) => each.heard.map(({ text }) => text)).join("\n");
-    for (const words of ["the loop has stopped", "did not heal", "woken too often", "recovered after"])
-      expect(heard).toContain(words);
-    expect(heard.includes("no longer checked")).toBe(clock === "systemd");
+    for (const words of ["the loop has stopped", "woken too often", "recovered after"]) expect(heard).toContain(words);
+    expect(heard).toContain(clock === "agent" ? "did not heal" : "no longer checked");
   });
 });
 

@@ -4,6 +4,7 @@ import { NO_ALERTS } from "../../../../src/state/alerts.ts";
 import { NO_WAKES } from "../../../../src/state/wakes.ts";
 import {
   agentThatIs,
+  asleep,
   at,
   factsWith,
   failedTurn,
@@ -21,6 +22,7 @@ const decide = (facts, health = {}, alerts = {}, now = NOW) =>
 const SILENT = { last: { at: at(-70) }, completedAt: at(-70) };
 const PAUSED = { pause: { since: at(-1), until: at(15), reason: "" } };
 const overdueAnd = (state) => ({ ...OVERDUE, agent: agentThatIs(state) });
+const UNCHECKED = { lastCheck: { at: at(-15), dueAt: at(-5) } };
 const streak = (times) => ({ since: at(-5), times, error: "no" });
 
 test.each([
@@ -31,6 +33,10 @@ test.each([
   ["a dialog with a person at it", { ...overdueAnd("dialog"), session: { id: "s", attended: NOW } }, {}, 2],
   ["one failed turn", { session: failedTurn() }, {}, 1],
   ["settings that were just saved", {}, { settingsSavedAt: at(-1) }, 2],
+  ["a long sleep", asleep({ agentAlive: true }), {}, 842],
+  ["a draft in a sleep", asleep({ agent: agentThatIs("draft") }), {}, 842],
+  ["a roll call that was just sent", asleep({ last: { at: at(-1440) }, unanswered: [promptAt(0)] }), {}, 2],
+  ["a check that a cycle holds up", asleep({ ...UNCHECKED, lock: lockWith() }), {}, 2],
 ])("nothing is found in %s", (_, facts, health, minutes) => {
   expect(decide(facts, health)).toMatchObject({ findings: [], alerts: NO_ALERTS, send: [], nextAt: at(minutes) });
 });
@@ -57,6 +63,12 @@ test.each([
   ["state-damaged", {}, { damage: { detail: "", advice: "" } }, 0],
   ["channel-lost", {}, { lostChannels: [{ name: "chat", path: "/chat", lost: "is missing" }] }, 2],
   ["settings-invalid", {}, { settingsFault: "no name" }, 2],
+  ...["gone", "down", "dialog"].map((state) => [state, asleep({ agent: agentThatIs(state) }), {}, 2]),
+  ["draft", asleep({ workSince: at(-2), agent: agentThatIs("draft") }), {}, 2],
+  ["unanswered", asleep({ last: { at: at(-1442) }, unanswered: [promptAt(-2)] }), {}, 2],
+  ["silent", asleep({ workSince: at(-60) }), {}, 0],
+  ["checks-stopped", asleep(UNCHECKED), {}, 2],
+  ["checks-stopped", asleep(UNCHECKED), { checking: true }, 60],
 ])("open: %s (row %#) becomes an incident on time, and no sooner", (cause, facts, health, minutes) => {
   const first = decide(facts, health);
   expect(first.findings).toMatchObject([{ cause }]);
@@ -116,4 +128,18 @@ test.each([
 ])("send: %s", (_, facts, changes, send, minutes) => {
   const decision = decide(facts, { channels: ["chat", "mail"] }, { outbox: [{ ...message, ...changes }] });
   expect(decision).toMatchObject({ send, nextAt: at(minutes) });
+});
+
+const DEAD = asleep({ agent: agentThatIs("gone") });
+
+test.each([
+  ["a dead agent is back", DEAD, { agent: agentThatIs("idle") }, 1],
+  ["it is still starting", DEAD, { agent: agentThatIs("launching") }, 0],
+  ["it is back, but work waits", DEAD, { agent: agentThatIs("idle"), workSince: at(2) }, 0],
+  ["checks run again", asleep(UNCHECKED), { lastCheck: { at: at(3), dueAt: at(13) } }, 1],
+  ["only a cycle has run", asleep(UNCHECKED), { lock: lockWith(), last: { at: at(3) } }, 0],
+])("close, on systemd's clock: %s", (_, trouble, changes, closed) => {
+  const { alerts } = decide(trouble, {}, decide(trouble).alerts, at(2));
+  expect(alerts.open).toHaveLength(1);
+  expect(decide({ ...trouble, ...changes }, {}, alerts, at(3)).closed).toHaveLength(closed);
 });
