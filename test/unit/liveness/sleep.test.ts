@@ -61,5 +61,5 @@ test("an agent that dies in its sleep is an outage, which its return ends withou
   const { stdout } = await bot.cli("status");
   expect(stdout).toMatch(/^Loop +asleep for 10 h.*\nLast check +15 min ago.*\nNext check +in (29|30) min/m);
   expect(stdout).not.toMatch(/overdue|has stopped|no longer checked/);
-  expect((await bot.cli("status", "--prometheus")).stdout).toContain('opsbot_asleep{bot="ops"} 1');
+  expect((await bot.cli("status --prometheus")).stdout).toContain('opsbot_asleep{bot="ops"} 1');
 });
