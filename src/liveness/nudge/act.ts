@@ -50,6 +50,8 @@ export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<N
   const facts = await observe(quick, (stored) => decideNudge(adjust(stored), bot.now()).action === "look", QUICK_LOOK);
   const nudged = await act(quick, adjust(facts));
   if (nudged.outcome !== "prompted") requestRun(bot, "nudge");
+  // Work is a new deadline for both jobs, whose next one may be a day away.
+  if (facts.workSince !== undefined) requestRun(bot, "nudge", "watchdog");
   return nudged;
 }
 

@@ -80,6 +80,8 @@ function modelFails(world: World): boolean {
   if (failure) {
     world.modelDownUntil = world.clock.now + failure.lasts;
     stopLoop(world, failure);
+    // The stop began with the prompt that came to nothing.
+    if (world.sleeps && world.stop) world.stop.began = Math.min(world.stop.began, world.unanswered ?? Infinity);
   }
   return world.clock.now <= world.modelDownUntil;
 }

@@ -35,8 +35,8 @@ export function judgeDelays(world: World): void {
       lapse(world, "late alert", `${channel} was not tried again`);
   }
   if (stop) judgeAlert(world, stop, alertDue(world));
-  // No check is due during a cycle.
-  const checkDue = Math.max(world.checkStop?.began ?? 0, agent.since) + GRACE;
+  // A check is due when it was promised, but not during a cycle.
+  const checkDue = Math.max(world.disk.lastCheck?.dueAt ?? 0, world.disk.last?.at ?? 0, agent.since) + GRACE;
   if (world.checkStop && !world.disk.lock) judgeAlert(world, world.checkStop, checkDue + INTERVAL + GRACE);
 }
 

@@ -52,6 +52,7 @@ export function opsbot(world: World): Policy {
       disk.wakes = withRequest(disk.wakes, { reason: "work", script: "monitor" }, SETTINGS, clock.now);
       if (disk.wakes.limited) watchdogUnit.requestRun();
       if (decideAndPrompt(withoutRestart).action !== "prompt") nudgeUnit.requestRun();
+      if (world.sleeps) requestRun();
     },
     beginsAgain(answered) {
       const arrived = disk.wakes.asked > answered && allowedAt(disk.wakes, SETTINGS, clock.now) <= clock.now;

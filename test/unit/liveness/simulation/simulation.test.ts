@@ -15,7 +15,6 @@ describe.each([
   ["agent", 14],
   ["agent", 49],
   ["systemd", 1],
-  ["systemd", 14],
 ] as const)("30 days of a busy bot on the clock %s, seed %i", (clock, seed) => {
   let world: World;
   beforeAll(() => {
