@@ -5,7 +5,7 @@ import { currentUsage } from "../agent/usage/usage.ts";
 import { stateBranch } from "../ledger/branch/live.ts";
 import { halt } from "../ledger/branch/records.ts";
 import { previewRecord } from "../ledger/branch/restore.ts";
-import { endsOutage, findCycle, findRecord, isUncommitted } from "../ledger/cycle-log/records.ts";
+import { endsOutage, findCycle, findRecord, isOnAgentClock, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { budgetFile } from "../state/budget.ts";
@@ -68,7 +68,7 @@ export function storedFacts(bot: Bot): Facts {
   const wakes = readWakes(bot);
   const clock = clockOf(bot);
   const sleeps = clock === "systemd";
-  const check = findRecord(bot, ({ by }) => by === "unit" || (!sleeps && by === "agent"));
+  const check = findRecord(bot, (record) => record.by === "unit" || (!sleeps && isOnAgentClock(record)));
   return {
     // The decisions follow the clock that is in force, which changes only once its units are installed.
     settings: { ...bot.settings, loop: { ...bot.settings.loop, clock } },

@@ -137,6 +137,11 @@ export function isComplete(cycle: LoggedCycle): boolean {
   return cycle.outcome === "finished" || cycle.outcome === "nothing-new";
 }
 
+/** Whether a record shows the agent keeping the time. On systemd's clock its lines promise no wake. */
+export function isOnAgentClock({ by, outcome, due, inbox_only }: LoggedCycle): boolean {
+  return by === "agent" && (due !== undefined || (outcome !== "finished" && !inbox_only));
+}
+
 export function isUncommitted(cycle: LoggedCycle): boolean {
   return cycle.failed.some(({ input }) => input === COMMIT);
 }
