@@ -8,12 +8,19 @@ export function paint(colour: "bold" | "dim" | "red" | "green" | "yellow", text:
   return wanted ? styleText(colour, text, { validateStream: false }) : text;
 }
 
-/** Lines up rows of cells, which may be painted. */
-export function columns(rows: readonly (readonly string[])[], indent = ""): string[] {
+/** Lines up rows of cells, which may be painted. A column of figures is set to the right. */
+export function columns(
+  rows: readonly (readonly string[])[],
+  indent = "",
+  isFigure = (_column: number) => false,
+): string[] {
   const widths: number[] = [];
   for (const row of rows) {
     for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, stringWidth(cell));
   }
-  const pad = (cell: string, index: number) => cell + " ".repeat((widths[index] ?? 0) - stringWidth(cell));
+  const pad = (cell: string, index: number) => {
+    const room = " ".repeat((widths[index] ?? 0) - stringWidth(cell));
+    return isFigure(index) ? room + cell : cell + room;
+  };
   return rows.map((row) => (indent + row.map(pad).join("  ")).trimEnd());
 }

@@ -34,6 +34,7 @@ export const TABLE: Table = {
   },
   State: {
     report: () => import("./commands/report.ts"),
+    usage: () => import("./commands/usage.ts"),
     lock: () => import("./commands/lock.ts"),
     items: () => import("./commands/items.ts"),
     outage: () => import("./commands/outage.ts"),

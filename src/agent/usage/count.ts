@@ -45,6 +45,7 @@ function advance(bot: Bot, stored: Tally, session: Session | undefined): Counted
     // A session that takes the loop over may have been a person's until this turn.
     from: source && !isCleared && session.turn?.state === "running" ? session.turn.at : 0,
     cleared: isCleared ? now : undefined,
+    context: isCleared ? 0 : undefined,
     cursors: {},
   };
   const wasUnnamed = !source && tally.since !== undefined;
@@ -55,7 +56,7 @@ function advance(bot: Bot, stored: Tally, session: Session | undefined): Counted
 function withNews(bot: Bot, before: Tally, source: Source, session: Session | undefined): Counted {
   const awaitsPrompt = source.cleared !== undefined && (session?.turn?.at ?? 0) <= source.cleared;
   if (awaitsPrompt && !source.cursors[source.path] && !existsSync(source.path)) {
-    return { tally: { ...before, source: { ...source, context: 0 } } };
+    return { tally: { ...before, source } };
   }
   const news = readNews(source, before.forgotten ?? 0, before.recent.at(-1)?.at ?? 0);
   let tally = withMessages(before, news.messages, bot.settings.timezone);

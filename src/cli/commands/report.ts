@@ -2,9 +2,19 @@ import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { command, type Reply } from "../../command.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
-import { reportPage } from "../../operator/report/page.ts";
-import { buildReport, type Day, type Report, type Tally } from "../../operator/report/report.ts";
-import { clip, type Span } from "../../operator/report/spans.ts";
+import { kindsOf, shortCost } from "../../operator/cost.ts";
+import {
+  type BotReport,
+  describeTotal,
+  type FullReport,
+  OVERVIEW_HEADINGS,
+  overviewCells,
+  readAllReports,
+  readReport,
+} from "../../operator/report/all.ts";
+import { allReportsPage, reportPage } from "../../operator/report/page.ts";
+import type { Day, Report } from "../../operator/report/report.ts";
+import { clip } from "../../operator/report/spans.ts";
 import {
   causeName,
   caveats,
@@ -17,15 +27,18 @@ import {
   periodOf,
   unusualLength,
 } from "../../operator/report/words.ts";
-import type { Bot } from "../../state/bot/open.ts";
+import { busyCycles, headlineOf, type WorkedCycle } from "../../operator/report/work.ts";
 import { Fault, messageOf } from "../../system/fault.ts";
+import { programName } from "../../system/launcher/command-line.ts";
 import { count, oneLine } from "../../system/text.ts";
-import { duration, SECOND, stamp } from "../../system/time.ts";
+import { duration } from "../../system/time.ts";
+import { reportJson } from "../report-json.ts";
 import { columns, paint } from "../style.ts";
+import { asDays } from "../values.ts";
 
-const MAX_DAYS = 1000;
 const CELLS = 48;
 const LISTED = 10;
+const LISTED_ITEMS = 5;
 
 /** A cell shows the first of these that it touches, so that the shortest outage is seen. */
 const CELL_STYLES = [
@@ -37,39 +50,57 @@ const CELL_STYLES = [
 export const commands = [
   command({
     name: "report",
-    summary: "Show availability, outages by cause, time to recover and a timeline by day",
+    summary: "Show availability, outages by cause, what was done and what it cost",
     flags: {
       days: { value: "N", help: "how many days, counting today (default: 7)" },
+      all: { help: "every bot installed for this user" },
       html: { value: "FILE", help: "write it as one self-contained page" },
     },
     example: "report --days 30 --html report.html",
-    async run({ flags: { days = "7", html }, ...call }) {
-      if (!/^[1-9]\d*$/.test(days) || Number(days) > MAX_DAYS) {
-        throw new Fault("unusable", `--days cannot be "${oneLine(days)}". Give a whole number from 1 to ${MAX_DAYS}.`);
-      }
-      return reportReply(await call.botOrLastGood(), Number(days), html);
+    async run({ flags: { days = "7", all, html }, ...call }) {
+      const dayCount = asDays("--days", days);
+      if (all) return everyBot(await readAllReports(dayCount, call.now, call.monitorSchemas), html);
+      const bot = await call.botOrLastGood();
+      const built = await readReport(bot, dayCount);
+      if (html === undefined) return { text: reportText(built), json: reportJson(built), warnings: logFaults(bot) };
+      return writePage(html, reportPage(built), reportJson(built));
     },
   }),
 ];
 
-function reportReply(bot: Bot, days: number, page: string | undefined): Reply {
-  const built = buildReport(bot, days);
-  if (page === undefined) return { text: reportText(built), json: reportJson(built), warnings: logFaults(bot) };
-  const path = resolve(page);
+function everyBot(bots: readonly BotReport[], page: string | undefined): Reply {
+  if (bots.length === 0) {
+    throw new Fault("refused", `No bot is installed for this user. In a bot, run: ${programName()} infra install`);
+  }
+  const json = { bots: bots.map((bot) => ("report" in bot ? { root: bot.root, ...reportJson(bot.report) } : bot)) };
+  if (page !== undefined) return writePage(page, allReportsPage(bots), json);
+  const rows = bots.map((bot) => [oneLine(bot.name), ...("report" in bot ? overviewCells(bot.report) : ["unknown"])]);
+  const overview = [...columns([OVERVIEW_HEADINGS.map((text) => paint("bold", text)), ...rows]), describeTotal(bots)];
+  const each = bots.map((bot) =>
+    "report" in bot
+      ? reportText(bot.report)
+      : `${paint("bold", oneLine(bot.name))} cannot be read: ${oneLine(bot.error)}`,
+  );
+  return { text: [overview.join("\n"), ...each].join("\n\n\n"), json };
+}
+
+function writePage(file: string, page: string, json: object): Reply {
+  const path = resolve(file);
   try {
     // Written in place, since the path may be a link into a web root, or /dev/stdout.
-    writeFileSync(path, reportPage(built));
+    writeFileSync(path, page);
   } catch (error) {
     throw new Fault(
       "unusable",
       `Cannot write ${path}: ${messageOf(error)}. Give --html a file in a folder that you can write to.`,
     );
   }
-  return { text: page === "/dev/stdout" ? "" : `wrote ${path}`, json: { ...reportJson(built), html: path } };
+  return { text: file === "/dev/stdout" ? "" : `wrote ${path}`, json: { ...json, html: path } };
 }
 
-function reportText(built: Report): string {
-  const { timezone, outages } = built;
+function reportText(built: FullReport): string {
+  const { timezone, outages, work } = built;
+  const busy = busyCycles(work);
   const now = ongoing(built);
   const heading = [
     `${paint("bold", built.name)} · ${periodOf(built)}`,
@@ -81,7 +112,14 @@ function reportText(built: Report): string {
     rows.length > 0 ? [paint("bold", title), ...columns(rows, "  ")] : [];
   const blocks = [
     heading,
-    columns(figures(built).map(({ label, value, details }) => [label, value, details.join(", ")])),
+    columns([
+      ...figures(built).map(({ label, value, details }) => [label, value, details.join(", ")]),
+      [
+        "Weighted tokens",
+        shortCost(work.tokens),
+        work.tokens === "unknown" ? oneLine(work.unknown.join("; ")) : kindsOf(work.tokens),
+      ],
+    ]),
     timeline(built),
     table(
       "By cause",
@@ -98,11 +136,24 @@ function reportText(built: Report): string {
           oneLine(note, 60),
         ]),
     ),
+    table(
+      busy.length > LISTED ? `The last ${LISTED} of ${busy.length} cycles with work` : "What it did",
+      busy.slice(-LISTED).flatMap((cycle) => cycleRows(cycle, timezone)),
+    ),
   ];
   return blocks
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
     .join("\n\n");
+}
+
+function cycleRows(cycle: WorkedCycle, zone: string): string[][] {
+  const items = (cycle.items ?? []).map(({ key, text }) => oneLine(text ? `${key}: ${text}` : key, 72));
+  const more = items.length > LISTED_ITEMS ? [`and ${items.length - LISTED_ITEMS} more`] : [];
+  return [
+    [moment(cycle.at, zone), shortCost(cycle.tokens), oneLine(headlineOf(cycle), 120)],
+    ...[...items.slice(0, LISTED_ITEMS), ...more].map((item) => ["", "", paint("dim", `- ${item}`)]),
+  ];
 }
 
 function timeline(built: Report): string[] {
@@ -126,37 +177,4 @@ function strip(day: Day): string {
     const look = CELL_STYLES.find(({ state }) => touched.some((stretch) => stretch.state === state));
     return look ? paint(look.colour, look.glyph) : " ";
   }).join("");
-}
-
-function reportJson({ name, timezone, from, to, since, total, recovery, causes, outages, pauses, days }: Report) {
-  const times = (span: Span & { open: boolean }) => ({
-    started: stamp(span.from),
-    ended: span.open ? null : stamp(span.to),
-  });
-  return {
-    name,
-    timezone,
-    from: stamp(from),
-    to: stamp(to),
-    since: stamp(since),
-    ...tallyJson(total),
-    recovery: recovery && {
-      count: recovery.count,
-      median_seconds: seconds(recovery.median),
-      longest_seconds: seconds(recovery.longest),
-    },
-    causes: causes.map(({ down, ...cause }) => ({ ...cause, down_seconds: seconds(down) })),
-    outages: outages.map((outage) => ({ kind: outage.kind, ...times(outage), note: outage.note })),
-    pauses: pauses.map((pause) => ({ ...times(pause), reason: pause.reason })),
-    days: days.map((day) => ({ date: day.date, ...tallyJson(day) })),
-  };
-}
-
-function tallyJson({ availability, up, down, paused, cycles, degraded, nudge, wake, restart }: Tally) {
-  const time = { up_seconds: seconds(up), down_seconds: seconds(down), paused_seconds: seconds(paused) };
-  return { availability, ...time, cycles, degraded, nudges: nudge, wakes: wake, restarts: restart };
-}
-
-function seconds(span: number): number {
-  return Math.round(span / SECOND);
 }

@@ -1,5 +1,7 @@
+import { shortCount } from "../../agent/usage/usage.ts";
 import { type Call, command, type Reply } from "../../command.ts";
 import { installedBots } from "../../infra/installed/files.ts";
+import { shortCost } from "../../operator/cost.ts";
 import { readCheckoutStatus } from "../../operator/status/checkout.ts";
 import type { Concern } from "../../operator/status/concerns.ts";
 import { renderMetrics } from "../../operator/status/metrics.ts";
@@ -112,7 +114,10 @@ function listText(statuses: readonly Status[]): string {
     const cycle = last ? `cycle ${duration(Date.parse(status.at) - Date.parse(last.at))} ago` : "-";
     const why = status.details ? reasonOf(status) : oneLine(status.concerns[0]?.detail ?? "");
     const [word, colour] = VERDICTS[status.verdict];
-    return [paint(colour, word), oneLine(status.name), cycle, oneLine(status.root), why];
+    const agent = status.details ? `agent ${status.details.agent.state}` : "-";
+    const today = status.details?.usage.today ?? "unknown";
+    const tokens = today === "unknown" ? "tokens unknown" : `${shortCost(today, "tokens")} today`;
+    return [paint(colour, word), oneLine(status.name), cycle, agent, tokens, oneLine(status.root), why];
   });
   return columns(rows).join("\n");
 }
@@ -169,6 +174,7 @@ function detailRows(details: Details, now: number): [label: string, text: string
     ...branchRows(details),
     ["Lock", joined(lock.state, lock.detail)],
     ["Agent", joined(agent.state, agent.detail)],
+    ["Tokens", joined(...usageParts(details))],
     ["Incidents", firstIncident],
     ...moreIncidents.map((text): [string, string] => ["", text]),
     [
@@ -192,6 +198,14 @@ function sleepText({ asleepSince, workSince, lock }: Details, now: number): stri
   if (asleepSince) return `asleep for ${duration(now - Date.parse(asleepSince))}`;
   if (lock.state === "held") return "in a cycle";
   return workSince ? `work has waited ${duration(now - Date.parse(workSince))}` : "no work waits";
+}
+
+function usageParts({ usage: { today, cycle, context, unknown } }: Details): string[] {
+  return [
+    unknown ? `unknown · ${unknown}` : `${shortCost(today, "weighted")} today`,
+    cycle && cycle !== "unknown" ? `${shortCost(cycle)} in this cycle` : "",
+    context === "unknown" ? "" : `context ${shortCount(context)}`,
+  ];
 }
 
 function branchRows({ branch }: Details): [label: string, text: string][] {

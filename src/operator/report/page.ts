@@ -1,5 +1,6 @@
 import { count, oneLine } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
+import { type BotReport, describeTotal, type FullReport, OVERVIEW_HEADINGS, overviewCells } from "./all.ts";
 import type { PastOutage, PastPause } from "./history.ts";
 import { html, type Markup } from "./html.ts";
 import type { Day, Report, Stretch } from "./report.ts";
@@ -16,21 +17,57 @@ import {
   periodOf,
   unusualLength,
 } from "./words.ts";
+import { tokensSection, workSection } from "./work-page.ts";
+
+export function reportPage(report: FullReport): string {
+  return page(`${report.name}: ${spanOf(report)}`, botReport(report));
+}
+
+export function allReportsPage(bots: readonly BotReport[]): string {
+  const reports = bots.flatMap((bot) => ("report" in bot ? bot.report : []));
+  const rows = bots.map((bot) =>
+    "report" in bot
+      ? html`
+<tr><th scope="row"><a href="#bot-${bot.report.name}">${bot.name}</a></th>${overviewCells(bot.report).map((cell) => html`<td>${cell}</td>`)}</tr>`
+      : html`
+<tr><th scope="row">${bot.name}</th><td colspan="4">Cannot be read: ${oneLine(bot.error)}</td></tr>`,
+  );
+  const [title, span] = [count(bots.length, "bot"), reports[0] ? spanOf(reports[0]) : "the report"];
+  return page(
+    `${title}: ${span}`,
+    html`<header><div><h1>${title} <span>${span}</span></h1><p>${describeTotal(bots)}</p></div></header>
+<section><table class="bots">
+<thead><tr>${OVERVIEW_HEADINGS.map((text) => html`<th>${text}</th>`)}</tr></thead>
+<tbody>${rows}
+</tbody>
+</table></section>
+${reports.map((report) => html`<article id="bot-${report.name}">${botReport(report)}</article>`)}`,
+  );
+}
 
 /** One page that loads nothing and runs nothing. */
-export function reportPage(report: Report): string {
-  const now = ongoing(report);
-  const span = report.days.length === 1 ? "today" : `the last ${report.days.length} days`;
+function page(title: string, body: Markup): string {
   return html`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${report.name}: ${span}</title>
+<title>${title}</title>
 <style>${STYLE}</style>
 <main>
-<header>
-  <div><h1>${report.name} <span>${span}</span></h1><p>${periodOf(report)}</p></div>
+${body}
+<footer>Availability is the share of unpaused time outside an outage. Made by opsbot-core.</footer>
+</main>
+</html>
+`.markup;
+}
+
+const spanOf = ({ days }: Report) => (days.length === 1 ? "today" : `the last ${days.length} days`);
+
+function botReport(report: FullReport): Markup {
+  const now = ongoing(report);
+  return html`<header>
+  <div><h1>${report.name} <span>${spanOf(report)}</span></h1><p>${periodOf(report)}</p></div>
   ${now && html`<p class="now ${now.state}">${now.text}</p>`}
 </header>
 <dl class="figures">${figures(report).map(
@@ -39,13 +76,9 @@ export function reportPage(report: Report): string {
   )}
 </dl>
 <p class="caveats">${caveats(report).join(" ")}</p>
-${report.since < report.to && timeline(report)}
+${report.since < report.to && [timeline(report), workSection(report), tokensSection(report)]}
 ${report.outages.length > 0 && [causes(report), events("Outages", report.outages, report)]}
-${report.pauses.length > 0 && events("Pauses", report.pauses, report)}
-<footer>Availability is the share of unpaused time outside an outage. Made by opsbot-core.</footer>
-</main>
-</html>
-`.markup;
+${report.pauses.length > 0 && events("Pauses", report.pauses, report)}`;
 }
 
 function timeline(report: Report): Markup {
@@ -74,7 +107,8 @@ function dayRow(day: Day, report: Report): Markup {
   const place = (time: number) => share(time - day.from, day.to - day.from);
   const bars = day.stretches.map((stretch) => {
     const style = `left:${place(stretch.from)};width:${share(stretch.to - stretch.from, day.to - day.from)}`;
-    const link = stretch.state === "down" && html` href="#outages-${report.outages.indexOf(stretch.outage)}"`;
+    const link =
+      stretch.state === "down" && html` href="#${report.name}-outages-${report.outages.indexOf(stretch.outage)}"`;
     return html`<a class="${stretch.state}" style="${style}" title="${describe(stretch, timezone)}"${link}></a>`;
   });
   const marks = day.nudges
@@ -110,11 +144,11 @@ function causes(report: Report): Markup {
 </section>`;
 }
 
-function events(title: string, list: readonly (PastOutage | PastPause)[], { timezone }: Report): Markup {
+function events(title: string, list: readonly (PastOutage | PastPause)[], { name: bot, timezone }: Report): Markup {
   const rows = list.map((event, index) => {
     const [name, note] = "kind" in event ? [causeName(event.kind), event.note] : ["Paused", event.reason];
     return html`
-<li id="${title.toLowerCase()}-${index}"><time>${moment(event.from, timezone)}</time><p><strong>${name}</strong> <bdi>${oneLine(note, 1000)}</bdi></p><b>${duration(event.to - event.from)}${event.open && " so far"}</b></li>`;
+<li id="${bot}-${title.toLowerCase()}-${index}"><time>${moment(event.from, timezone)}</time><p><strong>${name}</strong> <bdi>${oneLine(note, 1000)}</bdi></p><b>${duration(event.to - event.from)}${event.open && " so far"}</b></li>`;
   });
   return html`<section>
 <div class="heading"><h2>${title}</h2></div>

@@ -33,6 +33,8 @@ export interface Report extends Span {
   days: Day[];
   outages: PastOutage[];
   pauses: PastPause[];
+  /** The lines that `cycle end` logged, oldest first. */
+  finished: History["cycles"];
   /** The costliest first. Time that two outages share goes to the one that began first. */
   causes: { kind: string; outages: number; down: number }[];
   recovery: { count: number; median: number; longest: number } | null;
@@ -57,6 +59,7 @@ export function buildReport(bot: Bot, dayCount: number): Report {
     days: calendar.map((day) => dayOf(day, stretches, history)),
     outages,
     pauses,
+    finished: history.cycles.filter(({ outcome }) => outcome === "finished"),
     causes: causesOf(outages, stretches),
     recovery: recoveryOf(outages, pauses),
   };

@@ -76,6 +76,23 @@ i.restart { border-radius: 0; rotate: 45deg; background: var(--card); outline: 1
 b, strong { font-weight: 600; }
 b { text-align: right; white-space: nowrap; }
 
+.tokens i { display: block; height: 8px; min-width: 2px; border-radius: 4px; background: var(--paused); }
+.tokens td { color: var(--soft); }
+.tokens b { color: var(--ink); }
+.events .item { display: block; margin-top: 2px; font-size: 13px; }
+code { font: 12px ui-monospace, monospace; padding: 1px 5px; border-radius: 4px; background: var(--empty); }
+summary { margin: 10px 0 0; padding: 10px 0 0; border-top: 1px solid var(--line); color: var(--soft); font-size: 13px; cursor: pointer; }
+details[open] summary { padding-bottom: 10px; }
+
+article { margin-top: 56px; }
+.bots { width: 100%; border-collapse: collapse; font-size: 14px; }
+.bots tr > * { padding: 8px 0 8px 12px; text-align: right; }
+.bots tr > :first-child { padding-left: 0; text-align: left; }
+.bots thead th { padding-top: 0; font-size: 12px; font-weight: 400; color: var(--soft); }
+.bots tbody tr { border-top: 1px solid var(--line); }
+.bots [colspan] { color: var(--down); overflow-wrap: anywhere; }
+.bots a { color: inherit; }
+
 @media (max-width: 760px) {
   main { padding: 24px 12px; }
   section, .figures div { padding: 16px 14px; }

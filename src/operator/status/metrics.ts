@@ -1,3 +1,4 @@
+import { TOKEN_KINDS } from "../../clients/tokens.ts";
 import { SECOND } from "../../system/time.ts";
 import { type Details, isWell, type Status } from "./status.ts";
 
@@ -61,6 +62,23 @@ const GAUGES: Gauge[] = [
   single("waiting_wakes", "Wakes that the agent has not been given.", ({ wakes }) => wakes.waiting),
   single("drifted_units", "Units that are not current.", ({ units }) =>
     units.state === "known" ? units.total - units.current : undefined,
+  ),
+  {
+    name: "tokens_today",
+    help: "The loop's tokens since midnight, by kind.",
+    samples({ details }) {
+      const today = details?.usage.today ?? "unknown";
+      return today === "unknown" ? [] : TOKEN_KINDS.map((kind) => [today[kind], { kind }]);
+    },
+  },
+  single("weighted_tokens_today", "The same as one figure, by budget.weights.", ({ usage: { today } }) =>
+    today === "unknown" ? undefined : today.weighted,
+  ),
+  single("cost_today_usd", "What they cost, by budget.usd_per_million.", ({ usage: { today } }) =>
+    today === "unknown" ? undefined : today.usd,
+  ),
+  single("context_tokens", "The size of the agent's context.", ({ usage: { context } }) =>
+    context === "unknown" ? undefined : context,
   ),
   {
     name: "agent_state",

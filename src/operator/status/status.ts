@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { currentUsage } from "../../agent/usage/usage.ts";
 import { hasReachedAnyone } from "../../alerts/outbox.ts";
 import { installedBots } from "../../infra/installed/files.ts";
 import type { State } from "../../infra/installed/status.ts";
@@ -15,6 +16,7 @@ import { currentBranch } from "../../system/git/home.ts";
 import { findRepo, type MonitorSchemas } from "../../system/git/repo.ts";
 import { monitorRole, unitName } from "../../system/systemd/unit-names.ts";
 import { type Clock, stamp } from "../../system/time.ts";
+import { type Cost, costOf } from "../cost.ts";
 import { type Concern, concernsOf } from "./concerns.ts";
 import { gatherStatusFacts, type StatusFacts } from "./facts.ts";
 
@@ -58,6 +60,8 @@ export interface Details {
   units: { state: "absent" | "unknown" } | { state: "known"; current: number; total: number };
   monitors: { name: string; state: State | "unknown" }[];
   watchdogRan: string | null;
+  /** `cycle` is null while none is open, and `unknown` says why today's tokens are. */
+  usage: { today: Cost; cycle: Cost | null; context: number | "unknown"; unknown: string | null };
 }
 
 /** How a bot stands. It changes nothing. */
@@ -72,7 +76,7 @@ export async function readStatus(given: Bot): Promise<Status> {
     at: stamp(observed.now),
     verdict,
     concerns,
-    details: detailsOf(bot, observed),
+    details: { ...detailsOf(bot, observed), usage: await usageOf(bot) },
   };
 }
 
@@ -103,7 +107,7 @@ function verdictOf(concerns: readonly Concern[]): Verdict {
   return concerns.some(({ level }) => level === "doubt") ? "unknown" : "healthy";
 }
 
-function detailsOf(bot: Bot, observed: StatusFacts): Details {
+function detailsOf(bot: Bot, observed: StatusFacts): Omit<Details, "usage"> {
   const { facts, timeline, decision, units } = observed;
   const { pause, wakes, agent } = facts;
   const last = findCycle(bot);
@@ -146,6 +150,17 @@ function detailsOf(bot: Bot, observed: StatusFacts): Details {
         : { state: units.state },
     monitors: scriptsAt(bot.root, "monitor").map(({ name }) => ({ name, state: monitorState(name, observed) })),
     watchdogRan: stored(observed.watchdogRanAt),
+  };
+}
+
+async function usageOf(bot: Bot): Promise<Details["usage"]> {
+  const { today, cycle, context } = await currentUsage(bot);
+  const { settings } = bot;
+  return {
+    today: costOf(today, settings),
+    cycle: cycle ? costOf(cycle, settings) : null,
+    context,
+    unknown: today.unknown ?? null,
   };
 }
 
