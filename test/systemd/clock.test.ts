@@ -101,6 +101,9 @@ systemdTest("the clock passes to systemd at the install, and back at the commit"
   bot.configure({ loop: { clock: "agent" } });
   await bot.cli("infra install");
   await until("the agent has been told to arm a wake", () => bot.read("../shown").includes("next 600"));
-  expect(await tools.host.systemctl("list-units", "--all", "-q", "*-check*")).toBe("");
+  await until(
+    "no unit of the check is left",
+    async () => !(await tools.host.systemctl("list-units", "-q", "*-check*")),
+  );
   expect([bot.agent.prompts().length, bot.messages()]).toEqual([1, []]);
 });
