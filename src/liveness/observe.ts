@@ -99,7 +99,7 @@ export function storedFacts(bot: Bot): Facts {
 function workSince(bot: Bot, wakes: Wakes, openCycle: number | undefined, lastCycleAt = 0): number | undefined {
   const items = readItems(bot).filter(({ parked, cycle }) => !parked && (cycle === undefined || cycle !== openCycle));
   const deposited = wakes.asked > wakes.checked ? deposits(bot) : [];
-  const arrivals = [...items.map(({ opened }) => opened), ...deposited.map(({ at }) => at)];
+  const arrivals = [...items.map(({ opened, retried }) => retried ?? opened), ...deposited.map(({ at }) => at)];
   if (arrivals.length === 0) return undefined;
   const oldest = arrivals.reduce((first, at) => Math.min(first, at));
   // What a cycle had no room for has waited only since that cycle, as has an item dated by a clock that went back.

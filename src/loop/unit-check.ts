@@ -1,7 +1,7 @@
 import { armDeadline } from "../infra/running/deadline.ts";
 import { stateBranch } from "../ledger/branch/live.ts";
 import { prepareRecord } from "../ledger/branch/restore.ts";
-import { type CheckLine, findRecord, type LoggedCycle } from "../ledger/cycle-log/records.ts";
+import { type CheckLine, findRecord, isUncommitted, type LoggedCycle } from "../ledger/cycle-log/records.ts";
 import { type PushHold, pushHourly, readPushRecord } from "../ledger/push.ts";
 import { checkHold, nextDelay } from "../liveness/next-check.ts";
 import { type NudgeResult, nudge } from "../liveness/nudge/act.ts";
@@ -97,7 +97,8 @@ function record(bot: Bot, read: () => Intake | Promise<Intake>, reason?: string,
 
 /** Checks that are seconds apart would fill the user's branch with commits. A state branch folds them by itself. */
 function foldsQuietCheck(bot: Bot, previous?: LoggedCycle): boolean {
-  if (!previous || stateBranch(bot)) return false;
+  // A check that tried no commit would look like the end of a commit's failure.
+  if (!previous || isUncommitted(previous) || stateBranch(bot)) return false;
   return bot.now() - previous.at < MINUTE && Math.floor(previous.at / HOUR) === Math.floor(bot.now() / HOUR);
 }
 

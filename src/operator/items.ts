@@ -25,7 +25,7 @@ export function listItems(repo: Repo) {
 /** Gives any warnings. */
 export async function changeItems(repo: Repo, change: ItemChange, keys: string[]): Promise<string[]> {
   await (change === "retry" ? retryItems : removeItems)(repo, keys);
-  requestRun(repo, "watchdog");
+  requestRun(repo, "nudge", "watchdog");
   return change !== "retry" && stateBranch(repo) ? commitClosed(await openBotOrLastGood(repo)) : [];
 }
 

@@ -19,6 +19,9 @@ export const nudgeLog = actionLog("history/nudges.jsonl", nudgeSchema);
 /** Each pause as it was set, and again if it was ended early. It is apart so that a flood of wakes displaces none. */
 export const pauseLog = actionLog("history/pauses.jsonl", pauseSchema);
 
+/** Each stop by the day's budget, and again if it was ended early. */
+export const budgetStopLog = actionLog("history/budget.jsonl", z.object({ since: z.number(), until: z.number() }));
+
 function actionLog<T>(name: string, schema: z.ZodMiniType<T>) {
   return {
     add(repo: Repo, entry: T): void {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Settings } from "../settings/schema.ts";
+import type { Repo } from "../system/git/repo.ts";
 import { stateFile } from "./store/state-file.ts";
 
 const schema = z.object({
@@ -24,6 +25,11 @@ const schema = z.object({
 export type Budget = z.output<typeof schema>;
 
 export const budgetFile = stateFile("budget.json", schema, {}, { memoryFallback: true });
+
+/** For the start of a new turn. */
+export async function forgetCutOff(repo: Repo): Promise<void> {
+  if (budgetFile.read(repo).cutOff) await budgetFile.update(repo, (before) => ({ ...before, cutOff: undefined }));
+}
 
 export function hasBudget({ budget }: Settings): boolean {
   return budget.tokens_per_day !== undefined || budget.tokens_per_cycle !== undefined;

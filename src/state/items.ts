@@ -23,6 +23,8 @@ const itemSchema = z.object({
   attempts: z.number(),
   /** The serial number of the last of those. */
   cycle: z.optional(z.number()),
+  /** When `items retry` last brought it back from being parked. */
+  retried: z.optional(z.number()),
   /** Since when it is no longer shown, and why. */
   parked: z.optional(z.object({ at: z.number(), why: z.string() })),
 });
@@ -96,7 +98,9 @@ export async function removeDrillItems(repo: Repo): Promise<void> {
 }
 
 export async function retryItems(repo: Repo, keys: readonly string[]): Promise<void> {
-  await changeNamed(repo, keys, (item) => [{ ...item, attempts: 0, cycle: undefined, parked: undefined }]);
+  await changeNamed(repo, keys, (item) => [
+    { ...item, attempts: 0, cycle: undefined, parked: undefined, retried: item.parked ? repo.now() : item.retried },
+  ]);
 }
 
 function changeNamed(repo: Repo, keys: readonly string[], change: (item: Item) => Item[]): Promise<Item[]> {

@@ -1,7 +1,7 @@
 import { queueEscalation } from "../../alerts/queue.ts";
 import { CLIENTS } from "../../clients/index.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { type Budget, budgetFile, budgetStopEndsAt } from "../../state/budget.ts";
+import { type Budget, budgetFile, budgetStopEndsAt, forgetCutOff } from "../../state/budget.ts";
 import { requestRun } from "../../state/flags.ts";
 import { park, takeBackAttempt } from "../../state/items.ts";
 import { readLock, releaseLock } from "../../state/lock.ts";
@@ -40,7 +40,7 @@ export async function judgePrompt(bot: Bot, { input: { prompt = "" } }: Hook): P
     await cutOff(bot, { reason }, false).catch(() => {});
     return { block: reason };
   }
-  if (budget.cutOff) await budgetFile.update(bot, (before) => ({ ...before, cutOff: undefined }));
+  await forgetCutOff(bot);
   return undefined;
 }
 

@@ -1,5 +1,6 @@
 import { queueEscalation } from "../../alerts/queue.ts";
 import type { Settings } from "../../settings/schema.ts";
+import { budgetStopLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { type Budget, budgetFile, budgetStopEndsAt, dayLimit, hasBudget } from "../../state/budget.ts";
 import { requestRun } from "../../state/flags.ts";
@@ -58,6 +59,7 @@ function record(bot: Bot, spent: Spending): void {
     ];
     queueEscalation(bot, lines.join("\n"));
   }
+  if (after.stop && after.stop !== before.stop) budgetStopLog.add(bot, after.stop);
   budgetFile.write(bot, after);
   requestRun(bot, "nudge", "watchdog");
 }

@@ -2,7 +2,7 @@ import { endsOutage, type LoggedCycle } from "../../ledger/cycle-log/records.ts"
 import { signsOfLife } from "../../ledger/cycle-log/signs-of-life.ts";
 import { readOutages } from "../../ledger/outages.ts";
 import { firstWatch } from "../../liveness/watchdog/records.ts";
-import { type LoggedNudge, nudgeLog, pauseLog } from "../../state/actions.ts";
+import { budgetStopLog, type LoggedNudge, nudgeLog, pauseLog } from "../../state/actions.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { clockOf } from "../../state/clock.ts";
 import { installation } from "../../state/installation.ts";
@@ -45,7 +45,7 @@ export function readHistory(bot: Bot, from: number, to: number): History {
   const now = bot.now();
   const records = takeBackTo(signsOfLife(bot, now), from);
   const cycles = records.filter(({ by }) => by === "agent");
-  const pauses = readPauses(bot, now);
+  const pauses = withBudgetStops(bot, readPauses(bot, now), now);
   const recorded = recordedOutages(bot, cycles, now);
   const earliestTimes = [records[0]?.at, recorded[0]?.from, installation.read(bot)?.at, firstWatch.read(bot)];
   const createdAt = Math.min(...earliestTimes.map((time) => time ?? now));
@@ -87,6 +87,20 @@ function readPauses(bot: Bot, now: number): PastPause[] {
       return { from: pause.since, to: Math.min(end, now), reason: pause.reason, open: end > now };
     })
     .filter(({ from, to }) => from <= to);
+}
+
+/** The operator has asked for a stop by the budget as for a pause, so it counts as one. */
+function withBudgetStops(bot: Bot, pauses: readonly PastPause[], now: number): PastPause[] {
+  const ends = new Map([...budgetStopLog.backwards(bot)].reverse().map(({ since, until }) => [since, until]));
+  const stops = [...ends].flatMap(([since, until]) =>
+    without({ from: since, to: Math.min(until, now) }, pauses).map(({ from, to }) => ({
+      from,
+      to,
+      reason: "the day's budget was spent",
+      open: to === now && until > now,
+    })),
+  );
+  return [...pauses, ...stops].sort(byStart);
 }
 
 function recordedOutages(bot: Bot, cycles: readonly LoggedCycle[], now: number): PastOutage[] {

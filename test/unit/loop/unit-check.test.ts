@@ -1,5 +1,7 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { clockedBot, minute } from "../../support/clocked-bot.ts";
+import { clockedBot, LOCK, minute } from "../../support/clocked-bot.ts";
 
 /** A bot that counts as installed. There is no systemd and no agent, so timers and prompts fail. */
 function sleepingBot(settings = {}) {
@@ -71,6 +73,31 @@ test("quiet checks that are seconds apart are committed once an hour", async () 
     commits.push(bot.git("rev-list", "--count", "HEAD", "--", "logs"));
   }
   expect(commits).toEqual(["1", "1", "2"]);
+});
+
+test("a commit that failed is tried again at the next check, however soon", async () => {
+  const bot = sleepingBot();
+  bot.write(`.git/${bot.git("symbolic-ref", "HEAD")}.lock`, "");
+  await bot.check();
+  bot.at(0.1);
+  await bot.check();
+  expect(bot.log()).toMatchObject([{ failed: [{ input: "commit" }] }, { failed: [{ input: "commit" }] }]);
+});
+
+test("an item that is retried has waited only since then", async () => {
+  const bot = sleepingBot();
+  bot.feed({ key: "a" });
+  await bot.check();
+  for (let cycle = 0; cycle < 4; cycle++) {
+    rmSync(join(bot.root, LOCK), { force: true });
+    await bot.begin();
+  }
+  expect(await bot.items()).toEqual(["parked a"]);
+  bot.at(300);
+  await bot.check();
+  await bot.call("items retry a");
+  await bot.call("watchdog");
+  expect(await bot.outages()).toEqual([]);
 });
 
 test("check.parallel runs heartbeats at once, and keeps their order", async () => {

@@ -1,6 +1,6 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { budgetHandler } from "../../../../src/agent/budget/handler.ts";
 import { dispatch } from "../../../../src/agent/hooks/dispatch.ts";
 import { MINUTE } from "../../../../src/system/time.ts";
@@ -78,6 +78,21 @@ test.each(["agent", "systemd"])(
   },
 );
 
+test("report counts a stop by the budget as paused time, up to its lift", async () => {
+  const bot = await inCycle({ budget: { tokens_per_day: 1000 } });
+  bot.spend(1000);
+  await bot.tool();
+  bot.at(300);
+  await bot.call("budget lift");
+  await bot.begin();
+  await bot.end();
+  bot.at(301);
+  expect((await bot.call("report")).json).toMatchObject({
+    outages: [],
+    pauses: [{ started: minute(0), ended: minute(300) }],
+  });
+});
+
 test("budget lift allows so much more, or the rest of the day", async () => {
   const bot = await inCycle({ budget: { tokens_per_day: 1000 } });
   const goesOn = async () => !((await bot.hook("UserPromptSubmit", { prompt: "cycle" })) ?? (await bot.tool()));
@@ -112,6 +127,20 @@ test("a cycle over its limit is parked, and its turn stays stopped until the nex
   expect(await bot.nudge()).toMatchObject({ outcome: "prompted" });
   await bot.hook("UserPromptSubmit", { prompt: "cycle" });
   expect(await bot.tool()).toBeUndefined();
+});
+
+test("a new agent's first turn is not stopped for what the last one spent", async () => {
+  const bot = await inCycle({ budget: { tokens_per_cycle: 1000 } });
+  bot.spend(1000);
+  expect(await bot.tool()).toMatch(/over the limit/);
+  await bot.hook("SessionEnd");
+  bot.at(5);
+  const restarted = { session_id: "next", transcript_path: join(bot.scratch, "next.jsonl") };
+  await bot.hook("UserPromptSubmit", { prompt: "cycle", ...restarted });
+  vi.stubEnv("CLAUDE_CODE_SESSION_ID", "next");
+  bot.feed({ key: "two" });
+  await bot.begin();
+  expect(await bot.tool(restarted)).toBeUndefined();
 });
 
 test("usage that cannot be read is told, and stops nothing", async () => {
