@@ -78,7 +78,9 @@ test.for(["claude", "codex"])(
       model.steps.push(...steps);
       expect(await run(kind, args, { cwd: bot.root, env: bot.env })).toMatchObject({ code: 0 });
     };
-    const read = ({ text }) => reading(kind, text);
+    // The pack's path is taken from the session's start, which is where the model is told it.
+    let packCall;
+    const read = ({ text }) => (packCall ??= reading(kind, text));
     const end = { command: `${launcher} cycle end --records 1 --summary "Put it out"` };
     // Codex's subagent runs beside its parent, so either may take the step after the one that starts it.
     const parent = [{ command: "sleep 1" }, { text: "Done." }];
