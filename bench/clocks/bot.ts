@@ -55,7 +55,7 @@ export async function startBot(host: Host, clock: Clock) {
     turns,
     beginTurn,
     /** Waits until neither the agent nor a unit is at work. */
-    async rest() {
+    rest: async () => {
       await host.settle();
       await working;
       await host.settle();

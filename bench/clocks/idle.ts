@@ -85,10 +85,10 @@ export async function idleDay(loop: Loop): Promise<Part[]> {
     // A change of `cadence.cap` would restart the check's timer, whose first run would cut the sleep short.
     const sleep = seconds / SPEED;
     await host.install({ cadence: { night: sleep, quiet: sleep, quiet_working: sleep } });
+    const began = Date.now();
     await check();
     const count = Math.ceil(WINDOW / sleep);
     const goal = checks() + count;
-    const began = Date.now();
     const cost = await costOf(() => until("the checks have run", () => checks() >= goal).then(rest), count);
     if (Date.now() - began < (count * sleep - 1) * SECOND) throw new Error(`A sleep of ${sleep} s was cut short.`);
     const times = sleeps.filter((each) => each === seconds).length;
