@@ -6,8 +6,9 @@ export async function tellStory(stage) {
   const { hasUnits } = stage.supervisor;
   const steps = {
     [hasUnits ? "Install the units" : "Render the units"]: hasUnits ? install : render,
-    "There is no work, so the agent sleeps": sleep,
-    "A message wakes it": wake,
+    ...(hasUnits
+      ? { "There is no work, so the agent sleeps": sleep, "A message wakes it": wake }
+      : { "The agent runs a cycle": runCycle, "The loop stops, and a nudge revives it": revive }),
     "The agent is stuck, and the operator is told once": getStuck,
     Recovery: recover,
     "A settings change is caught": hasUnits ? catchDrift : catchDriftWithoutUnits,
@@ -69,6 +70,21 @@ async function wake({ bot, agent }) {
     "The next check found it. That made one prompt and one cycle, and the agent sleeps again.",
   );
   check(alerts(bot) === 0, "The operator was not disturbed.");
+}
+
+async function runCycle({ bot, agent }) {
+  send(bot, "Is the backup done?");
+  say("operator", "starts the agent, and walks away");
+  agent.beginTurn();
+  await agent.turnEnds();
+  check(logged(bot, "finished") === 1, "The message was handled once.");
+}
+
+async function revive({ bot, agent }) {
+  say("stand-in", "ends its turn and forgets to schedule the next");
+  await until("a nudge revives the loop", () => logged(bot, "nothing-new") > 0);
+  await agent.turnEnds();
+  check(agent.prompts().at(-1) === bot.settings.loop.prompt, "The nudge sent loop.prompt, and the loop runs again.");
 }
 
 async function getStuck({ bot, agent, supervisor, readPager }) {

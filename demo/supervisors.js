@@ -1,4 +1,4 @@
-// What runs the check, the watchdog and the nudge. Both kinds have `start`, which comes before any install, `stop`, and
+// What runs the watchdog and the nudge. Both kinds have `start`, which comes before any install, `stop`, and
 // `lastWatch`, whose value changes each time a run of the watchdog has ended.
 import { existsSync, rmdirSync } from "node:fs";
 import { dirname } from "node:path";
@@ -43,7 +43,7 @@ export function systemd(runtimeFolder, introduction) {
 
 export function ownTimers(whyNoSystemd) {
   const ending = new AbortController();
-  const runs = { "check --unit": 0, watchdog: 0, nudge: 0 };
+  const runs = { watchdog: 0, nudge: 0 };
   let timers = [];
 
   async function repeat(bot, job) {
@@ -60,7 +60,8 @@ export function ownTimers(whyNoSystemd) {
   return {
     introduction:
       `Supervisor: no systemd. You have no user manager here, and a private one cannot start (${whyNoSystemd}).\n` +
-      "So no units are installed: the demo itself calls `check --unit`, `watchdog` and `nudge`, as their timers would.",
+      "So no units are installed: the demo itself calls `watchdog` and `nudge`, as their timers would.\n" +
+      "An agent sleeps only with the units installed. Here it is its own clock.",
     hasUnits: false,
     start(bot) {
       timers = Object.keys(runs).map((job) => repeat(bot, job).catch(fail));

@@ -20,7 +20,7 @@ function expectWholeStory({ code, stdout, stderr }, supervisor) {
   expect(stdout).toContain(`Supervisor: ${supervisor}.`);
   expect(stdout).toContain("Agent: a stand-in.");
   expect(stdout.match(/^\d\. /gm)).toHaveLength(6);
-  expect(stdout).toContain("asleep");
+  expect(stdout).toContain(supervisor === "no systemd" ? "a nudge revives it" : "asleep since");
   expect(stdout).toMatch(/pager +\[demo\]/);
   expect(stdout).toContain("Every step passed.");
 }
