@@ -12,10 +12,10 @@ export default async function clocks(): Promise<string> {
   const skipped = await whySkipped();
   if (skipped) return skipped;
 
-  const waits: Delays[] = [];
-  for (const clock of CLOCKS) waits.push(await measureApart(import.meta.url, ["promptDelays", clock]));
   // Both days are mostly sleep, and each counts only its own CPU time, so they run side by side.
   const days = await Promise.all(CLOCKS.map((clock) => measureApart<Part[]>(import.meta.url, ["idleDay", clock])));
+  const waits: Delays[] = [];
+  for (const clock of CLOCKS) waits.push(await measureApart(import.meta.url, ["promptDelays", clock]));
 
   const total = (day: Part[], key: "turns" | "cpu") => day.reduce((sum, part) => sum + part.times * part[key], 0);
   return [

@@ -81,16 +81,24 @@ export async function idleDay(loop: Loop): Promise<Part[]> {
   const scaled = Object.entries({ interval_minutes, nudge_minutes, watchdog_minutes });
   bot.configure({ liveness: Object.fromEntries(scaled.map(([key, minutes]) => [key, minutes / SPEED])) });
   const sleeps = sleepsOfADay();
-  for (const seconds of new Set(sleeps)) {
-    // A change of `cadence.cap` would restart the check's timer, whose first run would cut the sleep short.
+  async function passChecks(count: number) {
+    const goal = checks() + count;
+    await until("the checks have run", () => checks() >= goal);
+    const at = Date.now();
+    await rest();
+    return at;
+  }
+  for (const [index, seconds] of [...new Set(sleeps)].toSorted((a, b) => a - b).entries()) {
     const sleep = seconds / SPEED;
     await host.install({ cadence: { night: sleep, quiet: sleep, quiet_working: sleep } });
-    const began = Date.now();
-    await check();
+    if (index === 0) await check();
+    // A timer from the last cadence is still to fire, and must not end the sleep that is measured.
+    const began = await passChecks(1);
     const count = Math.ceil(WINDOW / sleep);
-    const goal = checks() + count;
-    const cost = await costOf(() => until("the checks have run", () => checks() >= goal).then(rest), count);
-    if (Date.now() - began < (count * sleep - 1) * SECOND) throw new Error(`A sleep of ${sleep} s was cut short.`);
+    const cost = await costOf(async () => {
+      const slept = ((await passChecks(count)) - began) / SECOND / count;
+      if (slept < sleep - 1) throw new Error(`A sleep of ${sleep} s ended after ${slept} s.`);
+    }, count);
     const times = sleeps.filter((each) => each === seconds).length;
     parts.push({ name: `a check and ${seconds / 60} minutes of sleep`, times, ...cost });
   }
