@@ -15,6 +15,8 @@ import type { Damage } from "./watchdog/damage.ts";
 
 /** What the nudge and the watchdog know of the loop. */
 export interface Facts extends BotFacts {
+  /** When this host first read the settings as they are now. */
+  settingsChangedAt?: number;
   /** The last logged cycle, and the wake that it promised. */
   last?: { at: number; dueAt?: number };
   /** The last check by the unit, and when it promised the next. On the agent's clock, only one since the last cycle. */

@@ -7,7 +7,7 @@ import { halt } from "../ledger/branch/records.ts";
 import { previewRecord } from "../ledger/branch/restore.ts";
 import { endsOutage, findCycle, findRecord, isOnAgentClock, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
-import type { Bot } from "../state/bot/open.ts";
+import { type Bot, settingsCopyPath } from "../state/bot/open.ts";
 import { budgetFile } from "../state/budget.ts";
 import { clockOf } from "../state/clock.ts";
 import { noticeTimeJump } from "../state/host.ts";
@@ -19,6 +19,7 @@ import { latestPause } from "../state/pause.ts";
 import { actualDueAt, progress } from "../state/progress.ts";
 import { loopSession } from "../state/sessions.ts";
 import { readWakes, type Wakes } from "../state/wakes.ts";
+import { statIfPresent } from "../system/files/files.ts";
 import { whyUnwritable } from "../system/files/memory-fallback.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
@@ -67,11 +68,13 @@ export function storedFacts(bot: Bot): Facts {
   const completed = logged && endsOutage(logged) ? logged : trustsOlder ? findCycle(bot, endsOutage) : undefined;
   const wakes = readWakes(bot);
   const clock = clockOf(bot);
+  const changedAt = statIfPresent(settingsCopyPath(bot))?.mtimeMs;
   const sleeps = clock === "systemd";
   const check = findRecord(bot, (record) => record.by === "unit" || (!sleeps && isOnAgentClock(record)));
   return {
     // The decisions follow the clock that is in force, which changes only once its units are installed.
     settings: { ...bot.settings, loop: { ...bot.settings.loop, clock } },
+    settingsChangedAt: changedAt !== undefined && changedAt <= bot.now() ? changedAt : undefined,
     host: hostname(),
     command: commandLine(bot, "").trimEnd(),
     last: last && { at: last.at, dueAt: actualDueAt(latest, last.due) },

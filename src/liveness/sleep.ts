@@ -5,9 +5,11 @@ import type { Facts } from "./facts.ts";
 // What holds only on systemd's clock, where the agent sleeps until there is work.
 
 /** When the agent must run a cycle although nothing waits. Infinity for never. */
-export function rollCallAt({ settings, last, firstWatchedAt }: Facts): number {
+export function rollCallAt({ settings, settingsChangedAt = 0, last, firstWatchedAt }: Facts): number {
   const hours = settings.loop.roll_call_hours;
-  return hours === 0 ? Infinity : (last?.at ?? firstWatchedAt ?? Infinity) + hours * HOUR;
+  if (hours === 0) return Infinity;
+  // A roll call that was turned on a moment ago has not been missed for days.
+  return Math.max((last?.at ?? firstWatchedAt ?? Infinity) + hours * HOUR, settingsChangedAt);
 }
 
 /** When the unit's next check is a grace period late. */

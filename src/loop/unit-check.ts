@@ -46,8 +46,9 @@ export async function checkAsUnit(bot: Bot, hold?: PushHold): Promise<{ done?: U
 export async function checkNow(bot: Bot, reason: string): Promise<UnitCheck> {
   checkRequest.write(bot, { reason: oneLine(withoutSecrets(bot, reason)) });
   const done = await checkAndPrompt(bot);
-  // A check that is running may already be past the input in question.
-  if (done.result === "held" && done.reason === "busy") requestRun(bot, "check");
+  // A check that is running may already be past the input in question. Its own scripts would ask again without end.
+  const isOwnScript = ["heartbeat", "cycle.begin"].includes(process.env.OPSBOT_HOOK ?? "");
+  if (done.result === "held" && done.reason === "busy" && !isOwnScript) requestRun(bot, "check");
   return done;
 }
 

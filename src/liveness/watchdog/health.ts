@@ -30,7 +30,7 @@ export async function observeHealth(bot: Bot): Promise<Health> {
     parked: readItems(bot).flatMap(({ key, parked }) => (parked ? [{ key, ...parked }] : [])),
     occurrences: await observeOccurrences(bot),
     inputs: failingInputs(bot),
-    commit: failingCommits(bot, "agent") ?? (clockOf(bot) === "systemd" ? failingCommits(bot, "unit") : undefined),
+    commit: (clockOf(bot) === "systemd" ? failingCommits(bot, "unit") : undefined) ?? failingCommits(bot, "agent"),
     push: readPushRecord(bot).failing,
     stateBranch: stateBranch(bot),
     units: await unitFindings(bot),

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { stateSections } from "../../../src/agent/reground/state-sections.ts";
+import { timelineOf } from "../../../src/liveness/deadlines.ts";
 import { storedFacts } from "../../../src/liveness/observe.ts";
 import { readHistory } from "../../../src/operator/report/history.ts";
 import { openBotOrLastGood } from "../../../src/state/bot/open.ts";
@@ -19,6 +20,15 @@ async function sleepingBot(lastCheck = 15) {
   installation.write(opened, { at: Date.now() - 600 * MINUTE, environment: {}, units: ["opsbot-ops-check.service"] });
   return { bot, opened };
 }
+
+test("a roll call that is turned on after a long sleep is due now, and is no outage", async () => {
+  const { bot } = await sleepingBot();
+  bot.configure({ loop: { roll_call_hours: 1 } });
+  const facts = storedFacts(await openBotOrLastGood(findRepo(bot.root, { now: Date.now })));
+  const { nudgeDueAt, outageAt } = timelineOf(facts, Date.now());
+  expect(nudgeDueAt).toBeLessThanOrEqual(Date.now());
+  expect(outageAt).toBeGreaterThan(Date.now() + 50 * MINUTE);
+});
 
 test("work is what is open and not parked, and the clock is the one whose unit is installed", async () => {
   const { opened } = await sleepingBot();

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { clockedBot, LOCK, minute } from "../../support/clocked-bot.ts";
+import { clockedBot, LOCK, minute, START } from "../../support/clocked-bot.ts";
 
 /** A bot that counts as installed. There is no systemd and no agent, so timers and prompts fail. */
 function sleepingBot(settings = {}) {
@@ -106,4 +106,13 @@ test("check.parallel runs heartbeats at once, and keeps their order", async () =
   bot.script("heartbeat.d/30-quick", `echo '{"key":"quick"}'`);
   bot.script("heartbeat.d/40-last", "touch ../last");
   expect((await bot.begin()).json.items.map(({ key }) => key)).toEqual(["slow", "quick"]);
+});
+
+test("a heartbeat that asks for a wake does not start one check after another", async () => {
+  const bot = sleepingBot();
+  bot.at((Date.now() - START) / 60_000);
+  bot.script("heartbeat.d/20-eager", '"$OPSBOT_CORE" nudge --now >../said');
+  await bot.check();
+  expect(bot.read("../said")).toContain("another check");
+  expect(bot.exists(".git/opsbot/check.flag")).toBe(false);
 });
