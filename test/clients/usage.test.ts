@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { launcher, makeBot, run } from "../support/bot.ts";
 import { tmuxAdapter } from "../support/runtime.ts";
@@ -97,7 +98,9 @@ test.for(["claude", "codex"])(
 
     const { id } = JSON.parse(bot.read(".git/opsbot/sessions.json")).loop;
     await turn(resume("Go on.", id), { command: "true", full: true }, { text: "Done." });
-    await turn(fork("Run a cycle.", id), read, BEGIN, { text: "Done." });
+    // ccusage leaves out the first answers of a Codex fork when they come faster than a real model's.
+    const slowly = (step) => () => ({ ...step, after: sleep(1500) });
+    await turn(fork("Run a cycle.", id), ...[packCall, BEGIN, { text: "Done." }].map(slowly));
     expect(transcripts(bot, kind)).toHaveLength(3);
     expect((await usageOf(bot)).cycles).toHaveLength(2);
     await expectTotalsOfCcusage(bot, kind);

@@ -39,7 +39,7 @@ export async function startModel(otherwise = () => DONE) {
       return response.writeHead(step.status, { "content-type": "application/json" }).end(JSON.stringify(error));
     }
     const events = api(step, ++serial, body).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${serial}` });
     if (!step.unfinished) return response.end(events.join(""));
     return response.write(events.slice(0, events.findIndex((event) => event.includes('"delta"')) + 1).join(""));
   }
