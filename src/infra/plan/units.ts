@@ -26,7 +26,7 @@ export function planUnits(bot: Bot): Plan {
   const watchdogLimit = (2 * bot.settings.scripts.timeout_seconds + 120) * SECOND;
   const units = [
     ...jobUnits(bot, "watchdog", watchdogLimit),
-    ...jobUnits(bot, "nudge", 3 * MINUTE),
+    ...jobUnits(bot, "nudge", 3 * MINUTE, nudgePeriod(bot)),
     ...checkUnits(bot),
   ];
   const problems: string[] = [];
@@ -61,6 +61,11 @@ export function unrunnableMonitors({ root, settings }: Bot): { file: string; ser
 /** Whether a unit is enabled and kept active. A oneshot is started by another unit. */
 export function staysActive(unit: Unit): boolean {
   return unit.kind === "timer" || unit.kind === "path" || unit.kind === "watcher";
+}
+
+/** While the agent sleeps, the watchdog looks for it and starts the nudge, whose own timer can then be slower. */
+function nudgePeriod({ settings: { loop, liveness } }: Bot): number {
+  return liveness.interval_minutes * MINUTE * (loop.clock === "systemd" ? 6 : 1);
 }
 
 /** Deadline timers keep the cadence. This timer's period is longer than any sleep, so it fires only if one is lost. */

@@ -29,7 +29,7 @@ export async function nudgeAsUnit(bot: Bot): Promise<{ nudged: NudgeResult; warn
   const errors = [
     needsWaiter && startTransient(bot, "wake", ["await-wake"], WAIT_LIMIT + 3 * MINUTE),
     armDeadline(bot, "nudge", occurrenceAt === undefined ? nextAt : Math.min(occurrenceAt, nextAt ?? Infinity)),
-    // This unit runs after each cycle and pause, and all day, so it also replaces a check's timer that was lost.
+    // This unit runs after each cycle and pause, and at its timer, so it also replaces a check's timer that was lost.
     clockOf(bot) === "systemd" && !checkHold(bot) && armDeadline(bot, "check", nextCheckAt(bot)),
     clockOf(bot) === "agent" && armDeadline(bot, "check", undefined),
   ];
