@@ -1,5 +1,6 @@
 // This host's record of a bot's home branch. No commit can change a file in the git folder, and this one is outside the
 // state folder, so deleting that does not hand the bot to whatever is checked out.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readText, removeFile, replaceFile } from "../files/files.ts";
 import { git } from "./git.ts";
@@ -24,8 +25,12 @@ export function recordHome(checkout: Checkout & { readOnly: boolean }, home: str
 }
 
 /** The branch that is checked out, even one with no commit yet. Undefined when HEAD is detached. */
-export function currentBranch({ root }: Pick<Checkout, "root">): string | undefined {
-  return /^refs\/heads\/(.+)/.exec(git(root, ["symbolic-ref", "--quiet", "HEAD"]).stdout)?.[1];
+export function currentBranch({ root, gitDir }: Checkout): string | undefined {
+  // This is asked before every script. Only a repository that keeps its refs in a table needs git to answer.
+  const head = existsSync(join(gitDir, "reftable"))
+    ? git(root, ["symbolic-ref", "--quiet", "HEAD"]).stdout
+    : readText(join(gitDir, "HEAD"));
+  return /^(?:ref: )?refs\/heads\/(.+)/.exec(head ?? "")?.[1];
 }
 
 /** Where committed files are read: the home branch, or without one, HEAD. */
