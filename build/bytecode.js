@@ -7,6 +7,7 @@ import { bytecodePath } from "./loader.cjs";
 const COMMANDS = ["cycle begin", "cycle begin", "watchdog", "nudge"];
 const STOP_HOOK = "hook event --with=loop,review --client claude";
 const SETTINGS = { name: "build", mark: "[build]", loop: { prompt: "Run a cycle." }, runtime: { agent: "build" } };
+const ON_A_STATE_BRANCH = { timezone: "Europe/Berlin", home_branch: "main", state: { branch: "state" } };
 
 // Each run starts from the bytecode of the one before, and adds the functions that it called.
 const RECORDER = `
@@ -40,7 +41,10 @@ export function recordBytecode(bundles, sources) {
     writeFileSync(join(bot, "opsbot.d/heartbeat.d/quiet"), "#!/bin/sh\n", { mode: 0o755 });
     writeFileSync(join(bot, "opsbot.json"), JSON.stringify(SETTINGS));
     writeFileSync(join(scratch, ".gitconfig"), "[user]\nname = build\nemail = build@example.invalid\n");
-    for (const words of ["init", "add .", "commit -m Start"]) run("git", words.split(" "));
+    for (const words of ["init -b main", "add .", "commit -m Start"]) run("git", words.split(" "));
+    for (const words of COMMANDS) record(words);
+    writeFileSync(join(bot, "opsbot.json"), JSON.stringify({ ...SETTINGS, ...ON_A_STATE_BRANCH }));
+    run("git", ["commit", "-am", "Use a state branch"]);
     for (const words of COMMANDS) record(words);
     const transcript_path = join(scratch, "transcript.jsonl");
     const row = (role, content) =>

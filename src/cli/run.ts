@@ -4,7 +4,6 @@ import { EXIT, type Reply } from "../command.ts";
 import { codeOf, Fault, reportOf } from "../system/fault.ts";
 import { packageRoot } from "../system/package.ts";
 import { callFor } from "./call.ts";
-import { commandHelp, listHelp } from "./help.ts";
 import { loadGroups, loadRows, type Table } from "./load.ts";
 import { print } from "./output.ts";
 import { type Parsed, parseCommandLine } from "./parse.ts";
@@ -39,6 +38,8 @@ async function main(argv: readonly string[], table: Table): Promise<number> {
 }
 
 async function answer(parsed: Parsed, table: Table): Promise<Reply> {
+  // Help lines up columns with a library that takes a third of Node's own start to load.
+  const help = () => import("./help.ts");
   const plain = (text: string) => ({ text, json: text });
   switch (parsed.kind) {
     case "version": {
@@ -46,9 +47,9 @@ async function answer(parsed: Parsed, table: Table): Promise<Reply> {
       return plain(manifest.version);
     }
     case "list":
-      return plain(listHelp(await loadGroups(table), parsed.prefix));
+      return plain((await help()).listHelp(await loadGroups(table), parsed.prefix));
     case "help":
-      return plain(commandHelp(parsed.command));
+      return plain((await help()).commandHelp(parsed.command));
     case "run":
       return parsed.command.run(callFor(parsed, Date.now));
   }

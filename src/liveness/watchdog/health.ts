@@ -3,7 +3,6 @@ import { keepChannels } from "../../alerts/kept-channels.ts";
 import { stateBranch } from "../../ledger/branch/live.ts";
 import { type Checker, COMMIT, recordsBackwards } from "../../ledger/cycle-log/records.ts";
 import { readPushRecord } from "../../ledger/push.ts";
-import { surveyUnits } from "../../liveness/watchdog/survey.ts";
 import { awayFromHome, HOME_INPUT } from "../../scripts/away.ts";
 import { SETTINGS_FILE } from "../../settings/schema.ts";
 import type { Bot } from "../../state/bot/open.ts";
@@ -104,7 +103,8 @@ async function unitFindings(bot: Bot): Promise<Health["units"]> {
   const before = lastSurvey.read(bot);
   const fresh = Math.abs(bot.now() - before.at) < (bot.settings.liveness.failing_minutes * MINUTE) / 4;
   if (fresh && before.troubles.length === 0) return [];
-  const troubles = surveyUnits(bot);
+  // The survey renders every unit, with Handlebars.
+  const troubles = (await import("./survey.ts")).surveyUnits(bot);
   if (troubles) lastSurvey.write(bot, { at: bot.now(), troubles });
   return troubles ?? before.troubles;
 }
