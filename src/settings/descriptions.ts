@@ -38,7 +38,8 @@ export const DESCRIPTIONS: Record<string, string> = {
   "liveness.nudge_minutes": "On the agent's clock, the silence that earns a nudge, whatever was promised.",
   "liveness.nudge_cooldown_minutes": "The wait after an unanswered nudge.",
   "liveness.wake_cooldown_minutes": "The wait after an unanswered wake.",
-  "liveness.interval_minutes": "The period of the two backstop timers, up to 60. On systemd's clock, the nudge's is six times as long.",
+  "liveness.interval_minutes":
+    "The period of the two backstop timers, up to 60. On systemd's clock, the nudge's is six times as long.",
   "liveness.grace_minutes":
     "How late a wake, a check or waiting work may be, and how long an obstacle lasts before it is told.",
   "liveness.failing_minutes": "How long an input, the push or a monitor fails, or units drift, before it is told.",
