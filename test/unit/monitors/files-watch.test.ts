@@ -84,7 +84,7 @@ test("a secret is hidden before its line is cut, and a name that is not UTF-8 is
   appendFileSync(Buffer.from(bot.path("drop/caf\xe9"), "latin1"), "");
   appendFileSync(bot.path("app.log"), `${"x".repeat(7990)}abcdefghijklmnopqrstuvwxyz and more\n`);
   await until("both are reported", () => texts(bot).length === 2);
-  expect(texts(bot).sort()).toEqual([
+  expect(texts(bot).map(String).sort()).toEqual([
     `New file: ${bot.path("drop/caf\\xe9")}`,
     `${"x".repeat(7990)}[TOKEN] an… [line cut]`,
   ]);
