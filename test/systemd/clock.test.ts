@@ -69,8 +69,9 @@ systemdTest("quiet checks prompt nobody, an item makes one cycle, and a pause st
 
 systemdTest("nudge --now checks at once, or as soon as the open cycle has ended", async (tools) => {
   const bot = await startBot(tools, "systemd", 600);
-  // One check follows the install, and the timer's start brings another.
-  await until("the first checks are logged", () => bot.checks() >= 2);
+  // One check follows the install. The timer's first run brings another, unless that one is still running.
+  const firstRun = () => tools.host.property("opsbot-ops-check.timer", "LastTriggerUSecMonotonic");
+  await until("the timer has fired", async () => (await firstRun()) !== "0" && bot.checks() > 0);
   await until("the check is over", async () => /woke the check$/m.test((await bot.cli("nudge --now")).stdout));
   expect(bot.agent.prompts()).toEqual([]);
 

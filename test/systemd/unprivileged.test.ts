@@ -32,13 +32,13 @@ systemdTest(
       printf '#!/bin/sh\\nid -u >>~/told\\n' >opsbot.d/escalate.d/log && chmod +x opsbot.d/escalate.d/log
       git add -A && git commit -qm "Set up opsbot"
       opsbot-core infra install`);
-    await until("the agent has run a cycle", () => fs.existsSync(at("ops/logs/cycle.jsonl")));
+    await until("the agent has run a cycle", async () => (await sh("opsbot-core log tail")).includes('"by":"agent"'));
     expect(await sh("opsbot-core drill --agent")).toMatch(/yes +agent .*closed/);
 
     expect(fs.readFileSync(at("told"), "utf8")).toBe(`${UID}\n`);
     expect(fs.statSync(at("agent/events")).uid).toBe(UID);
     expect(await sh("opsbot-core doctor || true")).toMatch(/yes +manager.*\nyes +linger.*\nyes +units/);
-    expect(await sh("git log --format=%s")).toContain("cycle finished");
+    expect(await sh("git log --format=%s opsbot-state/ops")).toContain("cycle finished");
   },
   120_000,
   UID,
