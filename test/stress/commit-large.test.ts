@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { makeBot } from "../../support/bot.ts";
+import { makeBot } from "../support/bot.ts";
 
 test.each([
   ["nothing else staged", []],

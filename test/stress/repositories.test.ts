@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { MINUTE } from "../../../src/system/time.ts";
-import { makeBot } from "../../support/bot.ts";
-import { clockedBot, LOCK } from "../../support/clocked-bot.ts";
+import { MINUTE } from "../../src/system/time.ts";
+import { makeBot } from "../support/bot.ts";
+import { clockedBot, LOCK } from "../support/clocked-bot.ts";
 
 async function withServer(answer) {
   const bot = clockedBot();

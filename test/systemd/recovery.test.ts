@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { systemdTest } from "../../support/systemd.ts";
-import { promised, seconds, startTimeline } from "../../support/timeline.ts";
+import { systemdTest } from "../support/systemd.ts";
+import { promised, seconds, startTimeline } from "../support/timeline.ts";
 
 systemdTest("a missed wake earns a nudge after one grace period, and an alert if no cycle follows", async (tools) => {
   const loop = await startTimeline(tools, { liveness: { grace_minutes: seconds(1) } });
