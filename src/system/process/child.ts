@@ -142,6 +142,7 @@ function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const liveGroups = new Set<number>();
+let signalled = false;
 
 /** A detached group does not get the signals that we get, so they are passed on. */
 async function forwardingSignals<T>(pid: number, work: Promise<T>): Promise<T> {
@@ -152,10 +153,13 @@ async function forwardingSignals<T>(pid: number, work: Promise<T>): Promise<T> {
   } finally {
     liveGroups.delete(pid);
     if (liveGroups.size === 0) for (const signal of SIGNALS) process.off(signal, passOn);
+    // A library's listener may get the repeated signal only after the child has died, which we would record as its failure.
+    if (signalled) await sleep(100);
   }
 }
 
 function passOn(signal: NodeJS.Signals): void {
+  signalled = true;
   for (const pid of liveGroups) signalGroup(pid, "SIGTERM");
   for (const each of SIGNALS) process.off(each, passOn);
   process.kill(process.pid, signal);
