@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 import { templateModule } from "./build/templates.js";
 
 const MOCKED = "test/unit/**/*.mocked.test.ts";
+const SLOW = "test/unit/**/*.slow.test.ts";
 const SYSTEMD_CORE = "test/systemd/core/**/*.test.ts";
 
 const project = (name, options) => ({
@@ -21,7 +22,8 @@ const project = (name, options) => ({
 export default defineConfig({
   test: {
     projects: [
-      project("unit", { exclude: [MOCKED] }),
+      project("unit", { exclude: [MOCKED, SLOW] }),
+      project("unit-slow", { include: [SLOW] }),
       project("mocked", { include: [MOCKED], isolate: true }),
       project("systemd-core", { include: [SYSTEMD_CORE] }),
       project("systemd", { exclude: [SYSTEMD_CORE] }),

@@ -1,10 +1,10 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { parseSecrets } from "../../../src/system/secrets.ts";
-import { callInfra, installFromCopy, STAY, writeFile } from "../../support/infra.ts";
-import { systemdTest } from "../../support/systemd.ts";
-import { until } from "../../support/until.ts";
+import { parseSecrets } from "../../src/system/secrets.ts";
+import { callInfra, installFromCopy, STAY, writeFile } from "../support/infra.ts";
+import { systemdTest } from "../support/systemd.ts";
+import { until } from "../support/until.ts";
 
 const [WATCHDOG, ALARM] = ["opsbot-ops-watchdog.service", "opsbot-ops-watchdog-failed.service"];
 const NOTE = 'echo "$OPSBOT_INCIDENT" >>"told-$(basename "$0")"';
