@@ -110,6 +110,7 @@ export function unattendedSettings({ name, client, home }: Choices): Record<stri
     "runtime.client": client,
     "runtime.restart": { kind: client, args: [] },
     "runtime.allow_loop": true,
+    "runtime.recover": true,
     "state.branch": `opsbot-state/${name}`,
   };
 }
