@@ -11,10 +11,11 @@ import type { Pause } from "../state/pause.ts";
 import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
 import type { Compaction, Prompt, Restarts } from "./nudge/records.ts";
+import type { StallFacts } from "./stalls/stall.ts";
 import type { Damage } from "./watchdog/damage.ts";
 
 /** What the nudge and the watchdog know of the loop. */
-export interface Facts extends BotFacts {
+export interface Facts extends BotFacts, StallFacts {
   /** When this host first read the settings as they are now. */
   settingsChangedAt?: number;
   /** The last logged cycle, and the wake that it promised. */
