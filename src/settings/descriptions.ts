@@ -42,6 +42,8 @@ export const DESCRIPTIONS: Record<string, string> = {
     "The period of the two backstop timers, up to 60. On systemd's clock, the nudge's is six times as long.",
   "liveness.grace_minutes":
     "How late a wake, a check or waiting work may be, and how long an obstacle lasts before it is told.",
+  "liveness.stall_minutes": "How long a turn may make no progress before it counts as stalled.",
+  "liveness.max_extend_hours": "How long after its start `cycle extend` can exempt a cycle. Unset, there is no limit.",
   "liveness.failing_minutes": "How long an input, the push or a monitor fails, or units drift, before it is told.",
   "liveness.remind_minutes": "How often an open incident is told again.",
   "liveness.notify_recovery": "Whether the end of an incident is told.",

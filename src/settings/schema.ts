@@ -79,6 +79,8 @@ export const settingsSchema = z.strictObject({
     wake_cooldown_minutes: minutes(10),
     interval_minutes: minutes(10, 60),
     grace_minutes: minutes(2),
+    stall_minutes: minutes(15),
+    max_extend_hours: z.optional(positive(8760)),
     failing_minutes: minutes(30),
     remind_minutes: z.optional(positive(525_600)),
     notify_recovery: z._default(z.boolean(), true),

@@ -107,6 +107,7 @@ export function unattendedSettings({ name, client, home }: Choices): Record<stri
     "loop.clock": "systemd",
     "loop.prompt": ONE_CYCLE_PROMPT,
     "check.parallel": 4,
+    "liveness.max_extend_hours": 12,
     "runtime.client": client,
     "runtime.restart": { kind: client, args: [] },
     "runtime.allow_loop": true,
