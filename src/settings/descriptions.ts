@@ -54,6 +54,7 @@ export const DESCRIPTIONS: Record<string, string> = {
   "runtime.client": "The agent's client, which start, hook and doctor follow.",
   "runtime.allow_loop": "Whether the agent may run the loop's own commands without asking. Then run hook install.",
   "runtime.recover": "Whether a stuck agent is got going again without a person. You are told only if that fails.",
+  "runtime.inbox": "On unless false: where typing is not safe, an idle agent gets the loop prompt as a message.",
   "runtime.restart.kind": "The client, where runtime.client is not set.",
   "runtime.restart.args": "The client's arguments. With any restart section, a dead agent is started again.",
   "state.branch":

@@ -92,6 +92,7 @@ export const settingsSchema = z.strictObject({
     session: z.optional(matching(/^(?!\.\.?$)[\w.-]{1,64}$/, "up to 64 letters, digits, dots, - and _")),
     client,
     allow_loop: z.optional(z.boolean()),
+    inbox: z.optional(z.boolean()),
     recover: z.optional(z.boolean()),
     restart: z.optional(
       z.strictObject({
