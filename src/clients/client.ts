@@ -24,9 +24,20 @@ export interface Client {
   instructionFiles: readonly string[];
   /** The variables that it gives its hooks and commands. Those of `identity` say which session they belong to. */
   sessionVariables: Record<"identity" | "other", RegExp>;
+  /** For a client that keeps a file on each of its running processes. Undefined if this process has none. */
+  sessionFile?(pid: number): SessionFile | undefined;
   // Every hook loads the table, so the parts that start programs are loaded when they are used.
   headless(): Promise<Headless>;
   doctor(): Promise<Doctor>;
+}
+
+/** What a running client says of itself. It knows nothing of drafts. */
+export interface SessionFile {
+  session: string;
+  /** `waiting` is at a dialog. Missing where the client has a status that we do not know. */
+  status?: "idle" | "busy" | "waiting";
+  /** The path of the socket at which the session takes messages. */
+  inbox?: string;
 }
 
 /** Only `empty` may be typed into. */

@@ -29,6 +29,13 @@ export interface AgentView {
   onlyBackground?: boolean;
   /** Its `draft` is the loop prompt and nothing else, as it is between a nudge's paste and its Enter. */
   onlyPrompt?: boolean;
+  /**
+   * It is this bot's agent and the client says that its turn has ended, but keys are not safe: it has a `draft`, or is
+   * `unknown` for copy mode or a screen that we cannot read.
+   */
+  atRest?: boolean;
+  /** The client's process, where that is known. */
+  pid?: number;
 }
 
 export type Prompted =

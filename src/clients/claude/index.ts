@@ -3,6 +3,7 @@ import { shellQuote } from "../../system/shell-quote.ts";
 import type { Client } from "../client.ts";
 import { allowRules } from "./allow-rules.ts";
 import { screen } from "./screen.ts";
+import { sessionFile } from "./session-file.ts";
 import { transcript } from "./transcript.ts";
 import { usage } from "./usage.ts";
 
@@ -51,6 +52,7 @@ export const claude: Client = {
     identity: /^(CLAUDECODE|CLAUDE_(PID|PROJECT_DIR|ENV_FILE)|CLAUDE_CODE_(SESSION_\w+|ENTRYPOINT))$/,
     other: /^CLAUDE_(PLUGIN_\w+|CODE_(\w*SESSION\w*|SSE_PORT|EXECPATH|MESSAGING_\w+))$/,
   },
+  sessionFile,
   headless: async () => (await import("./headless.ts")).headless,
   doctor: async () => (await import("./doctor.ts")).doctor,
 };

@@ -57,6 +57,12 @@ export function argumentsOf({ pid }: Pick<Process, "pid">): string[] {
   return readProc(`${pid}/cmdline`).split("\0").filter(Boolean);
 }
 
+/** A variable as the process was started with it. An empty one counts as missing. */
+export function variableOf(pid: number, name: string): string | undefined {
+  const assignments = readProc(`${pid}/environ`).split("\0");
+  return assignments.find((each) => each.startsWith(`${name}=`))?.slice(name.length + 1) || undefined;
+}
+
 /** The file that is its standard input. */
 export function inputOf({ pid }: Process): string {
   return readProc(`${pid}/fd/0`, readlinkSync);
