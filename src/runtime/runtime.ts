@@ -66,6 +66,12 @@ export interface Stopped {
   detail: string;
 }
 
+export interface Shown {
+  agent: AgentView;
+  /** The visible screen with its styles, and any secret on it. Missing unless the agent's pane could be read. */
+  capture?: string;
+}
+
 /** The runtime's own command that shows the agent in the caller's terminal. */
 export interface Attachment {
   program: string;
@@ -88,13 +94,14 @@ export interface Adapter {
 /** The terminal multiplexer that hosts the agent. No call throws, and each has a deadline. */
 export interface Runtime {
   look(): Promise<AgentView>;
+  screen(): Promise<Shown>;
   /** Looks once more, and types only if the agent is idle, or busy only in the background. */
   prompt(text: string): Promise<Prompted>;
   /** Looks once more, and presses Esc only if the agent is working. Gives what it has come to. */
   interrupt(): Promise<AgentView>;
   /** Looks once more, and launches the client only if the agent is gone or the server down. It never prompts. */
   start(launch: Launch): Promise<Started>;
-  /** Looks once more, and ends the agent if it works in the bot's checkout. A read-only bot only gets the answer. */
+  /** Looks once more, and ends the agent and its commands if it works in the checkout. A read-only bot only asks. */
   stop(): Promise<Stopped>;
   attachment(): Attachment;
 }

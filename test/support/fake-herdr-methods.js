@@ -142,6 +142,12 @@ const METHODS = {
     return { type: "ok" };
   },
 
+  "pane.process_info"(herdr, { pane_id }) {
+    const { pid, kind } = paneAt(herdr, pane_id);
+    const foreground_processes = pid === undefined ? [] : [{ pid, name: kind ?? "sh" }];
+    return { type: "pane_process_info", process_info: { pane_id, foreground_processes } };
+  },
+
   "pane.get": (herdr, { pane_id }) => ({ type: "pane_info", pane: paneAt(herdr, pane_id).paneRecord() }),
 };
 

@@ -7,6 +7,8 @@ export class Pane {
   /** `claude` or `codex`. Undefined for a shell. */
   kind;
   cwd;
+  /** A real process to report as the one in its foreground. */
+  pid;
   /** Unsent text in the input box. */
   draft = "";
   /** Replaces the screen, which is otherwise drawn like Claude Code's from `status` and `draft`. */

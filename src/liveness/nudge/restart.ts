@@ -11,19 +11,25 @@ import { timelineOf } from "../deadlines.ts";
 import { type Facts, hasNeverRun, isFirstLaunch } from "../facts.ts";
 import { restarts } from "./records.ts";
 
+export interface StartOptions {
+  client?: ClientName;
+  /** Begins a new session, and gives up the loop's for good. */
+  fresh?: boolean;
+}
+
 /** Starts the agent if it is certainly gone, resuming the loop's session. The caller holds the agent lock. */
 export async function restartAgent(
   bot: Bot,
   facts: Facts,
   why: "automatic" | "by hand",
-  client?: ClientName,
+  { client, fresh }: StartOptions = {},
 ): Promise<Started> {
   const at = bot.now();
   const kind = client ?? clientIn(bot.settings) ?? facts.session?.transcript?.client ?? DEFAULT_CLIENT;
   const args = clientOptions(bot, kind);
   // One client cannot resume the other's session.
   const known = (facts.session?.transcript?.client ?? kind) === kind ? facts.session?.id : undefined;
-  const badSession = facts.restarts.latest?.badSession;
+  const badSession = fresh ? facts.session?.id : facts.restarts.latest?.badSession;
   const session = known && known !== badSession ? known : undefined;
   // A person may need several tries to get a new bot going.
   const isFirst = why === "by hand" ? hasNeverRun(facts) : isFirstLaunch(facts);

@@ -12,7 +12,7 @@ import { restartAgent } from "./restart.ts";
 export async function start(bot: Bot, client?: ClientName): Promise<{ started: Started; nudged?: NudgeResult }> {
   const launch = async (): Promise<Started> => {
     const facts = storedFacts(bot);
-    if (!facts.agentAlive) return restartAgent(bot, facts, "by hand", client);
+    if (!facts.agentAlive) return restartAgent(bot, facts, "by hand", { client });
     return {
       outcome: "present",
       agent: { state: "unknown", detail: "the process that ran the last cycle still runs" },

@@ -2,18 +2,19 @@ import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
 import { pollUntil } from "../../system/poll.ts";
 import { lastPane } from "../last-pane.ts";
-import type { AgentView, Prompted, Runtime, Stopped, TimeLimits } from "../runtime.ts";
+import type { AgentView, Prompted, Runtime, Shown, TimeLimits } from "../runtime.ts";
 import { start } from "../start.ts";
-import { controlCharacterFault, notStopped, viewOfError } from "../views.ts";
-import { closePane, pressEscape, promptAgent } from "./api.ts";
-import { placeOf } from "./identify.ts";
+import { controlCharacterFault, viewOfError } from "../views.ts";
+import { captureScreen, pressEscape, promptAgent } from "./api.ts";
 import { look } from "./look.ts";
 import { socketPath } from "./socket-path.ts";
 import { herdrStarter } from "./starter.ts";
+import { stop } from "./stop.ts";
 
 export function herdrRuntime(bot: Bot, limits: TimeLimits): Runtime {
   return {
     look: async () => (await look(bot, limits.look)).view,
+    screen: () => screen(bot, limits),
     prompt: (text) => prompt(bot, text, limits),
     interrupt: () => interrupt(bot, limits),
     start: (launch) => start(bot, launch, herdrStarter(bot, limits), limits),
@@ -24,6 +25,17 @@ export function herdrRuntime(bot: Bot, limits: TimeLimits): Runtime {
       return { program: "herdr", args, variables: { HERDR_SOCKET_PATH: socket } };
     },
   };
+}
+
+async function screen(bot: Bot, limits: TimeLimits): Promise<Shown> {
+  const { view, agent } = await look(bot, limits.look);
+  if (!agent) return { agent: view };
+  try {
+    const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limits.look) };
+    return { agent: view, capture: await captureScreen(server, agent.name ?? agent.pane_id) };
+  } catch (error) {
+    return { agent: viewOfError(error) };
+  }
 }
 
 async function prompt(bot: Bot, text: string, limits: TimeLimits): Promise<Prompted> {
@@ -83,22 +95,4 @@ async function interrupt(bot: Bot, limits: TimeLimits): Promise<AgentView> {
   }
   const again = async () => (await look(bot, limits.look)).view;
   return pollUntil(again, ({ state }) => state !== "working", limits.turn / 2);
-}
-
-/** Closes the agent's pane, since herdr would resume an agent that it still lists. */
-async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
-  const { view, agent } = await look(bot, limits.look);
-  if (!agent) return notStopped(view);
-  const { detail } = view;
-  if (placeOf(agent, bot.root) === "elsewhere") {
-    return { outcome: "left", detail: `${detail}, but works in another folder` };
-  }
-  if (!agent.name) return { outcome: "left", detail: `${detail}, and may be someone else's` };
-  try {
-    const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) };
-    if (!bot.readOnly) await closePane(server, agent.pane_id);
-    return { outcome: "stopped", detail };
-  } catch (error) {
-    return { outcome: "left", detail: `${detail}, and ${messageOf(error)}` };
-  }
 }

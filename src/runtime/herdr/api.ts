@@ -76,6 +76,13 @@ export async function startAgent(
   await call(server, "agent.start", params, z.object({}));
 }
 
+/** The pids of a pane's foreground processes. */
+export async function foregroundPids(server: Server, pane: string): Promise<number[]> {
+  const info = z.object({ foreground_processes: z.optional(z.array(z.object({ pid: z.number() }))) });
+  const { process_info } = await call(server, "pane.process_info", { pane_id: pane }, z.object({ process_info: info }));
+  return process_info.foreground_processes?.map(({ pid }) => pid) ?? [];
+}
+
 export async function closePane(server: Server, pane: string): Promise<void> {
   await call(server, "pane.close", { pane_id: pane }, z.object({}));
 }

@@ -4,12 +4,13 @@ import { holdsOnly } from "../../clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import { pollUntil } from "../../system/poll.ts";
-import { identify } from "../../system/process/identity.ts";
-import { listProcesses, treeOf, worksIn } from "../../system/process/list.ts";
-import type { AgentView, Prompted, Runtime, Stopped, TimeLimits } from "../runtime.ts";
+import { endWithDescendants } from "../../system/process/end.ts";
+import { worksIn } from "../../system/process/list.ts";
+import { lastPane } from "../last-pane.ts";
+import type { AgentView, Prompted, Runtime, Shown, Stopped, TimeLimits } from "../runtime.ts";
 import { type Starter, start } from "../start.ts";
 import { controlCharacterFault, notStopped, viewOfError } from "../views.ts";
-import { openWindow, paste, pressEnter, pressEscape } from "./api.ts";
+import { captureScreen, openWindow, paste, pressEnter, pressEscape } from "./api.ts";
 import { type Look, look } from "./look.ts";
 import { serverOf } from "./server.ts";
 
@@ -32,6 +33,7 @@ export function tmuxRuntime(bot: Bot, limits: TimeLimits): Runtime {
   };
   return {
     look: currentView,
+    screen: async () => screen(bot, limits),
     prompt: (text) => prompt(bot, text, limits),
     interrupt: () => interrupt(bot, limits),
     start: (launch) => start(bot, launch, starter, limits),
@@ -46,6 +48,19 @@ export function tmuxRuntime(bot: Bot, limits: TimeLimits): Runtime {
       return { program: "tmux", args, variables: inside ? {} : { TMUX: undefined } };
     },
   };
+}
+
+function screen(bot: Bot, limits: TimeLimits): Shown {
+  const { view, pid, reachable } = look(bot, limits.look);
+  if (reachable || pid === undefined) return { agent: view, capture: reachable?.capture };
+  try {
+    // A pane that takes no keys, as in copy mode, can still be read.
+    const server = serverOf(bot, limits.look);
+    const pane = lastPane(bot, server.command.socket)?.pane;
+    return { agent: view, capture: pane && captureScreen(server, pane) };
+  } catch (error) {
+    return { agent: viewOfError(error) };
+  }
 }
 
 /** Pasted text approves nothing, but Enter does. So Enter is pressed only when our text is seen in the box, and only once. */
@@ -89,25 +104,17 @@ async function interrupt(bot: Bot, limits: TimeLimits): Promise<AgentView> {
   return pollUntil(again, ({ state }) => state !== "working", limits.turn / 2);
 }
 
-/** Ends the client's process and no other. Its pane closes by itself, unless a person's shell is there. */
+/** The client's pane closes by itself, unless a person's shell is there. */
 async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
   const { view, pid } = look(bot, limits.look);
   if (pid === undefined) return notStopped(view);
   if (!worksIn(pid, bot.root)) return { outcome: "left", detail: `${view.detail}, but works in another folder` };
   const stopped = { outcome: "stopped", detail: `${view.detail}, as process ${pid}` } as const;
   if (bot.readOnly) return stopped;
-
-  const identity = identify(pid);
-  const hasEnded = () => identify(pid) !== identity;
   try {
-    process.kill(pid, "SIGTERM");
-    if (await pollUntil(hasEnded, Boolean, limits.turn)) return stopped;
-    // The client may be a wrapper, which cannot pass this signal on.
-    const all = listProcesses();
-    const tree = all.filter((each) => each.pid === pid).flatMap((agent) => treeOf(agent, all));
-    for (const each of tree) if (identify(each.pid)) process.kill(each.pid, "SIGKILL");
+    await endWithDescendants([pid], limits.turn);
     return stopped;
   } catch (error) {
-    return hasEnded() ? stopped : { outcome: "left", detail: `${view.detail}: ${messageOf(error)}` };
+    return { outcome: "left", detail: `${view.detail}: ${messageOf(error)}` };
   }
 }
