@@ -24,7 +24,7 @@ export function eventOf(bot: Bot, { input }: Hook, session: Session): TurnEvent 
     case "StopFailure":
       return failureEvent(
         bot,
-        failureKind(input.error ?? ""),
+        failureKind(input.error ?? "", input.last_assistant_message ?? ""),
         input.last_assistant_message || input.error || "",
         bot.now(),
       );
@@ -38,7 +38,7 @@ export function eventOf(bot: Bot, { input }: Hook, session: Session): TurnEvent 
 
 export function failureEvent(bot: Bot, kind: TurnFailure["kind"], message: string, at: number): TurnEvent {
   const said = oneLine(redact(message, readSecrets(bot.settings.name))) || "the turn failed";
-  return { type: "failure", kind, said, resets: kind === "plan-limit" ? resetTime(said, at) : undefined };
+  return { type: "failure", kind, said, resets: kind === "plan-limit" ? resetTime(message, at) : undefined };
 }
 
 /** No field tells a person's prompt from a nudge, a wake-up or a task notification, so the text must. */

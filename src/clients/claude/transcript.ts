@@ -117,6 +117,6 @@ function endingOf(line: string): Ending | undefined {
           .trim();
   const at = row.timestamp;
   if (row.type === "user" && said.startsWith("[Request interrupted by user")) return { type: "interrupt", at };
-  if (row.isApiErrorMessage) return { type: "failure", kind: failureKind(row.error), said, at };
+  if (row.isApiErrorMessage) return { type: "failure", kind: failureKind(row.error, said), said, at };
   return undefined;
 }

@@ -92,5 +92,5 @@ function endingOf(line: string): Ending | undefined {
   if (!payload.error) return { type: payload.type === "turn_aborted" ? "interrupt" : "stop", at };
   const { message, codex_error_info: code } = payload.error;
   const status = /\bstatus:? (\d{3})\b/.exec(message)?.[1];
-  return { type: "failure", kind: failureKind(`${JSON.stringify(code)} ${status}`), said: message, at };
+  return { type: "failure", kind: failureKind(`${JSON.stringify(code)} ${status}`, message), said: message, at };
 }
