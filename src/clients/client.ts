@@ -11,6 +11,7 @@ export interface Client {
   screen: ScreenReader;
   transcript: TranscriptFormat;
   usage: UsageFormat;
+  usageLimit: UsageLimitSigns;
   hooks: HookSetup;
   allowRules: AllowRules;
   launch: Launcher;
@@ -51,6 +52,15 @@ export interface ScreenReader {
   promptSign: RegExp;
   /** What the box shows in place of a long paste, without its blanks. */
   collapsedPaste: RegExp;
+}
+
+/** At a usage limit a client may open a `menu` that outlasts the limit, or be `waiting` to go on by itself. */
+export type LimitScreen = "menu" | "waiting";
+
+export interface UsageLimitSigns {
+  shownIn(rows: readonly Row[]): LimitScreen | undefined;
+  /** Matches the prompt that it sends itself when the limit has lifted. */
+  continuePrompt?: RegExp;
 }
 
 /** What happened in a session, in the same terms for every client. */

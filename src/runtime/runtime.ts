@@ -1,3 +1,4 @@
+import type { LimitScreen } from "../clients/client.ts";
 import type { ClientName } from "../settings/names.ts";
 import type { Bot } from "../state/bot/open.ts";
 
@@ -29,6 +30,8 @@ export interface AgentView {
   onlyBackground?: boolean;
   /** Its `draft` is the loop prompt and nothing else, as it is between a nudge's paste and its Enter. */
   onlyPrompt?: boolean;
+  /** Its `dialog` is the `menu` of a usage limit, or it is `idle` and `waiting` to go on by itself at the reset. */
+  limit?: LimitScreen;
   /**
    * It is this bot's agent and the client says that its turn has ended, but keys are not safe: it has a `draft`, or is
    * `unknown` for copy mode or a screen that we cannot read.
@@ -99,6 +102,8 @@ export interface Runtime {
   prompt(text: string): Promise<Prompted>;
   /** Looks once more, and presses Esc only if the agent is working. Gives what it has come to. */
   interrupt(): Promise<AgentView>;
+  /** The same, but only if the agent is at the menu of a usage limit. */
+  closeLimitMenu(): Promise<AgentView>;
   /** Looks once more, and launches the client only if the agent is gone or the server down. It never prompts. */
   start(launch: Launch): Promise<Started>;
   /** Looks once more, and ends the agent and its commands if it works in the checkout. A read-only bot only asks. */

@@ -1,3 +1,4 @@
+import { readLimitScreen } from "../clients/usage-limit.ts";
 import { codeOf, messageOf } from "../system/fault.ts";
 import type { AgentState, AgentView, Stopped } from "./runtime.ts";
 
@@ -11,6 +12,17 @@ export const DOING = {
 } satisfies Partial<Record<AgentState, string>>;
 
 export const HOLDING_PROMPT = "has the loop prompt in its input box";
+
+/** Adds to a view what the screen shows of a usage limit. */
+export function withLimitShown(view: AgentView, capture: string): AgentView {
+  const limit = readLimitScreen(capture);
+  if (limit === "menu" && view.state === "dialog")
+    return { ...view, limit, detail: `${view.detail}: the menu of a usage limit` };
+  return limit === "waiting" && view.state === "idle" ? { ...view, limit } : view;
+}
+
+export const isWorking = ({ state }: AgentView) => state === "working";
+export const isAtLimitMenu = ({ limit }: AgentView) => limit === "menu";
 
 export function viewOfError(error: unknown): AgentView {
   return { state: codeOf(error) === "down" ? "down" : "unreachable", detail: messageOf(error) };

@@ -1,5 +1,6 @@
 import { failureKind } from "../../clients/endings.ts";
 import { resetTime } from "../../clients/reset-time.ts";
+import { isContinueAfterLimit } from "../../clients/usage-limit.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import type { Session, TurnFailure } from "../../state/sessions.ts";
 import { readSecrets, redact } from "../../system/secrets.ts";
@@ -41,9 +42,9 @@ export function failureEvent(bot: Bot, kind: TurnFailure["kind"], message: strin
   return { type: "failure", kind, said, resets: kind === "plan-limit" ? resetTime(message, at) : undefined };
 }
 
-/** No field tells a person's prompt from a nudge, a wake-up or a task notification, so the text must. */
+/** No field tells a person's prompt from a nudge, a wake-up or one of the client's own, so the text must. */
 export function isFromPerson(prompt: string, loopPrompt: string, session?: Session): boolean {
-  if (isTaskNotification(prompt) || /^\s*<<autonomous-loop/.test(prompt)) return false;
+  if (isTaskNotification(prompt) || isContinueAfterLimit(prompt) || /^\s*<<autonomous-loop/.test(prompt)) return false;
   const ours = [barePrompt(loopPrompt), ...(session?.armed?.wakes.map((wake) => wake.prompt) ?? [])];
   return !ours.includes(barePrompt(prompt));
 }

@@ -6,6 +6,7 @@ import { screen } from "./screen.ts";
 import { sessionFile } from "./session-file.ts";
 import { transcript } from "./transcript.ts";
 import { usage } from "./usage.ts";
+import { usageLimit } from "./usage-limit.ts";
 
 const sizeOf = (text: string) => text.length;
 
@@ -14,6 +15,7 @@ export const claude: Client = {
   screen,
   transcript,
   usage,
+  usageLimit,
   hooks: {
     folder: ".claude",
     file: "settings.json",

@@ -5,6 +5,7 @@ import { opensSandbox, sandboxAdvice, sandboxOptions, writableFolders } from "./
 import { screen } from "./screen.ts";
 import { transcript } from "./transcript.ts";
 import { usage } from "./usage.ts";
+import { usageLimit } from "./usage-limit.ts";
 
 const sizeOf = (text: string) => Buffer.byteLength(text);
 
@@ -18,6 +19,7 @@ export const codex: Client = {
   screen,
   transcript,
   usage,
+  usageLimit,
   hooks: {
     folder: ".codex",
     file: "hooks.json",

@@ -4,7 +4,7 @@ import { pollUntil } from "../../system/poll.ts";
 import { lastPane } from "../last-pane.ts";
 import type { AgentView, Prompted, Runtime, Shown, TimeLimits } from "../runtime.ts";
 import { start } from "../start.ts";
-import { controlCharacterFault, viewOfError } from "../views.ts";
+import { controlCharacterFault, isAtLimitMenu, isWorking, viewOfError } from "../views.ts";
 import { captureScreen, pressEscape, promptAgent } from "./api.ts";
 import { look } from "./look.ts";
 import { socketPath } from "./socket-path.ts";
@@ -16,7 +16,8 @@ export function herdrRuntime(bot: Bot, limits: TimeLimits): Runtime {
     look: async () => (await look(bot, limits.look)).view,
     screen: () => screen(bot, limits),
     prompt: (text) => prompt(bot, text, limits),
-    interrupt: () => interrupt(bot, limits),
+    interrupt: () => escapeIf(isWorking, bot, limits),
+    closeLimitMenu: () => escapeIf(isAtLimitMenu, bot, limits),
     start: (launch) => start(bot, launch, herdrStarter(bot, limits), limits),
     stop: () => stop(bot, limits),
     attachment() {
@@ -84,9 +85,10 @@ function refusalOf(error: unknown, name: string): AgentView | undefined {
   }
 }
 
-async function interrupt(bot: Bot, limits: TimeLimits): Promise<AgentView> {
+/** Presses Esc once if the agent is as `applies` says, and waits for that to change. */
+async function escapeIf(applies: (view: AgentView) => boolean, bot: Bot, limits: TimeLimits): Promise<AgentView> {
   const { view, agent } = await look(bot, limits.look);
-  if (view.state !== "working" || !agent) return view;
+  if (!applies(view) || !agent) return view;
   try {
     const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) };
     await pressEscape(server, agent.name ?? agent.pane_id);
@@ -94,5 +96,5 @@ async function interrupt(bot: Bot, limits: TimeLimits): Promise<AgentView> {
     return viewOfError(error);
   }
   const again = async () => (await look(bot, limits.look)).view;
-  return pollUntil(again, ({ state }) => state !== "working", limits.turn / 2);
+  return pollUntil(again, (now) => !applies(now), limits.turn / 2);
 }

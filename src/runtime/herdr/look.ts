@@ -5,7 +5,7 @@ import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
 import type { AgentView } from "../runtime.ts";
-import { DOING, HOLDING_PROMPT, viewOfError } from "../views.ts";
+import { DOING, HOLDING_PROMPT, viewOfError, withLimitShown } from "../views.ts";
 import { type Agent, captureScreen, getAgent, listAgents, requireVersion } from "./api.ts";
 import type { Server } from "./call.ts";
 import { identify } from "./identify.ts";
@@ -30,7 +30,7 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
     // A name follows the agent, whereas its pane may have a new occupant by the next call.
     const target = agent.name ?? agent.pane_id;
     const { prompt } = bot.settings.loop;
-    const { state, doing = DOING[state], onlyPrompt } = await examine(server, agent, target, prompt);
+    const { state, doing = DOING[state], onlyPrompt, capture = "" } = await examine(server, agent, target, prompt);
     const onlyBackground =
       agent.agent_status === "working" &&
       loopSession(bot)?.turn?.state === "background" &&
@@ -43,7 +43,7 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
       ...(onlyPrompt && { onlyPrompt }),
     };
     const ready = state === "idle" || onlyBackground ? { socket: server.socket, target } : undefined;
-    return { view, agent, ready };
+    return { view: withLimitShown(view, capture), agent, ready };
   } catch (error) {
     return { view: viewOfError(error) };
   }
@@ -69,8 +69,8 @@ async function examine(
   { agent_status: status, launch_pending: launching }: Agent,
   target: string,
   prompt: string,
-): Promise<{ state: keyof typeof DOING; doing?: string; onlyPrompt?: boolean }> {
-  if (status === "blocked") return { state: "dialog" };
+): Promise<{ state: keyof typeof DOING; doing?: string; onlyPrompt?: boolean; capture?: string }> {
+  if (status === "blocked") return { state: "dialog", capture: await captureScreen(server, target).catch(() => "") };
   if (launching) return { state: "launching" };
   if (status === "working") return { state: "working" };
   if (status !== "idle" && status !== "done") {
@@ -81,7 +81,7 @@ async function examine(
     const capture = await captureScreen(server, target);
     if (holdsOnly(capture, prompt)) return { state: "draft", doing: HOLDING_PROMPT, onlyPrompt: true };
     const screen = readScreen(capture);
-    return { state: screen === "empty" ? "idle" : screen };
+    return { state: screen === "empty" ? "idle" : screen, capture };
   } catch (error) {
     if (codeOf(error) === "agent_not_idle") return { state: "working" };
     if (codeOf(error) === "agent_not_found") return { state: "unknown", doing: "has no screen to read" };

@@ -9,7 +9,7 @@ import { worksIn } from "../../system/process/list.ts";
 import { lastPane } from "../last-pane.ts";
 import type { AgentView, Prompted, Runtime, Shown, Stopped, TimeLimits } from "../runtime.ts";
 import { type Starter, start } from "../start.ts";
-import { controlCharacterFault, notStopped, viewOfError } from "../views.ts";
+import { controlCharacterFault, isAtLimitMenu, isWorking, notStopped, viewOfError } from "../views.ts";
 import { captureScreen, openWindow, paste, pressEnter, pressEscape } from "./api.ts";
 import { type Look, look } from "./look.ts";
 import { serverOf } from "./server.ts";
@@ -35,7 +35,8 @@ export function tmuxRuntime(bot: Bot, limits: TimeLimits): Runtime {
     look: currentView,
     screen: async () => screen(bot, limits),
     prompt: (text) => prompt(bot, text, limits),
-    interrupt: () => interrupt(bot, limits),
+    interrupt: () => escapeIf(isWorking, bot, limits),
+    closeLimitMenu: () => escapeIf(isAtLimitMenu, bot, limits),
     start: (launch) => start(bot, launch, starter, limits),
     stop: () => stop(bot, limits),
     attachment() {
@@ -92,16 +93,17 @@ function unconfirmed(what: string, { view }: Look): Prompted {
   return { outcome: "unconfirmed", detail: `${what}, and now ${view.detail}` };
 }
 
-async function interrupt(bot: Bot, limits: TimeLimits): Promise<AgentView> {
+/** Presses Esc once if the agent is as `applies` says, and waits for that to change. */
+async function escapeIf(applies: (view: AgentView) => boolean, bot: Bot, limits: TimeLimits): Promise<AgentView> {
   const { view, reachable } = look(bot, limits.look);
-  if (view.state !== "working" || !reachable) return view;
+  if (!applies(view) || !reachable) return view;
   try {
     pressEscape(serverOf(bot, limits.look), reachable.pane);
   } catch (error) {
     return viewOfError(error);
   }
   const again = () => look(bot, limits.look).view;
-  return pollUntil(again, ({ state }) => state !== "working", limits.turn / 2);
+  return pollUntil(again, (now) => !applies(now), limits.turn / 2);
 }
 
 /** The client's pane closes by itself, unless a person's shell is there. */

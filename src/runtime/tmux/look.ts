@@ -5,7 +5,7 @@ import { listProcesses, worksIn } from "../../system/process/list.ts";
 import { MINUTE } from "../../system/time.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
 import type { AgentView } from "../runtime.ts";
-import { DOING, HOLDING_PROMPT, viewOfError } from "../views.ts";
+import { DOING, HOLDING_PROMPT, viewOfError, withLimitShown } from "../views.ts";
 import { captureScreen, listPanes } from "./api.ts";
 import { occupantOf } from "./occupant.ts";
 import { type Server, serverOf } from "./server.ts";
@@ -63,11 +63,12 @@ function lookInSession(bot: Bot, server: Server, name: string): Look {
   const state = screen === "empty" ? "idle" : starting ? "launching" : screen;
   const onlyPrompt = holdsOnly(capture, bot.settings.loop.prompt);
   const doing = onlyPrompt ? HOLDING_PROMPT : DOING[state];
-  return {
-    view: { state, detail: `agent "${name}" ${doing} in pane ${pane}`, ...(onlyPrompt && { onlyPrompt }) },
-    pid,
-    reachable: { pane, pid, capture },
+  const view: AgentView = {
+    state,
+    detail: `agent "${name}" ${doing} in pane ${pane}`,
+    ...(onlyPrompt && { onlyPrompt }),
   };
+  return { view: withLimitShown(view, capture), pid, reachable: { pane, pid, capture } };
 }
 
 /** A changed `runtime.agent`, a renamed session, a moved pane or a deleted socket hides an agent that still runs. */
