@@ -9,7 +9,7 @@ import { type Outage, type OutageKind, recordOutageOnce } from "./outages.ts";
 
 /** Each way in which the loop is seen to have stopped. */
 export type Stop =
-  | { seenBy: "hook" | "watchdog"; kind: OutageKind; note: string; at: number }
+  | { seenBy: "hook" | "watchdog" | "nudge"; kind: OutageKind; note: string; at: number }
   | { seenBy: "restart"; lock: Lock }
   | { seenBy: "cycle begin" | "lock release"; judged: LockState };
 
@@ -29,6 +29,7 @@ function outageFor(bot: Bot, stop: Stop): KnownOutage | undefined {
     case "hook":
       return stop.at >= resumedAt ? { kind: stop.kind, note: stop.note, started: stop.at, ended: null } : undefined;
     case "watchdog":
+    case "nudge":
       if (now < resumedAt) return undefined;
       return { kind: stop.kind, note: stop.note, started: Math.max(stop.at, resumedAt), ended: null };
     case "restart": {

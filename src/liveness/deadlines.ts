@@ -17,6 +17,7 @@ export interface Deadline {
     | "lost-wake" // The agent's process exited or was replaced, and its wake with it.
     | "abandoned-cycle" // A cycle began and will never end.
     | "new-agent" // The agent was started, or the host booted, since the last cycle.
+    | "stall-ended" // A stalled turn was ended, and no cycle has begun since.
     | "clock-changed" // The clock has passed from systemd to the agent, which has no wake armed.
     | "work" // On systemd's clock: an item has waited a grace period.
     | "roll-call" // On systemd's clock: the roll call is a grace period late.
@@ -58,6 +59,8 @@ export interface Timeline {
   gaveUp: boolean;
 }
 
+export const MAX_RESTARTS = 3;
+
 const ATTENDED = 10 * MINUTE;
 
 /** The deadlines in force, soonest first. Only a sleeping loop with no roll call has none. */
@@ -70,6 +73,7 @@ export function deadlinesOf(facts: Facts, now: number): Deadline[] {
   const lock = judgeLock(facts.lock, settings, now);
   const deadlines: Deadline[] = [
     ...(settings.loop.clock === "agent" ? agentClockDeadlines(facts, grace, now) : systemdClockDeadlines(facts, grace)),
+    { reason: "stall-ended", at: stallEndedAt(facts) ?? Infinity },
     { reason: "abandoned-cycle", at: lock.state === "abandoned" ? lock.lock.started + grace : Infinity },
   ];
   return deadlines.filter(({ at }) => Number.isFinite(at)).sort((a, b) => a.at - b.at);
@@ -116,7 +120,7 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   const wakeMissedAt = sleeps || facts.lastCheck ? undefined : (ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts)));
   const missedAt = ifPast(failure?.first) ?? wakeMissedAt;
   const silentAt = Math.max(silentSince, expectedFrom) + settings.liveness.watchdog_minutes * MINUTE;
-  const promptsCountAt = Math.max(newAgentAt(facts), expectedFrom, failure?.at ?? 0);
+  const promptsCountAt = Math.max(newAgentAt(facts), expectedFrom, failure?.at ?? 0, stallEndedAt(facts) ?? 0);
 
   return {
     deadlines,
@@ -158,6 +162,10 @@ function newAgentAt(facts: Facts): number {
   const { latest } = facts.restarts;
   const hasBooted = bootedAt(facts) >= (lastAliveAt(facts) ?? 0) + SECOND;
   return Math.max(latest?.cycle === facts.cycles ? latest.at : -Infinity, hasBooted ? bootedAt(facts) : -Infinity);
+}
+
+function stallEndedAt({ recovery, cycles }: Facts): number | undefined {
+  return recovery?.findLast(({ cycle, ended }) => cycle === cycles && ended !== undefined)?.ended;
 }
 
 /** The wake that the hooks saw armed, or else the one that the last cycle promised. */

@@ -8,6 +8,7 @@ import type { Budget } from "../state/budget.ts";
 import type { TimeJump } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
 import type { Pause } from "../state/pause.ts";
+import type { Step } from "../state/recovery.ts";
 import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
 import type { Compaction, Prompt, Restarts } from "./nudge/records.ts";
@@ -43,6 +44,8 @@ export interface Facts extends BotFacts, StallFacts {
   budget?: Budget;
   timeJump?: TimeJump;
   restarts: Restarts;
+  /** The latest steps against stalls, oldest first. It is read only under `runtime.recover`. */
+  recovery?: Step[];
   /** What the loop's session has told through its hooks. */
   session?: Session;
   /** The tokens in its context, where they are known and `loop.compact_above_tokens` asks for them. */

@@ -17,6 +17,7 @@ import { readItems } from "../state/items.ts";
 import { readLock } from "../state/lock.ts";
 import { latestPause } from "../state/pause.ts";
 import { actualDueAt, progress } from "../state/progress.ts";
+import { recoverySteps } from "../state/recovery.ts";
 import { loopSession } from "../state/sessions.ts";
 import { readWakes, type Wakes } from "../state/wakes.ts";
 import { statIfPresent } from "../system/files/files.ts";
@@ -94,6 +95,7 @@ export function storedFacts(bot: Bot): Facts {
     compacted: lastCompaction.read(bot) ?? undefined,
     timeJump,
     restarts: restarts.read(bot),
+    recovery: bot.settings.runtime.recover ? recoverySteps.read(bot) : undefined,
     session: loopSession(bot),
   };
 }

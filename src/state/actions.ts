@@ -5,6 +5,7 @@ import { appendLines, linesBackwards, statIfPresent } from "../system/files/file
 import type { Repo } from "../system/git/repo.ts";
 import { parseJson } from "../system/json.ts";
 import { pauseSchema } from "./pause.ts";
+import { stepSchema } from "./recovery.ts";
 
 /** A full file becomes `<name>.1` and displaces the one before, so a log keeps between once and twice this much. */
 export const LOG_BYTES = 1 << 20;
@@ -21,6 +22,9 @@ export const pauseLog = actionLog("history/pauses.jsonl", pauseSchema);
 
 /** Each stop by the day's budget, and again if it was ended early. */
 export const budgetStopLog = actionLog("history/budget.jsonl", z.object({ since: z.number(), until: z.number() }));
+
+/** Each step against a stall, and what came of it. */
+export const recoveryLog = actionLog("history/recovery.jsonl", stepSchema);
 
 function actionLog<T>(name: string, schema: z.ZodMiniType<T>) {
   return {

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { Fault } from "../system/fault.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { oneLine } from "../system/text.ts";
+import { interruptedStall } from "./recovery.ts";
 import { stateFile } from "./store/state-file.ts";
 
 const itemSchema = z.object({
@@ -52,8 +53,11 @@ export async function openItems(repo: Repo, arrived: readonly Item[]): Promise<v
 export async function parkExhausted(repo: Repo): Promise<Item[]> {
   const exhausted = (item: Item) => !item.parked && item.attempts >= MAX_ATTEMPTS;
   let items = itemsFile.read(repo);
-  if (items.some(exhausted))
-    items = await park(repo, exhausted, `${MAX_ATTEMPTS} cycles began on it and none finished`);
+  if (items.some(exhausted)) {
+    const stall = interruptedStall(repo);
+    const last = stall ? `; the last was ended after ${stall}` : "";
+    items = await park(repo, exhausted, `${MAX_ATTEMPTS} cycles began on it and none finished${last}`);
+  }
   return items.filter((item) => !item.parked);
 }
 

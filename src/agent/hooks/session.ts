@@ -6,6 +6,7 @@ import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
 import { park } from "../../state/items.ts";
 import { readLock } from "../../state/lock.ts";
+import { wasEndedByStep } from "../../state/recovery.ts";
 import { findSession, isAlive, loopSession, type Session, sessions, withOther } from "../../state/sessions.ts";
 import { identify } from "../../system/process/identity.ts";
 import { SECOND } from "../../system/time.ts";
@@ -79,7 +80,10 @@ async function readEnding(bot: Bot, hookDelay: number): Promise<void> {
   const event: TurnEvent =
     ending.type === "failure"
       ? failureEvent(bot, ending.kind, ending.said, at)
-      : { type: ending.type, background: false };
+      : {
+          type: ending.type === "interrupt" && wasEndedByStep(bot, turn.at, at) ? "stall" : ending.type,
+          background: false,
+        };
   let outcome: Outcome | undefined;
   await sessions.update(bot, (all) => {
     if (all.loop?.turn?.state !== "running" || all.loop.turn.at !== turn.at) return all;

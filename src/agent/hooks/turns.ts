@@ -8,6 +8,8 @@ export type TurnEvent =
   | { type: "stop"; background: boolean; wakes?: NonNullable<Session["armed"]>["wakes"] }
   | ({ type: "failure" } & Pick<TurnFailure, "kind" | "said" | "resets">)
   | { type: "interrupt" }
+  /** We ended the turn because it made no progress. */
+  | { type: "stall" }
   | { type: "exit" };
 
 export interface Outcome {
@@ -81,6 +83,8 @@ export function afterEvent(session: Session, event: TurnEvent, open: number | un
         session: { ...session, ...over("a person interrupted it"), attended: at },
         park: holdsLock && !backgroundGoesOn ? cycle.serial : undefined,
       };
+    case "stall":
+      return { session: { ...session, ...over("it stalled") } };
     case "exit":
       return {
         session: {

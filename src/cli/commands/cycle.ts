@@ -4,11 +4,12 @@ import { beginCycle } from "../../loop/begin.ts";
 import type { CheckResult } from "../../loop/check-result.ts";
 import type { Wait } from "../../loop/command-lock.ts";
 import { within } from "../../loop/digest/overflow.ts";
-import { digest, hasGateWord, quietLine } from "../../loop/digest/text.ts";
+import { digest, hasGateWord, interruptionLine, quietLine } from "../../loop/digest/text.ts";
 import { endCycle } from "../../loop/end.ts";
 import { extendCycle } from "../../loop/held-lock.ts";
 import { type Next, nextAfterWait } from "../../loop/next.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { interruptedStall } from "../../state/recovery.ts";
 import { count } from "../../system/text.ts";
 import { stamp } from "../../system/time.ts";
 import { localTime } from "../../system/zone.ts";
@@ -28,8 +29,8 @@ export const commands = [
       if (begun.result === "checked") return checkReply(begun, call.json);
       const { checked, pushed, next } = begun;
       return {
-        text: `${quietLine(checked.line)} · ${nextLine(next)}`,
-        json: { ...checked.line, items: [], push: pushed, next },
+        text: [interruptionLine(bot), `${quietLine(checked.line)} · ${nextLine(next)}`].filter(Boolean).join("\n"),
+        json: { ...checked.line, items: [], push: pushed, next, interrupted: interruptedStall(bot) },
         warnings: pushTrouble(pushed),
       };
     },
@@ -96,7 +97,8 @@ export function checkReply(result: CheckResult, json: boolean): Reply {
     gate_word: hasGateWord(result.bot, item),
   }));
   const exit = line.outcome === "nothing-new" ? "done" : line.outcome;
-  return { text, json: { ...line, items: listed }, exit, afterwards: () => result.confirm(shown) };
+  const interrupted = result.inCycle ? interruptedStall(result.bot) : undefined;
+  return { text, json: { ...line, items: listed, interrupted }, exit, afterwards: () => result.confirm(shown) };
 }
 
 export function waitReply(bot: Bot, { who }: Wait): Reply {

@@ -78,6 +78,8 @@ export function nudgeOutcome(bot: Bot, nudged: NudgeResult): Reply {
     "restart-failed": `cannot restart ${agent}`,
     "gave-up": "no more restarts",
     interrupted: `${bot.readOnly ? "would interrupt" : "interrupted"} ${agent}`,
+    "stall-ended": `${bot.readOnly ? "would end" : "ended"} the stalled turn of ${agent}`,
+    "stall-remains": `cannot get ${agent} going`,
     compacted: `${bot.readOnly ? "would send" : "sent"} /compact to ${agent}`,
   }[nudged.outcome];
   const next = nudged.outcome === "held" && nudged.next !== undefined ? stamp(nudged.next) : undefined;

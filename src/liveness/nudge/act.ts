@@ -12,6 +12,7 @@ import { withFileLock } from "../../system/files/file-lock.ts";
 import { MINUTE, SECOND } from "../../system/time.ts";
 import { type Facts, isFirstLaunch } from "../facts.ts";
 import { observe, storedFacts } from "../observe.ts";
+import { takeStep } from "../recovery/act.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
 import { lastCompaction, nudges, type Prompt, restarts } from "./records.ts";
 import { restartAgent } from "./restart.ts";
@@ -21,7 +22,7 @@ export type NudgeResult =
   | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
   | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"] | "compact"; detail: string }
   | { outcome: "started" | "start-failed" | "restarted" | "restart-failed" | "gave-up"; detail: string }
-  | { outcome: "interrupted" | "compacted"; detail: string };
+  | { outcome: "interrupted" | "compacted" | "stall-ended" | "stall-remains"; detail: string };
 
 /** A monitor that asks for a wake is not kept waiting by a runtime that hangs. */
 const QUICK_LOOK = 1.5 * SECOND;
@@ -30,7 +31,7 @@ const QUICK_LOOK = 1.5 * SECOND;
 export async function nudge(bot: Bot): Promise<NudgeResult> {
   const facts = await observe(bot, (stored) => decideNudge(stored, bot.now()).action === "look");
   const nudged = await act(bot, facts);
-  if ((nudged.outcome !== "started" && nudged.outcome !== "restarted") || bot.readOnly) return nudged;
+  if (!["started", "restarted", "stall-ended"].includes(nudged.outcome) || bot.readOnly) return nudged;
   const then = await act(bot, await observe(bot, () => true));
   // A sleeping agent runs no cycle that would tell the watchdog that it is back.
   if (then.outcome === "held" && then.reason === "asleep") requestRun(bot, "watchdog");
@@ -44,7 +45,7 @@ export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<N
   const wakes = await updateWakes(bot, (before) => withRequest(before, request, bot.settings, bot.now()));
   if (wakes.limited) requestRun(bot, "watchdog");
   // A restart takes too long for here, and a dry run has not stored its wake.
-  const settings = { ...bot.settings, runtime: { ...bot.settings.runtime, restart: undefined } };
+  const settings = { ...bot.settings, runtime: { ...bot.settings.runtime, restart: undefined, recover: false } };
   const adjust = (facts: Facts) => (bot.readOnly ? { ...facts, wakes } : facts);
   const quick = { ...bot, settings };
   const facts = await observe(quick, (stored) => decideNudge(adjust(stored), bot.now()).action === "look", QUICK_LOOK);
@@ -80,6 +81,11 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
       const { state, detail } = await (await runtimeFor(bot)).interrupt();
       if (state === "idle") return outcomeOf(facts, decision, bot.now());
       return { outcome: "held", reason: state, detail, next: bot.now() + 5 * SECOND };
+    }
+    case "recover": {
+      const error = await takeStep(bot, facts, decision.stall, decision.step);
+      if (error) return { outcome: "stall-remains", detail: `${decision.detail}; but ${error}` };
+      return outcomeOf(facts, decision, bot.now());
     }
     case "compact":
       return compact(bot, facts, decision.detail);
@@ -151,6 +157,8 @@ function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): NudgeRes
       return { outcome: "gave-up", detail: decision.detail };
     case "interrupt":
       return { outcome: "interrupted", detail: decision.detail };
+    case "recover":
+      return { outcome: "stall-ended", detail: decision.detail };
     case "compact":
       return { outcome: "compacted", detail: decision.detail };
   }

@@ -5,8 +5,9 @@ import { describePause, pauseEndsAt } from "../../state/pause.ts";
 import { allowedAt, isWaiting } from "../../state/wakes.ts";
 import { duration, MINUTE } from "../../system/time.ts";
 import { localTime } from "../../system/zone.ts";
-import { earliestAfter, type Timeline, timelineOf } from "../deadlines.ts";
+import { earliestAfter, MAX_RESTARTS, type Timeline, timelineOf } from "../deadlines.ts";
 import type { Facts } from "../facts.ts";
+import { decideRecovery, type Recover } from "../recovery/decide.ts";
 import { exitSettlesAt } from "../sleep.ts";
 import { compactAt } from "./compaction.ts";
 import type { Prompt } from "./records.ts";
@@ -16,6 +17,7 @@ export type HoldReason =
   | "budget"
   | "attended"
   | "backoff"
+  | "stalled"
   | "active"
   | "asleep"
   | "locked"
@@ -36,10 +38,9 @@ export type NudgeDecision =
   | Hold
   /** The answer depends on the agent, which has not been looked at. */
   | { action: "look" }
+  | Recover
   | { action: "prompt"; kind: Prompt["kind"]; detail: string }
   | { action: "restart" | "give-up" | "interrupt" | "compact"; detail: string };
-
-export const MAX_RESTARTS = 3;
 
 export function decideNudge(facts: Facts, now: number): NudgeDecision {
   const timeline = timelineOf(facts, now);
@@ -53,6 +54,8 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
   }
   if (now < timeline.attendedUntil)
     return hold("attended", "a person is working with the agent", timeline.attendedUntil);
+  const recovery = decideRecovery(facts, timeline, now);
+  if (recovery) return recovery;
   const decided = decidePrompt(facts, timeline, now);
   const rests = decided.action === "hold" && (decided.reason === "active" || decided.reason === "asleep");
   const compactionAt = rests ? compactAt(facts, timeline) : Infinity;

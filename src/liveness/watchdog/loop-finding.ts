@@ -2,9 +2,8 @@ import { type Finding, LOOP } from "../../alerts/finding.ts";
 import type { AgentState } from "../../runtime/runtime.ts";
 import { count } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
-import { type Timeline, timelineOf } from "../deadlines.ts";
+import { MAX_RESTARTS, type Timeline, timelineOf } from "../deadlines.ts";
 import { type Facts, hasNeverRun } from "../facts.ts";
-import { MAX_RESTARTS } from "../nudge/decide.ts";
 import { isAgentPresent } from "../sleep.ts";
 import { failureFinding } from "../turn-failure.ts";
 

@@ -1,6 +1,7 @@
 import type { CheckLine } from "../../ledger/cycle-log/records.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import type { Item } from "../../state/items.ts";
+import { interruptedStall } from "../../state/recovery.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { count, oneLine, printable } from "../../system/text.ts";
 import type { Checked } from "../check.ts";
@@ -21,7 +22,11 @@ export function digest({ bot, checked, inCycle }: CheckResult): { text: string; 
   const degraded = line.outcome === "degraded";
   const failures = line.failed.map(({ input, error }) => `failed: ${oneLine(input)} · ${error}`);
   const counts = [line.outcome, degraded && `${failures.length} failed`, count(items.length, "item"), inputCount(line)];
-  const head = joined([joined(counts, " · "), within(bot, "failures", failures.join("\n"), FAILURES)]);
+  const head = joined([
+    joined(counts, " · "),
+    inCycle && interruptionLine(bot),
+    within(bot, "failures", failures.join("\n"), FAILURES),
+  ]);
   const foot = (shown: readonly Item[]) =>
     joined([
       waitingLine(checked, shown),
@@ -31,6 +36,13 @@ export function digest({ bot, checked, inCycle }: CheckResult): { text: string; 
   const page = fillPage(items, `${head}\n\n${foot([])}`, renderer(bot, items.length));
   const shown = page.map(({ item }) => item);
   return { text: joined([head, ...page.map(({ block }) => block), foot(shown)], "\n\n"), shown };
+}
+
+/** What the first cycle after a stall is told of it. */
+export function interruptionLine(bot: Bot): string | false {
+  const stall = interruptedStall(bot);
+  const advice = "Do not repeat that as it was: find another way, or tell the operator.";
+  return stall !== undefined && `interrupted: the last turn was ended after ${oneLine(stall, 600)}. ${advice}`;
 }
 
 export function quietLine(line: CheckLine): string {
