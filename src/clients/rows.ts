@@ -7,6 +7,9 @@ export interface Row {
   solid: string;
 }
 
+/** A screen, cut at the edges of its input box. */
+export type Parts = Record<"above" | "input" | "footer", Row[]>;
+
 interface Style {
   faint: boolean;
   inverse: boolean;
@@ -37,9 +40,16 @@ export function lastEntry(rows: readonly Row[]): string {
   return rows.findLast((row) => /^\S/.test(row.text))?.text ?? "";
 }
 
+/** A footer from the client's own row of hints on, since a status line above it may say anything. Without that row, all of it. */
+export function hintsOf(footer: readonly Row[], firstRow: RegExp): Row[] {
+  const start = footer.findLastIndex((row) => firstRow.test(row.text));
+  return footer.slice(Math.max(start, 0));
+}
+
 /** Whether rows hold a selected option or the key hints of a menu. */
 export function showsMenu(rows: readonly Row[]): boolean {
-  const signs = /^[\s│]*[❯›]\s+\d+\.\s|\besc to (cancel|go back|close)\b|\benter to (select|confirm|continue)\b/i;
+  const signs =
+    /^[\s│]*[❯›»]\s+\d+\.\s|\besc to (cancel|go back|close)\b|\benter to (select|confirm|continue|submit)\b/i;
   return rows.some((row) => signs.test(row.text));
 }
 

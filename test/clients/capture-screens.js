@@ -17,6 +17,10 @@ const NEEDS_PERMISSION = {
     input: { cmd: "touch made", sandbox_permissions: "require_escalated", justification: "May I?" },
   },
 };
+const UNUSUAL = {
+  claude: "--name 'a session whose name is wider than its pane'",
+  codex: "--config model_reasoning_effort=ultra",
+};
 
 await Promise.all(["claude", "codex"].map(captureClient));
 
@@ -44,10 +48,10 @@ async function captureClient(kind) {
     await sleep(500);
     keys("Enter");
   };
-  const open = (folder) => {
+  const open = (folder, { columns = 100, line = [kind, ...INTERACTIVE[kind]].join(" ") } = {}) => {
     execFileSync("git", ["init", "-q", join(HOME, folder)], { env });
-    tmux("new-session", "-d", "-x", "100", "-y", "30", "-c", join(HOME, folder), "dash");
-    keys([kind, ...INTERACTIVE[kind]].join(" "), "Enter");
+    tmux("new-session", "-d", "-x", `${columns}`, "-y", "30", "-c", join(HOME, folder), "dash");
+    keys(line, "Enter");
   };
   const withStatusLine = async () => {
     const statusLine = { type: "command", command: "echo ops: quiet" };
@@ -56,6 +60,22 @@ async function captureClient(kind) {
     await save("status-line-fresh", /ops: quiet/);
     await send("Tell a story.", STORY);
     await save("status-line-streaming", /Once upon/);
+  };
+  const narrowAndPlain = async () => {
+    open("bot", { columns: 30, line: ["NO_COLOR=1", kind, ...INTERACTIVE[kind], UNUSUAL[kind]].join(" ") });
+    await save("narrow-fresh", /for agents|mode on/);
+    let finish;
+    const after = new Promise((resolve) => (finish = resolve));
+    await send("Run one cycle of the loop, as its skill describes it.", { text: "All quiet.", after });
+    await save("narrow-working", /esc to/);
+    finish();
+    await save("narrow-idle", /All quiet/);
+    await send("Make a file.", NEEDS_PERMISSION[kind]);
+    await save("narrow-permission", /1\. Yes/);
+    keys("Escape");
+    await save("narrow-interrupted", /interrupted/i);
+    paste("half typed");
+    await save("narrow-draft", /half typed/);
   };
 
   try {
@@ -90,6 +110,7 @@ async function captureClient(kind) {
     open("new");
     if (kind === "codex") await save("loading", /for shortcuts/, 0);
     await save("trust", /trust/i);
+    await narrowAndPlain();
     // A client may draw another box on a terminal that tells its background colour.
     tmux("set-option", "-g", "window-style", "fg=#dddddd,bg=#101010");
     open("bot");

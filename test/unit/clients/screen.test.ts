@@ -7,7 +7,11 @@ const RULE = "─".repeat(60);
 const sgr = (codes, text) => `\u001b[${codes}m${text}\u001b[0m`;
 const claude = (box, { above = "● Done.", footer = "  ? for shortcuts" } = {}) =>
   [above, "", sgr("2", RULE), box, sgr("2", RULE), footer, "", ""].join("\n");
-const codex = (prompt, above = "• Done.") => `› Run a cycle.\n\n${above}\n\n${prompt}\n\n  100% context left\n\n`;
+const codex = (prompt, above = "• Done.", footer = "  100% context left") =>
+  `› Run a cycle.\n\n${above}\n\n${prompt}\n\n${footer}\n\n`;
+const ASK = `› ${sgr("2", "Ask")}`;
+const MODE = "  ⏸ manual mode on";
+const LIMIT_WAIT = "  ⚠ Usage limit reached · limit resets 5:37pm\n    Continuing shortly · esc to cancel";
 const PERMISSION = `${RULE}\n Bash command\n\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n Esc to cancel`;
 
 describe("Claude Code", () => {
@@ -23,6 +27,11 @@ describe("Claude Code", () => {
     ["empty", "a quoted dialog", claude("❯", { above: PERMISSION })],
     ["empty", "a quoted spinner", claude("❯", { above: "● It said:\n  ✻ Thinking… (esc to interrupt)" })],
     ["empty", "a finished turn", claude("❯", { above: "✻ Worked for 12s" })],
+    ["empty", "an answer that trails off", claude("❯", { above: "● Nothing new so far…" })],
+    ["empty", "a name that fills the edge", ` a very long name… ─\n❯\n${RULE}`],
+    ["empty", "the wait for a limit", claude("❯", { footer: `${LIMIT_WAIT}\n${MODE}` })],
+    ["empty", "a status line like a menu", claude("❯", { footer: `  ❯ 1. main\n\n  esc to interrupt\n${MODE}` })],
+    ["draft", "text during the wait for a limit", claude("❯ half", { footer: `${LIMIT_WAIT}\n${MODE}` })],
     ["draft", "typed text", claude("❯ half typed")],
     ["draft", "one letter under the cursor", claude(`❯ ${sgr("7", "x")}`)],
     ["draft", "text in true colour", claude(`❯ ${sgr("38;2;2;2;2", "half")}`)],
@@ -37,6 +46,11 @@ describe("Claude Code", () => {
     ["draft", "shell mode", claude("!")],
     ["working", "the footer's hint", claude("❯", { footer: "  esc to interrupt" })],
     ["working", "a spinner", claude("❯", { above: "✶ Pondering… (3s)\n  ⎿ Tip: use /help" })],
+    ["working", "a spinner with reduced motion", claude("❯", { above: "● Roosting…" })],
+    ["working", "a still spinner that names a task", claude("❯", { above: "● Running the tests… (15s)" })],
+    ["working", "a hint that is cut short", claude("❯", { footer: `${MODE} · esc to in…` })],
+    ["dialog", "a menu below the mode", claude("❯", { footer: `${MODE}\n  ❯ 1. Upgrade` })],
+    ["dialog", "a permission prompt in a named session", `❯ Go.\n\n${PERMISSION}\n──── ops ─`],
     ["dialog", "a permission prompt", `❯ Run a cycle.\n\n${PERMISSION}`],
     ["dialog", "a dialog below an old box", `${claude("❯")}${PERMISSION}`],
     ["dialog", "a question", `${RULE}\nWhich?\n❯ 1. Red\n${RULE}\n  2. Chat\nEnter to select`],
@@ -52,6 +66,13 @@ describe("Codex", () => {
   test.each([
     ["empty", "a faint placeholder", codex(`${sgr("1", "›")} ${sgr("2", "Explain this codebase")}`)],
     ["empty", "a quoted menu", codex(`› ${sgr("2", "Ask")}`, "• It said:\n  › 1. Yes\n  esc to cancel")],
+    ["empty", "the highest effort", codex(ASK.replace("›", "»"))],
+    ["empty", "its placeholder, unstyled", codex("› Ask Codex to do anything")],
+    ["empty", "a title like a hint", codex(ASK, "", "  ~/bot · Why does\n  esc to interrupt\n  fail?\n  ← for agents")],
+    ["draft", "typed text at the highest effort", codex("» half typed")],
+    ["draft", "text after the placeholder's words", codex("› Ask Codex to do anything\n  else")],
+    ["dialog", "a question with a placeholder", codex(ASK, "  Which?", "  enter to submit answer")],
+    ["working", "a status row that is cut short", codex(ASK, "• Working (1m 03s • e…")],
     ["draft", "typed text", codex("› half typed")],
     ["draft", "text on the next row", codex("›\n  second row")],
     ["draft", "only a line break", codex("›\n")],
