@@ -15,6 +15,7 @@ export { escalate } from "./alerts/escalate.ts";
 export type { HeadlessRun, TranscriptEvent } from "./clients/client.ts";
 export { runHeadless } from "./clients/headless.ts";
 export { CLIENTS } from "./clients/index.ts";
+export { isLoopMessage } from "./clients/loop-message.ts";
 export { ancestorClient, callingSessions } from "./clients/session.ts";
 export { cursorAt, cursorHolds, identifyTranscript, readTranscript } from "./clients/transcript.ts";
 export { type Call, type Command, command, type Reply } from "./command.ts";

@@ -2,6 +2,7 @@ import type { Settings } from "../settings/schema.ts";
 import type { Bot } from "../state/bot/open.ts";
 import type { Check } from "../system/verdict.ts";
 import type { Ending } from "./endings.ts";
+import type { Inbox, Recipient } from "./inbox.ts";
 import type { Row } from "./rows.ts";
 import type { Tokens } from "./tokens.ts";
 
@@ -30,6 +31,8 @@ export interface Client {
   // Every hook loads the table, so the parts that start programs are loaded when they are used.
   headless(): Promise<Headless>;
   doctor(): Promise<Doctor>;
+  /** For a client whose sessions can be prompted with no keys. */
+  inbox?: (recipient: Recipient) => Promise<Inbox>;
 }
 
 /** What a running client says of itself. It knows nothing of drafts. */

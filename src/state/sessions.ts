@@ -47,6 +47,8 @@ const sessionSchema = z.object({
   /** When its process exited or was replaced, which loses any wake. */
   unarmed: z.optional(z.number()),
   exited: z.optional(z.boolean()),
+  /** As its last hook named it. */
+  permissionMode: z.optional(z.string()),
   /** When a person last prompted or interrupted it. */
   attended: z.optional(z.number()),
 });

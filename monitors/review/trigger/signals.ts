@@ -1,4 +1,4 @@
-import type { TranscriptEvent } from "../../../src/monitor-api.ts";
+import { isLoopMessage, type TranscriptEvent } from "../../../src/monitor-api.ts";
 
 /** Given in a bot. */
 export interface Loop {
@@ -32,7 +32,7 @@ export function isLoopPrompt(prompt: string, loop: Loop | undefined): boolean {
       .trim()
       .replace(/\s+/g, " ")
       .replace(/^\/loop (\d+[smhd] )?/, "");
-  return loop !== undefined && bare(prompt) === bare(loop.prompt);
+  return loop !== undefined && (bare(prompt) === bare(loop.prompt) || isLoopMessage(prompt));
 }
 
 /** What a call does that bears on a review. Quoted text, such as the note of an answer, does nothing. */

@@ -1,4 +1,5 @@
 import { failureKind } from "../../clients/endings.ts";
+import { isLoopMessage } from "../../clients/loop-message.ts";
 import { resetTime } from "../../clients/reset-time.ts";
 import { isContinueAfterLimit } from "../../clients/usage-limit.ts";
 import type { Bot } from "../../state/bot/open.ts";
@@ -44,7 +45,13 @@ export function failureEvent(bot: Bot, kind: TurnFailure["kind"], message: strin
 
 /** No field tells a person's prompt from a nudge, a wake-up or one of the client's own, so the text must. */
 export function isFromPerson(prompt: string, loopPrompt: string, session?: Session): boolean {
-  if (isTaskNotification(prompt) || isContinueAfterLimit(prompt) || /^\s*<<autonomous-loop/.test(prompt)) return false;
+  if (
+    isTaskNotification(prompt) ||
+    isLoopMessage(prompt) ||
+    isContinueAfterLimit(prompt) ||
+    /^\s*<<autonomous-loop/.test(prompt)
+  )
+    return false;
   const ours = [barePrompt(loopPrompt), ...(session?.armed?.wakes.map((wake) => wake.prompt) ?? [])];
   return !ours.includes(barePrompt(prompt));
 }

@@ -16,6 +16,7 @@ const inputSchema = z.object({
   cwd: text,
   /** Set in a subagent's calls. */
   agent_id: text,
+  permission_mode: text,
   source: text,
   reason: text,
   prompt: text,

@@ -46,6 +46,7 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
       id: id || (was?.id ?? ""),
       process: process ?? ancestorClient(client) ?? was?.process,
       transcript: path ? { client, path } : was?.transcript,
+      permissionMode: input.permission_mode ?? was?.permissionMode,
     };
     const told = eventOf(bot, hook, session);
     // `/resume` changes the conversation within one process.

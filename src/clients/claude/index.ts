@@ -57,4 +57,5 @@ export const claude: Client = {
   sessionFile,
   headless: async () => (await import("./headless.ts")).headless,
   doctor: async () => (await import("./doctor.ts")).doctor,
+  inbox: async (recipient) => (await import("./inbox.ts")).inboxOf(recipient),
 };

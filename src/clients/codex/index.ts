@@ -70,4 +70,5 @@ export const codex: Client = {
   sessionVariables: { identity: /^CODEX_(THREAD|SESSION)_ID$/, other: /^CODEX_(SANDBOX\w*|CI)$/ },
   headless: async () => (await import("./headless.ts")).headless,
   doctor: async () => (await import("./doctor.ts")).doctor,
+  inbox: async (recipient) => (await import("./inbox.ts")).inboxOf(recipient),
 };

@@ -50,3 +50,15 @@ export type Compaction = z.output<typeof compactionSchema>;
 export const lastCompaction = stateFile("compaction.json", z.nullable(compactionSchema), null, {
   memoryFallback: true,
 });
+
+/** The process of the session that it was for, and the time of that session's latest turn. */
+const lostMessageSchema = z.object({
+  process: z.optional(z.string()),
+  turnAt: z.optional(z.number()),
+  why: z.string(),
+});
+
+/** The last message to the agent's inbox that did not arrive. It is no prompt, so no cooldown follows it. */
+export const lostMessage = stateFile("lost-message.json", z.nullable(lostMessageSchema), null, {
+  memoryFallback: true,
+});
