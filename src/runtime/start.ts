@@ -5,12 +5,12 @@ import { messageOf } from "../system/fault.ts";
 import { pollUntil } from "../system/poll.ts";
 import { shellQuote } from "../system/shell-quote.ts";
 import type { AgentView, Launch, Started, TimeLimits } from "./runtime.ts";
-import { type ServerCommand, startServerUnit } from "./server-unit.ts";
+import { hasLostMainProcess, type ServerCommand, startServerUnit, stopServerUnit } from "./server-unit.ts";
 
 /** The parts of a start that differ between runtimes. They may throw. */
 export interface Starter {
   look(): Promise<AgentView>;
-  server(): ServerCommand;
+  server(): Promise<ServerCommand> | ServerCommand;
   /** For how much longer a server that has only just started may yet bring the agent back by itself. */
   restoring?(): number;
   /** Runs the client in the checkout, in a pane that is nobody else's. */
@@ -42,7 +42,18 @@ export async function start(bot: Bot, launch: Launch, starter: Starter, limits: 
 }
 
 async function startServer(starter: Starter, limits: TimeLimits): Promise<AgentView> {
-  const unit = startServerUnit(starter.server());
+  const server = await starter.server();
+  if (server.handsOff && hasLostMainProcess(server)) {
+    const successor = await pollUntil(
+      () => starter.look(),
+      ({ state }) => state !== "down",
+      limits.look,
+    );
+    if (successor.state !== "down") return successor;
+    // What is left keeps the unit's name taken. Another bot may have seen to it meanwhile.
+    if (hasLostMainProcess(server)) stopServerUnit(server);
+  }
+  const unit = startServerUnit(server);
   const answers = ({ state }: AgentView) => state !== "down" && state !== "unreachable";
   const agent = await pollUntil(() => starter.look(), answers, limits.launch / 3);
   if (answers(agent)) return agent;

@@ -16,6 +16,8 @@ export async function answer(herdr, method, params, gone) {
 }
 
 const STATUSES = ["idle", "done", "working", "blocked", "unknown"];
+/** Above any pid that Linux gives. */
+const NO_SUCH_PID = 2 ** 23;
 const NAME = /^[a-z][a-z0-9_-]{0,31}$/;
 
 const METHODS = {
@@ -144,9 +146,17 @@ const METHODS = {
 
   "pane.process_info"(herdr, { pane_id }) {
     const { pid, kind } = paneAt(herdr, pane_id);
+    const shell = { shell_pid: NO_SUCH_PID, foreground_process_group_id: pid ?? NO_SUCH_PID };
     const foreground_processes = pid === undefined ? [] : [{ pid, name: kind ?? "sh" }];
-    return { type: "pane_process_info", process_info: { pane_id, foreground_processes } };
+    return { type: "pane_process_info", process_info: { pane_id, foreground_processes, ...shell } };
   },
+
+  "pane.list": (herdr) => ({ type: "pane_list", panes: herdr.panes.map((pane) => pane.paneRecord()) }),
+
+  "pane.rename": (herdr, { pane_id, label }) => ({
+    type: "pane_info",
+    pane: Object.assign(paneAt(herdr, pane_id), { label }).paneRecord(),
+  }),
 
   "pane.get": (herdr, { pane_id }) => ({ type: "pane_info", pane: paneAt(herdr, pane_id).paneRecord() }),
 };

@@ -7,6 +7,7 @@ export class Pane {
   /** `claude` or `codex`. Undefined for a shell. */
   kind;
   cwd;
+  label;
   /** A real process to report as the one in its foreground. */
   pid;
   /** Unsent text in the input box. */
@@ -97,7 +98,15 @@ export class Pane {
 
   paneRecord() {
     const ids = { pane_id: this.id, terminal_id: this.terminal, workspace_id: this.workspace.id, tab_id: this.tab };
-    return { ...ids, focused: false, agent_status: this.status, revision: 0, cwd: this.cwd, agent: this.kind };
+    return {
+      ...ids,
+      focused: false,
+      agent_status: this.status,
+      revision: 0,
+      cwd: this.cwd,
+      agent: this.kind,
+      label: this.label,
+    };
   }
 
   agentRecord() {

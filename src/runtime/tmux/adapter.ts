@@ -11,6 +11,7 @@ import type { AgentView, Prompted, Runtime, Shown, Stopped, TimeLimits } from ".
 import { type Starter, start } from "../start.ts";
 import { controlCharacterFault, isAtLimitMenu, isWorking, notStopped, viewOfError } from "../views.ts";
 import { captureScreen, openWindow, paste, pressEnter, pressEscape } from "./api.ts";
+import { closeDeadPanes } from "./dead-panes.ts";
 import { type Look, look } from "./look.ts";
 import { serverOf } from "./server.ts";
 
@@ -29,6 +30,7 @@ export function tmuxRuntime(bot: Bot, limits: TimeLimits): Runtime {
       // Not tmux's own -c, which would expand a #{…} or run a #(…) in the folder's name.
       const command = ["/usr/bin/env", `--chdir=${bot.root}`, ...assignments, kind, ...args];
       openWindow(serverOf(bot, limits.turn), bot.settings.runtime.agent, command);
+      closeDeadPanes(serverOf(bot, limits.turn), bot.settings.runtime.agent);
     },
   };
   return {
