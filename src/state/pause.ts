@@ -4,7 +4,13 @@ import { oneLine } from "../system/text.ts";
 import { localTime } from "../system/zone.ts";
 import { stateFile } from "./store/state-file.ts";
 
-export const pauseSchema = z.object({ since: z.number(), until: z.nullable(z.number()), reason: z.string() });
+export const pauseSchema = z.object({
+  since: z.number(),
+  until: z.nullable(z.number()),
+  reason: z.string(),
+  /** It was begun by `stop`, and only `start` ends it. */
+  stop: z.optional(z.boolean()),
+});
 
 export type Pause = z.output<typeof pauseSchema>;
 
@@ -16,6 +22,11 @@ export function pauseEndsAt(pause: Pause | null): number {
   return pause ? (pause.until ?? Infinity) : -Infinity;
 }
 
-export function describePause({ until, reason }: Pause, { timezone }: Settings): string {
-  return `paused until ${until === null ? "resumed" : localTime(until, timezone)}${reason && ` (${oneLine(reason)})`}`;
+export function isStopped(pause: Pause | null): boolean {
+  return pause?.stop === true && pause.until === null;
+}
+
+export function describePause({ until, reason, stop }: Pause, { timezone }: Settings): string {
+  const end = until === null ? "resumed" : localTime(until, timezone);
+  return `${stop ? "stopped until started" : `paused until ${end}`}${reason && ` (${oneLine(reason)})`}`;
 }

@@ -78,11 +78,32 @@ const SHORTEST = 6;
 
 /** Hides the secrets in text that is about to be logged or shown. */
 export function redact(text: string, secrets: Secrets): string {
+  return partsOf(secrets).reduce(
+    (hidden, [name, value]) => withoutCutOff(hidden.replaceAll(value, `[${name}]`), name, value),
+    text,
+  );
+}
+
+/** The same for a screen, where a secret may be wrapped over indented or framed rows. */
+export function redactWrapped(screen: string, secrets: Secrets): string {
+  // oxlint-disable-next-line no-misused-spread
+  const literals = (value: string) =>
+    [...value.replace(/\s/g, "")].map((sign) => sign.replace(/[$()*+.?[\\\]^{|}]/, "\\$&"));
+  const whole = partsOf(secrets)
+    .filter(([, value]) => value.trim() !== "" && value.length <= screen.length)
+    .reduce(
+      (hidden, [name, value]) => hidden.replace(new RegExp(literals(value).join("[\\s│]*"), "g"), `[${name}]`),
+      screen,
+    );
+  return redact(whole, secrets);
+}
+
+/** Each name with a text to hide, longest first. */
+function partsOf(secrets: Secrets): (readonly [name: string, value: string])[] {
   return Object.entries(secrets.values)
     .flatMap(([name, value]) => [value, ...longLinesOf(value)].map((part) => [name, part] as const))
     .filter(([, value]) => value.length >= SHORTEST)
-    .sort(([, a], [, b]) => b.length - a.length)
-    .reduce((hidden, [name, value]) => withoutCutOff(hidden.replaceAll(value, `[${name}]`), name, value), text);
+    .sort(([, a], [, b]) => b.length - a.length);
 }
 
 /** Text may have been shortened where no secrets are at hand, as a program's error is. Such a cut ends in "…". */

@@ -4,6 +4,7 @@ import { lastEnding } from "../../clients/transcript.ts";
 import { recordStop } from "../../ledger/stops.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { requestRun } from "../../state/flags.ts";
+import { wasEndedByCommand } from "../../state/interruption.ts";
 import { park } from "../../state/items.ts";
 import { readLock } from "../../state/lock.ts";
 import { wasEndedByStep } from "../../state/recovery.ts";
@@ -81,10 +82,7 @@ async function readEnding(bot: Bot, hookDelay: number): Promise<void> {
   const event: TurnEvent =
     ending.type === "failure"
       ? failureEvent(bot, ending.kind, ending.said, at)
-      : {
-          type: ending.type === "interrupt" && wasEndedByStep(bot, turn.at, at) ? "stall" : ending.type,
-          background: false,
-        };
+      : { type: ending.type === "interrupt" ? interruptionOf(bot, turn.at, at) : ending.type, background: false };
   let outcome: Outcome | undefined;
   await sessions.update(bot, (all) => {
     if (all.loop?.turn?.state !== "running" || all.loop.turn.at !== turn.at) return all;
@@ -92,6 +90,12 @@ async function readEnding(bot: Bot, hookDelay: number): Promise<void> {
     return { ...all, loop: outcome.session };
   });
   if (outcome) await carryOut(bot, outcome, at);
+}
+
+/** A transcript does not say who pressed Esc. */
+function interruptionOf(bot: Bot, turnBeganAt: number, at: number): "stall" | "interrupt-command" | "interrupt" {
+  if (wasEndedByStep(bot, turnBeganAt, at)) return "stall";
+  return wasEndedByCommand(bot, turnBeganAt, at) ? "interrupt-command" : "interrupt";
 }
 
 /** The process that stands for this session alone, if the client has one. */

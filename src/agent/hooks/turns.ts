@@ -10,6 +10,8 @@ export type TurnEvent =
   | { type: "interrupt" }
   /** We ended the turn because it made no progress. */
   | { type: "stall" }
+  /** The operator ended the turn from outside, and is not at its terminal. */
+  | { type: "interrupt-command" }
   | { type: "exit" };
 
 export interface Outcome {
@@ -85,6 +87,9 @@ export function afterEvent(session: Session, event: TurnEvent, open: number | un
       };
     case "stall":
       return { session: { ...session, ...over("it stalled") } };
+    case "interrupt-command":
+      // The turn never got as far as arming its wake.
+      return { session: { ...session, ...over("the operator interrupted it"), unarmed: at } };
     case "exit":
       return {
         session: {

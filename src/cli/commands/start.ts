@@ -7,7 +7,7 @@ import { nudgeOutcome } from "./nudge.ts";
 export const commands = [
   command({
     name: "start",
-    summary: "Start the agent if it is gone, resuming the loop's session, and prompt it",
+    summary: "Start the agent if it is gone, resuming the loop's session, and prompt it; end a stop",
     flags: {
       client: {
         value: "CLIENT",

@@ -24,7 +24,8 @@ export const commands = [
       prometheus: { help: "print metrics for node_exporter's textfile collector" },
     },
     example: "status --all",
-    exits: "0 healthy or paused, or metrics printed · 1 not healthy, or cannot tell · 2 bad usage, or no bot here",
+    exits:
+      "0 healthy, paused or stopped, or metrics printed · 1 not healthy, or cannot tell · 2 bad usage, or no bot here",
     async run(call) {
       const { all = false, prometheus = false } = call.flags;
       if (prometheus && call.json) throw new Fault("unusable", "--prometheus and --json are two formats. Give one.");
@@ -68,6 +69,7 @@ type Colour = Parameters<typeof paint>[0];
 const VERDICTS: Record<Verdict, [word: string, Colour]> = {
   healthy: ["healthy", "green"],
   paused: ["paused", "yellow"],
+  stopped: ["stopped", "yellow"],
   unhealthy: ["not healthy", "red"],
   unknown: ["cannot tell", "yellow"],
 };
@@ -122,10 +124,11 @@ function listText(statuses: readonly Status[]): string {
   return columns(rows).join("\n");
 }
 
-function reasonOf({ concerns, details }: Status): string {
+function reasonOf({ verdict, concerns, details }: Status): string {
   if (details?.pause) {
     const { until, reason } = details.pause;
-    const end = until === null ? "resumed" : localTime(Date.parse(until), details.timezone);
+    const ending = verdict === "stopped" ? "started" : "resumed";
+    const end = until === null ? ending : localTime(Date.parse(until), details.timezone);
     return `until ${end}${reason && ` (${oneLine(reason)})`}`;
   }
   const [first, ...rest] = concerns;

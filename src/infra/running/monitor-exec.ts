@@ -3,6 +3,7 @@ import { startFault } from "../../scripts/failure.ts";
 import { entriesAt, parseMonitorFile, pointFolder } from "../../scripts/find.ts";
 import { scriptVariables } from "../../scripts/run.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { isStopped, latestPause } from "../../state/pause.ts";
 import { Fault } from "../../system/fault.ts";
 import { withoutRepository } from "../../system/git/git.ts";
 import { calledLauncher } from "../../system/launcher/lasting.ts";
@@ -15,6 +16,9 @@ import { oneLine } from "../../system/text.ts";
 export function monitorShellCode(bot: Bot, file: string): { code: string; warnings: string[] } {
   const away = whyNoScriptRuns(bot);
   if (away) return { code: standBy(bot, file), warnings: [away] };
+  // A watcher goes on, since it could not make up for the events that it missed.
+  if (parseMonitorFile(file).span !== undefined && isStopped(latestPause.read(bot)))
+    return { code: "exit 0", warnings: ["The bot is stopped, so no probe runs."] };
   const entries = entriesAt(bot.root, "monitor");
   const script = entries.find((entry) => entry.name === file);
   if (!script) {

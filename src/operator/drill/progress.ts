@@ -31,7 +31,7 @@ export function itemProgress(facts: Facts, shown: boolean, now: number): ItemPro
 
   const decision = decideNudge(facts, now);
   const hold = decision.action === "hold" ? decision : undefined;
-  if (hold?.reason === "paused") return stuck(hold.detail, "resume");
+  if (hold?.reason === "paused") return stuck(hold.detail, facts.pause?.stop ? "start" : "resume");
   switch (agent?.state) {
     case "dialog":
       return stuck(agent.detail);

@@ -34,7 +34,7 @@ const GAUGES: Gauge[] = [
   },
   {
     name: "healthy",
-    help: "1 when the bot is healthy or paused, 0 when it is not or that cannot be told.",
+    help: "1 when the bot is healthy, paused or stopped, 0 when it is not or that cannot be told.",
     samples: (status) => [[Number(isWell(status))]],
   },
   {
@@ -44,7 +44,16 @@ const GAUGES: Gauge[] = [
       ...new Map(concerns.map(({ level, cause }): [string, Sample] => [level + cause, [1, { level, cause }]])).values(),
     ],
   },
-  single("paused", "1 while the bot is paused.", ({ pause }) => Number(pause !== null)),
+  {
+    name: "paused",
+    help: "1 while the bot is paused.",
+    samples: ({ verdict, details }) => (details ? [[Number(verdict === "paused")]] : []),
+  },
+  {
+    name: "stopped",
+    help: "1 from stop until start.",
+    samples: ({ verdict, details }) => (details ? [[Number(verdict === "stopped")]] : []),
+  },
   single("last_cycle_timestamp_seconds", "When the last cycle was logged.", ({ lastCycle }) => lastCycle?.at),
   single("promised_wake_timestamp_seconds", "When the loop said it would next run.", (bot) => bot.promisedWake),
   single("asleep", "1 while the agent sleeps on systemd's clock, with no work waiting.", (bot) =>

@@ -10,6 +10,7 @@ import { parseMonitorFile, scriptsAt } from "../../scripts/find.ts";
 import type { Settings } from "../../settings/schema.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { describeLock, type LockState } from "../../state/lock.ts";
+import { isStopped } from "../../state/pause.ts";
 import { isWaiting } from "../../state/wakes.ts";
 import { messageOf } from "../../system/fault.ts";
 import { currentBranch } from "../../system/git/home.ts";
@@ -20,7 +21,7 @@ import { type Cost, costOf } from "../cost.ts";
 import { type Concern, concernsOf } from "./concerns.ts";
 import { gatherStatusFacts, type StatusFacts } from "./facts.ts";
 
-export type Verdict = "healthy" | "paused" | "unhealthy" | "unknown";
+export type Verdict = "healthy" | "paused" | "stopped" | "unhealthy" | "unknown";
 
 /** This is also what `status --json` prints, so times are in their stored form and nothing is left out. */
 export interface Status {
@@ -69,7 +70,8 @@ export async function readStatus(given: Bot): Promise<Status> {
   const bot = { ...given, readOnly: true };
   const observed = await gatherStatusFacts(bot);
   const concerns = concernsOf(observed);
-  const verdict = observed.timeline.paused ? "paused" : verdictOf(concerns);
+  const resting = isStopped(observed.facts.pause) ? "stopped" : "paused";
+  const verdict = observed.timeline.paused ? resting : verdictOf(concerns);
   return {
     name: bot.settings.name,
     root: bot.root,
@@ -119,7 +121,8 @@ function detailsOf(bot: Bot, observed: StatusFacts): Omit<Details, "usage"> {
     host: facts.host,
     timezone: facts.settings.timezone,
     branch: bot.home ? { home: bot.home, current: currentBranch(bot) ?? null } : null,
-    pause: pause && timeline.paused ? { ...pause, since: stamp(pause.since), until: stored(pause.until) } : null,
+    pause:
+      pause && timeline.paused ? { since: stamp(pause.since), until: stored(pause.until), reason: pause.reason } : null,
     lastCycle: last ? { at: stamp(last.at), outcome: last.outcome } : null,
     clock,
     promisedWake: clock === "agent" ? stored(facts.last?.dueAt) : null,
@@ -182,5 +185,5 @@ function monitorState(file: string, { units, facts, health }: StatusFacts): Stat
 
 /** Whether the operator can leave the bot alone. */
 export function isWell({ verdict }: Status): boolean {
-  return verdict === "healthy" || verdict === "paused";
+  return verdict === "healthy" || verdict === "paused" || verdict === "stopped";
 }

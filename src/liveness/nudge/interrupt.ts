@@ -1,0 +1,43 @@
+import { afterEvent } from "../../agent/hooks/turns.ts";
+import { runtimeFor } from "../../runtime/index.ts";
+import type { AgentView } from "../../runtime/runtime.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { lastInterruption } from "../../state/interruption.ts";
+import { isHeldBy, readLock, releaseLock } from "../../state/lock.ts";
+import { loopSession, sessions } from "../../state/sessions.ts";
+
+export interface Interrupted {
+  /** `no-turn`: none was running, so no key was pressed. `failed`: one may still be running. */
+  outcome: "interrupted" | "no-turn" | "failed";
+  agent: AgentView;
+}
+
+/** Ends the running turn with Esc, and frees its cycle's lock. The items stay open. The caller holds the agent lock. */
+export async function interruptTurn(bot: Bot): Promise<Interrupted> {
+  const runtime = await runtimeFor(bot);
+  const before = await runtime.look();
+  if (hasNoTurn(before)) return { outcome: "no-turn", agent: before };
+  // Esc at a question that no turn asked, such as trust in the folder, would make the client exit.
+  const atDialog = before.state === "dialog" && loopSession(bot)?.turn?.state === "running";
+  if (before.state !== "working" && !atDialog) return { outcome: "failed", agent: before };
+
+  lastInterruption.write(bot, bot.now());
+  const agent = await runtime.interrupt();
+  if (!hasNoTurn(agent)) return { outcome: "failed", agent };
+  await recordEnd(bot);
+  return { outcome: "interrupted", agent };
+}
+
+function hasNoTurn({ state, atRest, onlyBackground }: AgentView): boolean {
+  return ["idle", "draft", "launching", "gone", "down"].includes(state) || Boolean(atRest || onlyBackground);
+}
+
+/** Esc fires no hook. */
+async function recordEnd(bot: Bot): Promise<void> {
+  const lock = readLock(bot);
+  const { loop } = await sessions.update(bot, ({ loop, others }) => ({
+    loop: loop && afterEvent(loop, { type: "interrupt-command" }, lock?.progress?.serial, bot.now()).session,
+    others,
+  }));
+  if (lock && loop && (lock.work || isHeldBy(lock, { session: loop.id, pid: "" }))) releaseLock(bot);
+}
