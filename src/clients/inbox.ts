@@ -5,6 +5,8 @@ export interface Recipient {
   session: Session;
   pid: number;
   root: string;
+  /** Whether its last turn was ended with Esc. */
+  wasInterrupted: boolean;
 }
 
 /** A way to start a turn with no keys. Neither client replies, so a `send` that succeeds proves nothing. */
@@ -14,3 +16,5 @@ export type Inbox =
   | { state: "closed"; why: string };
 
 export const closedInbox = (why: string): Inbox => ({ state: "closed", why });
+
+export const describeClosed = ({ why }: { why: string }): string => `its inbox cannot be used, since ${why}`;

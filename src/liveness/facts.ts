@@ -11,6 +11,7 @@ import type { Pause } from "../state/pause.ts";
 import type { Step } from "../state/recovery.ts";
 import type { Session } from "../state/sessions.ts";
 import type { Wakes } from "../state/wakes.ts";
+import type { InboxFact } from "./agent-inbox.ts";
 import type { Compaction, Prompt, Restarts } from "./nudge/records.ts";
 import type { StallFacts } from "./stalls/stall.ts";
 import type { Damage } from "./watchdog/damage.ts";
@@ -53,6 +54,8 @@ export interface Facts extends BotFacts, StallFacts {
   compacted?: Compaction;
   /** Missing unless a decision needs it, because asking the runtime costs more than all the rest. */
   agent?: AgentView;
+  /** Whether a message would reach an agent that is at rest but cannot be typed into. */
+  inbox?: InboxFact;
   /** Why the checkout's disk takes no writes. It is tried along with each look at the agent. */
   unwritable?: string;
 }

@@ -4,17 +4,14 @@ import { argumentsOf, variableOf } from "../../system/process/list.ts";
 import { oneLine } from "../../system/text.ts";
 import { SECOND } from "../../system/time.ts";
 import { closedInbox, type Inbox, type Recipient } from "../inbox.ts";
-import { lastEnding } from "../transcript.ts";
 
 /** What tells Codex where its queue is. */
 const VARIABLES = ["HOME", CLIENT_VARIABLES.codex.home, "CODEX_SQLITE_HOME"];
 
 export function inboxOf(recipient: Recipient): Inbox {
-  const { transcript, turn } = recipient.session;
   // A daemon would run the turn whether or not a terminal shows it.
   if (!argumentsOf(recipient).includes("--no-daemon")) return closedInbox("it was started without --no-daemon");
-  if (transcript && lastEnding("codex", transcript.path, turn?.at ?? 0)?.type === "interrupt")
-    return closedInbox("Codex reads no queued message after an interrupted turn");
+  if (recipient.wasInterrupted) return closedInbox("Codex reads no queued message after an interrupted turn");
   return { state: "open", send: (text) => queue(recipient, text) };
 }
 

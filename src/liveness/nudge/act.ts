@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { describeClosed } from "../../clients/inbox.ts";
 import { CLIENTS } from "../../clients/index.ts";
 import { runtimeFor } from "../../runtime/index.ts";
 import type { AgentView } from "../../runtime/runtime.ts";
@@ -14,6 +15,7 @@ import { type Facts, isFirstLaunch } from "../facts.ts";
 import { observe, storedFacts } from "../observe.ts";
 import { takeStep } from "../recovery/act.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
+import { sendLoopMessage } from "./message.ts";
 import { lastCompaction, nudges, type Prompt, restarts } from "./records.ts";
 import { restartAgent } from "./restart.ts";
 
@@ -66,7 +68,7 @@ async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
   if (decision.action === "hold" || bot.readOnly) return outcomeOf(facts, decision, bot.now());
   const done = await withAgentLock(bot, () => {
     // Another nudge may have acted since the facts were gathered.
-    const latest = { ...storedFacts(bot), agent: facts.agent, context: facts.context };
+    const latest = { ...storedFacts(bot), agent: facts.agent, inbox: facts.inbox, context: facts.context };
     return carryOut(bot, latest, decideNudge(latest, bot.now()));
   });
   const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
@@ -76,7 +78,7 @@ async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
 async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promise<NudgeResult> {
   switch (decision.action) {
     case "prompt":
-      return prompt(bot, facts, decision);
+      return decision.byInbox ? message(bot, facts, decision) : prompt(bot, facts, decision);
     case "interrupt": {
       const { state, detail } = await (await runtimeFor(bot)).interrupt();
       if (state === "idle") return outcomeOf(facts, decision, bot.now());
@@ -106,21 +108,32 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
   }
 }
 
-async function prompt(
-  bot: Bot,
-  facts: Facts,
-  { kind, detail }: Extract<NudgeDecision, { action: "prompt" }>,
-): Promise<NudgeResult> {
+type Prompting = Extract<NudgeDecision, { action: "prompt" }>;
+
+async function prompt(bot: Bot, facts: Facts, { kind, detail }: Prompting): Promise<NudgeResult> {
   const at = bot.now();
   const sent = await (await runtimeFor(bot)).prompt(bot.settings.loop.prompt);
   if (sent.outcome === "refused") return refusedBy(bot, sent.agent);
   const confirmed = sent.outcome === "started";
-  nudges.write(bot, [...facts.unanswered.slice(-19), { at, kind, cycle: facts.cycles, confirmed }]);
-  nudgeLog.add(bot, { at, kind });
-  if (!confirmed) return { outcome: "unconfirmed", kind, detail: sent.detail };
-  if (kind === "wake" || isWaiting(facts.wakes))
-    await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
+  await recordPrompt(bot, facts, { at, kind, cycle: facts.cycles, confirmed });
+  return confirmed ? { outcome: "prompted", kind, detail } : { outcome: "unconfirmed", kind, detail: sent.detail };
+}
+
+async function message(bot: Bot, facts: Facts, { kind, detail }: Prompting): Promise<NudgeResult> {
+  const at = bot.now();
+  const sent = await sendLoopMessage(bot, facts);
+  if (sent.outcome === "unsent") return refusedBy(bot, { state: "unknown", detail: describeClosed(sent) });
+  if (sent.outcome === "lost") return { outcome: "unconfirmed", kind, detail: sent.why };
+  await recordPrompt(bot, facts, { at, kind, cycle: facts.cycles, confirmed: true });
   return { outcome: "prompted", kind, detail };
+}
+
+async function recordPrompt(bot: Bot, facts: Facts, sent: Prompt): Promise<void> {
+  const { at, kind, confirmed } = sent;
+  nudges.write(bot, [...facts.unanswered.slice(-19), sent]);
+  nudgeLog.add(bot, { at, kind });
+  if (confirmed && (kind === "wake" || isWaiting(facts.wakes)))
+    await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
 }
 
 /** It is no prompt, so nothing waits for a cycle to answer it. */

@@ -1,3 +1,4 @@
+import { describeClosed } from "../../clients/inbox.ts";
 import type { AgentState } from "../../runtime/runtime.ts";
 import { budgetStopEndsAt } from "../../state/budget.ts";
 import { describeLock } from "../../state/lock.ts";
@@ -39,7 +40,7 @@ export type NudgeDecision =
   /** The answer depends on the agent, which has not been looked at. */
   | { action: "look" }
   | Recover
-  | { action: "prompt"; kind: Prompt["kind"]; detail: string }
+  | { action: "prompt"; kind: Prompt["kind"]; detail: string; byInbox?: boolean }
   | { action: "restart" | "give-up" | "interrupt" | "compact"; detail: string };
 
 export function decideNudge(facts: Facts, now: number): NudgeDecision {
@@ -70,7 +71,13 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
     return { action: "compact", detail: `its context holds ${facts.context} tokens` };
   if (wanted.action === "hold" || agent.state === "idle") return wanted;
   if (agent.onlyBackground && wantsWake(facts, timeline)) return wanted;
-  return hold(agent.state, agent.detail, now + timeline.grace);
+  const { inbox } = facts;
+  if (!inbox) return hold(agent.state, agent.detail, now + timeline.grace);
+  if (inbox.state === "closed")
+    return hold(agent.state, `${agent.detail}; ${describeClosed(inbox)}`, now + timeline.grace);
+  const leftAt = inbox.typedAt + timeline.grace;
+  if (now < leftAt) return hold(agent.state, `${agent.detail}, and someone has just typed there`, leftAt);
+  return { ...wanted, detail: `${wanted.detail}; by its inbox, since ${agent.detail}`, byInbox: true };
 }
 
 /** Whether a wake is held by something that may end at any moment, and so is worth watching for. */

@@ -83,6 +83,8 @@ function* agent(observed: StatusFacts): Generator<Concern> {
       : problem(state, "the agent is not running", detail, `Run: ${command} start`);
   }
   if (state === "unreachable") yield doubt(state, "the runtime does not answer", detail, "Check the runtime's server.");
+  // The loop goes on through its inbox.
+  if (observed.facts.inbox?.state === "open") return;
   if (state === "unknown") yield doubt("agent-unknown", "the agent's state cannot be read", detail, look);
   if (state === "dialog" || state === "draft") yield warning(state, "the agent cannot be prompted", detail, look);
 }
