@@ -1,6 +1,7 @@
 import type { Settings } from "../settings/schema.ts";
 import type { Bot } from "../state/bot/open.ts";
 import type { Check } from "../system/verdict.ts";
+import type { ActivityReader } from "./activity.ts";
 import type { Ending } from "./endings.ts";
 import type { Inbox, Recipient } from "./inbox.ts";
 import type { Row } from "./rows.ts";
@@ -11,6 +12,7 @@ export interface Client {
   title: string;
   screen: ScreenReader;
   transcript: TranscriptFormat;
+  activity: ActivityReader;
   usage: UsageFormat;
   usageLimit: UsageLimitSigns;
   hooks: HookSetup;

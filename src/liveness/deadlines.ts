@@ -127,7 +127,7 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     overdueAt,
     nudgeDueAt,
     asleep: sleeps && now < nudgeDueAt && !facts.lock && !failure && facts.workSince === undefined,
-    outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0),
+    outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0, trustedUntil(facts) + grace),
     stoppedAt: Math.min(now, Math.max(missedAt ?? silentSince, expectedFrom)),
     recoveredAt: (completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? completedAt : undefined,
     alertsHeldUntil: Math.max(resumedAt + grace, (ifPast(timeJump?.at) ?? -Infinity) + 5 * grace),
@@ -141,6 +141,12 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     restarts: restarts.times.filter((at) => at > Math.max(now - HOUR, bootedAt(facts)) && at <= now),
     gaveUp: (restarts.gaveUp ?? -Infinity) > Math.max(completedAt ?? 0, bootedAt(facts)),
   };
+}
+
+/** With `runtime.recover`, a turn is judged by its progress and not by its age, and a step gets time to work. */
+function trustedUntil({ settings, progressAt = -Infinity, recovery }: Facts): number {
+  if (!settings.runtime.recover) return -Infinity;
+  return Math.max(progressAt, recovery?.at(-1)?.at ?? -Infinity) + settings.liveness.stall_minutes * MINUTE;
 }
 
 /** On systemd's clock: from when a sign of the agent is awaited. Sleep is no silence, so this may lie ahead. */

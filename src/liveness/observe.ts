@@ -27,6 +27,7 @@ import { commandLine } from "../system/launcher/command-line.ts";
 import { processState } from "../system/process/identity.ts";
 import type { Facts } from "./facts.ts";
 import { lastCompaction, nudges, restarts } from "./nudge/records.ts";
+import { withProgress } from "./stalls/observe.ts";
 import { firstWatch } from "./watchdog/records.ts";
 
 /** Gathers the facts, with a look at the agent if `needsAgent` asks for one. */
@@ -34,11 +35,13 @@ export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, l
   await previewRecord(bot);
   await catchUp(bot);
   const spending = await spendingFacts(bot);
-  const facts = { ...storedFacts(bot), ...spending };
-  if (!needsAgent(facts)) return facts;
+  const facts = withProgress(bot, { ...storedFacts(bot), ...spending });
+  // What seems a stall may be a dialog.
+  if (!facts.stall && !needsAgent(facts)) return facts;
   const agent = await (await runtimeFor(bot, lookLimit)).look();
+  const unwritable = bot.readOnly ? undefined : whyUnwritable(bot.gitDir);
   // The look can take seconds, in which a cycle may have begun.
-  return { ...storedFacts(bot), ...spending, agent, unwritable: bot.readOnly ? undefined : whyUnwritable(bot.gitDir) };
+  return withProgress(bot, { ...storedFacts(bot), ...spending, agent, unwritable });
 }
 
 async function spendingFacts(bot: Bot): Promise<Pick<Facts, "budget" | "context">> {

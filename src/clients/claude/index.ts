@@ -1,6 +1,7 @@
 import { execIfPresent } from "../../system/launcher/exec.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
 import type { Client } from "../client.ts";
+import { activity } from "./activity.ts";
 import { allowRules } from "./allow-rules.ts";
 import { screen } from "./screen.ts";
 import { sessionFile } from "./session-file.ts";
@@ -14,6 +15,7 @@ export const claude: Client = {
   title: "Claude Code",
   screen,
   transcript,
+  activity,
   usage,
   usageLimit,
   hooks: {

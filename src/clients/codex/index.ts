@@ -1,5 +1,6 @@
 import { shellQuote } from "../../system/shell-quote.ts";
 import type { Client } from "../client.ts";
+import { activity } from "./activity.ts";
 import { allowRules } from "./allow-rules.ts";
 import { opensSandbox, sandboxAdvice, sandboxOptions, writableFolders } from "./sandbox.ts";
 import { screen } from "./screen.ts";
@@ -18,6 +19,7 @@ export const codex: Client = {
   title: "Codex",
   screen,
   transcript,
+  activity,
   usage,
   usageLimit,
   hooks: {

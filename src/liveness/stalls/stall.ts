@@ -1,3 +1,4 @@
+import { oneLine } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
 
 /** A turn that has made no progress for `liveness.stall_minutes`. */
@@ -36,5 +37,5 @@ export function describeStall({ why, since, tool, command, items }: Stall, now: 
     background: `${tool ? call : "a task"} idles in the background`,
   }[why];
   const more = items.length > 1 ? ` and ${items.length - 1} more` : "";
-  return `no progress for ${duration(now - since)}${items[0] ? ` on item ${items[0]}${more}` : ""}: ${cause}`;
+  return `no progress for ${duration(now - since)}${items[0] ? ` on item ${oneLine(items[0], 80)}${more}` : ""}: ${cause}`;
 }

@@ -6,6 +6,7 @@ import { MAX_RESTARTS, type Timeline, timelineOf } from "../deadlines.ts";
 import { type Facts, hasNeverRun } from "../facts.ts";
 import { isAgentPresent } from "../sleep.ts";
 import { failureFinding } from "../turn-failure.ts";
+import { stallFinding } from "./stall-finding.ts";
 
 /** Whether the loop waits on the agent: during a cycle, or once it is overdue. */
 export function awaitsAgent({ paused, budgetSpent, lock, overdueAt, outageAt }: Timeline, now: number): boolean {
@@ -22,13 +23,15 @@ export function needsAgentState(facts: Facts, now: number): boolean {
 
 /** Whether nothing is asked of the agent, and it is there. That ends a stop as a cycle does, and costs no turn. */
 export function sleepsSoundly(facts: Facts, timeline: Timeline, now: number): boolean {
-  return timeline.asleep && !facts.halt && !facts.unwritable && isAgentPresent(facts, now);
+  return timeline.asleep && !facts.stall && !facts.halt && !facts.unwritable && isAgentPresent(facts, now);
 }
 
 /** The finding that the loop has stopped, with its likeliest cause. Undefined while the loop runs. */
 export function loopFinding(facts: Facts, timeline: Timeline, now: number): Finding | undefined {
   // The loop is meant to stand still then, and the finding of the other host says why.
   if (facts.halt?.cause === "moved") return undefined;
+  const stalled = stallFinding(facts, timeline, now);
+  if (stalled) return { key: LOOP, ...stalled };
   if (sleepsSoundly(facts, timeline, now)) return undefined;
   const base = {
     key: LOOP,
