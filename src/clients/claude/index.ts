@@ -11,6 +11,12 @@ import { usageLimit } from "./usage-limit.ts";
 
 const sizeOf = (text: string) => text.length;
 
+/** Above both of these, it asks whether to resume a session whole or from a summary. No session reaches them. */
+const NO_RESUME_QUESTION = {
+  CLAUDE_CODE_RESUME_THRESHOLD_MINUTES: "1000000000",
+  CLAUDE_CODE_RESUME_TOKEN_THRESHOLD: "1000000000",
+};
+
 export const claude: Client = {
   title: "Claude Code",
   screen,
@@ -40,9 +46,9 @@ export const claude: Client = {
     resume: "--resume",
     options: (_, own) => own,
     variables({ loop }): Record<string, string> {
-      if (loop.autocompact === undefined) return {};
+      if (loop.autocompact === undefined) return NO_RESUME_QUESTION;
       const tokens = String(loop.autocompact).replace(/k$/i, "000").replace(/m$/i, "000000");
-      return { CLAUDE_CODE_AUTO_COMPACT_WINDOW: tokens };
+      return { ...NO_RESUME_QUESTION, CLAUDE_CODE_AUTO_COMPACT_WINDOW: tokens };
     },
     advice: () => [],
   },

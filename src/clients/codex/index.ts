@@ -15,6 +15,9 @@ const trustAdvice = [
   'and choose "Trust all and continue", or review them with /hooks.',
 ];
 
+/** It would otherwise offer an update as it starts, and a cheaper model near its usage limit, and wait for an answer. */
+const NO_QUESTIONS = ["check_for_update_on_startup=false", "notice.hide_rate_limit_model_nudge=true"];
+
 export const codex: Client = {
   title: "Codex",
   screen,
@@ -54,6 +57,7 @@ export const codex: Client = {
       return [
         // The shared daemon goes on with a turn after its terminal is gone.
         ...(own.some((word) => /^--(no-daemon|remote)\b/.test(word)) ? [] : ["--no-daemon"]),
+        ...NO_QUESTIONS.flatMap((setting) => ["--config", setting]),
         ...(opensSandbox(settings) ? sandboxOptions(writableFolders(bot), own) : []),
         ...own,
       ];

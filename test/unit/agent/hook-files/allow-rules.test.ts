@@ -33,7 +33,7 @@ test("the rules allow the loop's commands as hints spell them, and none that ste
     expect.arrayContaining(["cycle begin", "cycle end", "check", "items done", "escalate", "emit"]),
   );
   expect(allowed.join("\n")).not.toMatch(
-    /pause|resume|infra|hook|install|start|nudge|accept|release|monitor|channel|state/,
+    /pause|resume|stop|interrupt|screen|infra|hook|install|start|nudge|accept|release|monitor|channel|state/,
   );
 });
 
@@ -45,7 +45,9 @@ test("Codex asks before each command that installs, removes or accepts, and befo
     const words = `opsbot-core -C / ${name}`.split(" ");
     return patterns.some((pattern) => pattern.every((choices, at) => [choices].flat().includes(words[at])));
   };
-  const steering = COMMANDS.map(({ name }) => name).filter((name) => /install|accept|pause|^state /.test(name));
+  const steering = COMMANDS.map(({ name }) => name).filter((name) =>
+    /install|accept|pause|^(stop|restart|interrupt|screen|nudge)$|^state /.test(name),
+  );
   expect(steering).toContain("review uninstall");
   expect(steering.filter((name) => !asks(name))).toEqual([]);
   expect(["cycle begin", "escalate", "tests run", "review answer"].filter(asks)).toEqual([]);
@@ -117,5 +119,8 @@ test.each([
   [{ client: "codex", restart: { args: ["-s", "read-only"] } }, /^--no-daemon --add-dir .* -s read-only$/],
   [{ client: "codex", allow_loop: false }, /^--no-daemon$/],
 ])("with %j, Codex is started with %s", async (runtime, expected) => {
-  expect(clientOptions((await setUp(runtime)).opened, "codex").join(" ")).toMatch(expected);
+  const options = clientOptions((await setUp(runtime)).opened, "codex").join(" ");
+  const noQuestions = / ?--config check_for_update_on_startup=false --config notice.hide_rate_limit_model_nudge=true/;
+  expect(noQuestions.test(options)).toBe("client" in runtime);
+  expect(options.replace(noQuestions, "").trim()).toMatch(expected);
 });
