@@ -5,6 +5,7 @@ import { caller, describeLock, isOpenTo, judgeLock, type Lock, readLock, release
 import { progress } from "../state/progress.ts";
 import { Fault } from "../system/fault.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
+import { duration, HOUR } from "../system/time.ts";
 
 /** The lock, unless there is none or it is another live session's. */
 export function requireOwnLock(bot: Bot, verb: string): Lock {
@@ -24,15 +25,25 @@ export function requireOwnLock(bot: Bot, verb: string): Lock {
   return judged.lock;
 }
 
-/** Declares that the open cycle will take `span` more, and gives the time until which it may. */
-export async function extendCycle(bot: Bot, span: number): Promise<number> {
-  if (!requireOwnLock(bot, "extend").progress) {
+/** Declares that the open cycle will take `span` more. Gives the time until which it may, and whether the cap cut that. */
+export async function extendCycle(bot: Bot, span: number): Promise<{ until: number; capped: boolean }> {
+  const lock = requireOwnLock(bot, "extend");
+  if (!lock.progress) {
     throw new Fault("refused", `Another tool began this cycle. Begin a new one: ${commandLine(bot, "cycle begin")}`);
   }
-  const extendedUntil = bot.now() + span;
+  const now = bot.now();
+  // It counts from the cycle's start, or one extension after another would have no end.
+  const cap = (bot.settings.liveness.max_extend_hours ?? Infinity) * HOUR;
+  if (now >= lock.started + cap) {
+    throw new Fault(
+      "refused",
+      `This cycle is older than liveness.max_extend_hours (${duration(cap)}), so it cannot be extended.`,
+    );
+  }
+  const extendedUntil = Math.min(now + span, lock.started + cap);
   await progress.update(bot, (latest) => ({ ...latest, extendedUntil }));
   requestRun(bot, "nudge", "watchdog");
-  return extendedUntil;
+  return { until: extendedUntil, capped: extendedUntil < now + span };
 }
 
 /** Releases the lock without ending the cycle, and gives it. Only `abandon` takes it from another live session. */

@@ -72,15 +72,19 @@ export const commands = [
   }),
   command({
     name: "cycle extend",
-    summary: "Declare long work, which moves the lock's and the watchdog's limits",
+    summary: "Declare long work, which is then neither a stall nor too old",
     flags: { for: { value: "SPAN", help: "how much longer the cycle may take (required)" } },
     example: "cycle extend --for 3h",
-    exits: "0 done · 1 no cycle of yours is open",
+    exits: "0 done · 1 no cycle of yours is open, or it is past the cap",
     async run({ flags, ...call }) {
       const span = asSpan("--for", flags.for);
       const bot = await call.bot();
-      const until = await extendCycle(bot, span);
-      return { text: `extended until ${localTime(until, bot.settings.timezone)}`, json: { until: stamp(until) } };
+      const { until, capped } = await extendCycle(bot, span);
+      return {
+        text: `extended until ${localTime(until, bot.settings.timezone)}`,
+        json: { until: stamp(until) },
+        warnings: capped ? ["That is less than you asked for: liveness.max_extend_hours allows no more."] : [],
+      };
     },
   }),
 ];

@@ -156,6 +156,7 @@ function detailRows(details: Details, now: number): [label: string, text: string
     joined(title, `for ${duration(now - Date.parse(since))}`, told.length > 0 ? `told ${told.join(", ")}` : "not told"),
   );
   const [firstIncident = "none open", ...moreIncidents] = incidentTexts;
+  const progress = details.lastProgress ? `last progress ${duration(now - Date.parse(details.lastProgress))} ago` : "";
   const unitsText = units.state === "absent" ? "not installed" : "cannot tell";
   const due = (stored: string | null) =>
     stored ? `${Date.parse(stored) < now ? "was due " : ""}${when(stored)}` : "none promised";
@@ -176,7 +177,7 @@ function detailRows(details: Details, now: number): [label: string, text: string
     ]),
     ...branchRows(details),
     ["Lock", joined(lock.state, lock.detail)],
-    ["Agent", joined(agent.state, agent.detail)],
+    ["Agent", joined(agent.state, agent.detail, progress)],
     ["Tokens", joined(...usageParts(details))],
     ["Incidents", firstIncident],
     ...moreIncidents.map((text): [string, string] => ["", text]),

@@ -14,6 +14,7 @@ import { MINUTE, SECOND } from "../../system/time.ts";
 import { type Facts, isFirstLaunch } from "../facts.ts";
 import { observe, storedFacts } from "../observe.ts";
 import { takeStep } from "../recovery/act.ts";
+import { withProgress } from "../stalls/observe.ts";
 import { decideNudge, type HoldReason, type NudgeDecision } from "./decide.ts";
 import { sendLoopMessage } from "./message.ts";
 import { lastCompaction, nudges, type Prompt, restarts } from "./records.ts";
@@ -68,7 +69,12 @@ async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
   if (decision.action === "hold" || bot.readOnly) return outcomeOf(facts, decision, bot.now());
   const done = await withAgentLock(bot, () => {
     // Another nudge may have acted since the facts were gathered.
-    const latest = { ...storedFacts(bot), agent: facts.agent, inbox: facts.inbox, context: facts.context };
+    const latest = withProgress(bot, {
+      ...storedFacts(bot),
+      agent: facts.agent,
+      inbox: facts.inbox,
+      context: facts.context,
+    });
     return carryOut(bot, latest, decideNudge(latest, bot.now()));
   });
   const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;

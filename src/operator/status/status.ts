@@ -51,6 +51,8 @@ export interface Details {
   nextCheck: string | null;
   lock: { state: LockState["state"]; detail: string };
   agent: { state: AgentState; detail: string };
+  /** When the running turn last made progress. Null while none runs, or that cannot be told. */
+  lastProgress: string | null;
   incidents: { id: string; title: string; cause: string; since: string; told: string[] }[];
   /** `undelivered` have reached nobody, and `stuck` of those should have by now. */
   messages: { undelivered: number; stuck: number };
@@ -132,6 +134,7 @@ function detailsOf(bot: Bot, observed: StatusFacts): Omit<Details, "usage"> {
     nextCheck: stored(check?.dueAt),
     lock: { state: timeline.lock.state, detail: lockDetail(timeline.lock) },
     agent: { state: agent?.state ?? "unknown", detail: agent?.detail ?? "" },
+    lastProgress: stored(facts.progressAt),
     incidents: decision.alerts.open
       .filter((incident) => !decision.opened.includes(incident))
       .map(({ id, title, cause, since, told }) => ({ id, title, cause, since: stamp(since), told })),
