@@ -5,9 +5,11 @@ export type Activity = { at: number } & (
   | { type: "prompt" | "words" }
   /** The `subject` is the command line or the file. Two calls with the same `input` ask for the same thing. */
   | { type: "call"; id: string; tool: string; subject: string; input: string }
-  /** `running` leaves its command in the background, and `unchanged` is a look at one that has printed nothing new. */
-  | { type: "result"; id: string; outcome: "done" | "failed" | "running" | "unchanged" }
+  | { type: "result"; id: string; outcome: Outcome }
 );
+
+/** `running` leaves a command in the background, and so does `unchanged`, but it has printed nothing new. */
+export type Outcome = "done" | "failed" | "running" | "unchanged";
 
 /** How to tell that a client's turn is getting somewhere. */
 export interface ActivityReader {

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { CLIENT_VARIABLES } from "../../settings/names.ts";
 import { parseJson } from "../../system/json.ts";
 import { variableOf } from "../../system/process/list.ts";
-import type { Activity, ActivityReader } from "../activity.ts";
+import type { Activity, ActivityReader, Outcome } from "../activity.ts";
 import { timestamp } from "../endings.ts";
 
 /** Reads the `response_item` rows, since a command becomes a completed item only when it ends. */
@@ -17,7 +17,8 @@ export const activity: ActivityReader = {
         return [{ at, type: "prompt" }];
       case "function_call":
       case "custom_tool_call": {
-        const input = payload.arguments || payload.input;
+        // How long it waits for an answer does not make it another call.
+        const input = (payload.arguments || payload.input).replace(/yield_time_ms"?\s*:\s*\d+/g, "");
         return [{ at, type: "call", id: payload.call_id, tool: payload.name, subject: subjectOf(input), input }];
       }
       case "function_call_output":
@@ -54,7 +55,7 @@ function subjectOf(input: string): string {
 }
 
 /** A result has no field for how it went. A command's has lines before its output, or is JSON if JavaScript ran it. */
-function outcomeOf(text: string): Extract<Activity, { type: "result" }>["outcome"] {
+function outcomeOf(text: string): Outcome {
   const [head = "", output = ""] = text.split(/^Output:\n/m, 2);
   const refused = /^(Command blocked|Script failed|failed to|unsupported call|\w+ (verification )?failed)/;
   if (refused.test(head) || /^(Process exited with code|Exit code:) -?[1-9]/m.test(head)) return "failed";

@@ -1,4 +1,4 @@
-import type { Activity, ActivityReader } from "../../clients/activity.ts";
+import type { Activity, ActivityReader, Outcome } from "../../clients/activity.ts";
 import { linesBackwards } from "../../system/files/files.ts";
 import { parseJson } from "../../system/json.ts";
 
@@ -16,8 +16,8 @@ export interface Trail {
   background?: Call;
 }
 
-/** A call may come to nothing this often in a row and still be progress, since a second try is often worth making. */
-const FAIR_TRIES = 2;
+/** How often in a row a call may end so and still be progress. After a failure, a second try is often worth making. */
+const FAIR_TRIES: Record<Outcome, number> = { done: Infinity, running: Infinity, failed: 2, unchanged: 1 };
 /** How far before the last result that was progress a call may have begun, and still be named. */
 const EARLIER_ROWS = 60;
 const MOST_ROWS = 20_000;
@@ -40,39 +40,43 @@ export function readTrail(reader: ActivityReader, path: string): Trail | undefin
 export function trailOf(activities: readonly Activity[]): Trail {
   const trail: Trail = { progressAt: 0 };
   const open = new Map<string, Call>();
-  /** How often each call has come to nothing since anything last came to something. */
-  const tries = new Map<string, number>();
-  const triesOf = (call: Call) => tries.get(signatureOf(call)) ?? 0;
+  /** The calls that have come to nothing since anything last came to something, by signature. */
+  const tries = new Map<string, { outcome: Outcome; times: number }>();
   let isInRut = false;
-  let isPolling = false;
+  let lastOutcome: Outcome | undefined;
 
   for (const activity of activities) {
-    if (isFreshStart(activity)) {
-      tries.clear();
+    if (isFreshStart(activity)) tries.clear();
+    if (activity.type === "prompt") {
+      open.clear();
       isInRut = false;
-    }
-    if (activity.type === "prompt") open.clear();
-    if (activity.type === "call") {
+      lastOutcome = undefined;
+    } else if (activity.type === "call") {
       open.set(activity.id, activity);
-      isInRut = triesOf(activity) >= FAIR_TRIES;
-    }
-    const call = activity.type === "result" ? open.get(activity.id) : undefined;
-    if (call && activity.type === "result") {
-      const { outcome, at } = activity;
-      open.delete(call.id);
-      if (!isFreshStart(activity)) tries.set(signatureOf(call), triesOf(call) + 1);
-      if (isInRut && outcome === "failed") trail.repeated = { call, failedAt: at };
-      isPolling = outcome === "running" || outcome === "unchanged";
-      if (isPolling && call.subject) trail.background = call;
+      const tried = tries.get(signatureOf(activity));
+      isInRut = tried !== undefined && tried.times >= FAIR_TRIES[tried.outcome];
+    } else if (activity.type === "result") {
+      const { id, outcome, at } = activity;
+      const call = open.get(id);
+      const tried = call && tries.get(signatureOf(call));
+      const times = tried?.outcome === outcome ? tried.times + 1 : 1;
+      open.delete(id);
+      isInRut = times > FAIR_TRIES[outcome];
+      lastOutcome = outcome;
+      if (call) tries.set(signatureOf(call), { outcome, times });
+      if (call && isInRut && outcome === "failed") trail.repeated = { call, failedAt: at };
+      if (call?.subject && leavesRunning(outcome)) trail.background = call;
     }
     if (isInRut) continue;
     trail.progressAt = activity.at;
     trail.repeated = undefined;
   }
   const [pending] = open.values();
-  const isLookingAgain = isPolling && (pending ? !pending.subject : isInRut);
+  const isLookingAgain = leavesRunning(lastOutcome) && (pending ? !pending.subject : isInRut);
   return { ...trail, awaited: (isLookingAgain ? trail.background : undefined) ?? pending };
 }
+
+const leavesRunning = (outcome: Outcome | undefined) => outcome === "running" || outcome === "unchanged";
 
 /** Whether something new has reached the model, after which an old call may well go differently. */
 function isFreshStart(activity: Activity): boolean {
