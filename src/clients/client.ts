@@ -40,8 +40,11 @@ export interface Client {
 /** What a running client says of itself. It knows nothing of drafts. */
 export interface SessionFile {
   session: string;
-  /** `waiting` is at a dialog. Missing where the client has a status that we do not know. */
-  status?: "idle" | "busy" | "waiting";
+  /**
+   * `waiting` is at a dialog. In `background` the turn has ended and other agents of the session live on. Missing where
+   * the client has a status that we do not know.
+   */
+  status?: "idle" | "busy" | "background" | "waiting";
   /** The path of the socket at which the session takes messages. */
   inbox?: string;
 }
@@ -151,6 +154,12 @@ export interface LoopAccess {
 export interface Launcher {
   /** Matches the path of its native program or its script. */
   program: RegExp;
+  /** Matches a file that its process keeps open, for a client with no session file. */
+  heldFile?: RegExp;
+  /** Matches an argument that only an agent started by another agent has. */
+  helperOption?: RegExp;
+  /** Captures the folder that it was told to work in, from its arguments joined by NUL. */
+  folderOption?: RegExp;
   /** The word before the id of a session to resume. */
   resume: string;
   /** The options that a bot's agent needs, followed by the user's `own`. */

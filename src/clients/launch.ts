@@ -25,9 +25,3 @@ export function agentVariables(bot: Bot): Variables {
   for (const { launch } of Object.values(CLIENTS)) Object.assign(variables, launch.variables?.(bot.settings));
   return variables;
 }
-
-/** Whether a process with these arguments is a client, as a native program or a script. */
-export function isClient([program = "", ...rest]: readonly string[]): boolean {
-  const script = /(^|\/)(node|nodejs|bun)$/.test(program) ? rest.find((word) => !word.startsWith("-")) : program;
-  return Object.values(CLIENTS).some(({ launch }) => launch.program.test(script ?? ""));
-}

@@ -1,8 +1,10 @@
 // What the variables of a hook or a command say about the session that runs it.
 import { CLIENT_NAMES, CLIENT_VARIABLES, type ClientName, DEFAULT_CLIENT } from "../settings/names.ts";
-import { ancestorNamed } from "../system/process/identity.ts";
+import { findAncestor } from "../system/process/identity.ts";
+import { readProc } from "../system/process/list.ts";
 import type { OutputLimit } from "./client.ts";
 import { CLIENTS } from "./index.ts";
+import { clientOf } from "./processes.ts";
 
 /** A client that another one started has the variables of both. The later in the list is taken to be the inner. */
 export function callingSessions(): { client: ClientName; session: string }[] {
@@ -23,7 +25,9 @@ export function givesPid(client: ClientName): boolean {
 
 /** The process of a client that does not give its pid, found among our ancestors. */
 export function ancestorClient(client: ClientName): string | undefined {
-  return givesPid(client) ? undefined : ancestorNamed(client);
+  return givesPid(client)
+    ? undefined
+    : findAncestor((pid) => readProc(`${pid}/comm`).startsWith(client) || clientOf(pid) === client);
 }
 
 export function callingProject(): string | undefined {

@@ -18,7 +18,7 @@ import { readLock } from "../state/lock.ts";
 import { latestPause } from "../state/pause.ts";
 import { actualDueAt, progress } from "../state/progress.ts";
 import { recoverySteps } from "../state/recovery.ts";
-import { loopSession } from "../state/sessions.ts";
+import { hasAgent, loopSession } from "../state/sessions.ts";
 import { readWakes, type Wakes } from "../state/wakes.ts";
 import { statIfPresent } from "../system/files/files.ts";
 import { whyUnwritable } from "../system/files/memory-fallback.ts";
@@ -71,6 +71,7 @@ export function storedFacts(bot: Bot): Facts {
   const trustsOlder = logged && timeJump?.cyclesBefore === undefined;
   const completed = logged && endsOutage(logged) ? logged : trustsOlder ? findCycle(bot, endsOutage) : undefined;
   const wakes = readWakes(bot);
+  const session = loopSession(bot);
   const clock = clockOf(bot);
   const changedAt = statIfPresent(settingsCopyPath(bot))?.mtimeMs;
   const sleeps = clock === "systemd";
@@ -88,7 +89,8 @@ export function storedFacts(bot: Bot): Facts {
     uncommitted: logged && isUncommitted(logged),
     firstWatchedAt: last ? undefined : (installation.read(bot)?.at ?? firstWatch.read(bot) ?? undefined),
     cycles: serial,
-    agentAlive: agent !== undefined && processState(agent) === "alive",
+    // A client that gives its commands no pid is known only through its hooks.
+    agentAlive: agent ? processState(agent) === "alive" : session !== undefined && hasAgent(session),
     lock,
     ...recordFacts(bot),
     unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
@@ -99,7 +101,7 @@ export function storedFacts(bot: Bot): Facts {
     timeJump,
     restarts: restarts.read(bot),
     recovery: bot.settings.runtime.recover ? recoverySteps.read(bot) : undefined,
-    session: loopSession(bot),
+    session,
   };
 }
 

@@ -4,7 +4,7 @@ import type { Bot } from "../state/bot/open.ts";
 
 /** What a look at the agent showed. Only `idle` may be typed into. */
 export type AgentState =
-  /** At an empty prompt. */
+  /** At an empty prompt, with no turn running. Background tasks may be. */
   | "idle"
   | "working"
   /** Starting, or being resumed. */
@@ -26,8 +26,6 @@ export interface AgentView {
   state: AgentState;
   /** A clause for people, such as `agent "ops" is at a dialog in pane w1:p1`. It never quotes the screen. */
   detail: string;
-  /** It is `working` only on background tasks: its hooks show that the turn has ended, and its prompt is empty. */
-  onlyBackground?: boolean;
   /** Its `draft` is the loop prompt and nothing else, as it is between a nudge's paste and its Enter. */
   onlyPrompt?: boolean;
   /** Its `dialog` is the `menu` of a usage limit, or it is `idle` and `waiting` to go on by itself at the reset. */
@@ -98,7 +96,7 @@ export interface Adapter {
 export interface Runtime {
   look(): Promise<AgentView>;
   screen(): Promise<Shown>;
-  /** Looks once more, and types only if the agent is idle, or busy only in the background. */
+  /** Looks once more, and types only if the agent is idle. */
   prompt(text: string): Promise<Prompted>;
   /** Looks once more, and presses Esc only if the agent is working. Gives what it has come to. */
   interrupt(): Promise<AgentView>;

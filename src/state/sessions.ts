@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
-import { CLIENT_NAMES } from "../settings/names.ts";
+import { CLIENT_NAMES, CLIENT_VARIABLES } from "../settings/names.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { processState } from "../system/process/identity.ts";
+import { pidOf, processState } from "../system/process/identity.ts";
+import { inputOf } from "../system/process/list.ts";
 import { stateFile } from "./store/state-file.ts";
 
 const failureSchema = z.object({
@@ -72,6 +73,17 @@ export const loopSession = (repo: Repo): Session | undefined => sessions.read(re
 
 export function isAlive(session: Session): boolean {
   return !session.exited && session.process !== undefined && processState(session.process) === "alive";
+}
+
+/** Whether its process is a daemon, which serves many sessions and outlives their terminals. */
+export function isShared({ process, transcript }: Session): boolean {
+  if (!process || !transcript || CLIENT_VARIABLES[transcript.client].pid) return false;
+  return !inputOf({ pid: pidOf(process) }).startsWith("/dev/pts/");
+}
+
+/** Whether it still has an agent. A daemon counts only for as long as it runs the session's turn. */
+export function hasAgent(session: Session): boolean {
+  return isAlive(session) && (!isShared(session) || session.turn?.state === "running");
 }
 
 /** Finds a session by its id, or by its process, since `/clear` gives it a new id. */

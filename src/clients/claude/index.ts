@@ -43,6 +43,7 @@ export const claude: Client = {
   allowRules,
   launch: {
     program: /(^|\/)(claude(\.exe)?|claude-code\/cli\.js|claude\/versions\/[\d.]+)$/,
+    helperOption: /^--(agent-id|parent-session-id)(=|$)/,
     resume: "--resume",
     options: (_, own) => own,
     variables({ loop }): Record<string, string> {

@@ -50,6 +50,8 @@ export const codex: Client = {
   allowRules,
   launch: {
     program: /(^|\/)codex(\.js|-\w+-unknown-linux-\w+)?$/,
+    heldFile: /\/codex-arg0\w+\/\.lock$/,
+    folderOption: /\0(?:-C\0?|--cd[\0=])([^\0]+)/,
     resume: "resume",
     options(bot, own) {
       const { settings } = bot;

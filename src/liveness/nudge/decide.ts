@@ -70,7 +70,6 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
   if (compacts && agent.state === "idle")
     return { action: "compact", detail: `its context holds ${facts.context} tokens` };
   if (wanted.action === "hold" || agent.state === "idle") return wanted;
-  if (agent.onlyBackground && wantsWake(facts, timeline)) return wanted;
   const { inbox } = facts;
   if (!inbox) return hold(agent.state, agent.detail, now + timeline.grace);
   if (inbox.state === "closed")

@@ -28,8 +28,8 @@ export async function interruptTurn(bot: Bot): Promise<Interrupted> {
   return { outcome: "interrupted", agent };
 }
 
-function hasNoTurn({ state, atRest, onlyBackground }: AgentView): boolean {
-  return ["idle", "draft", "launching", "gone", "down"].includes(state) || Boolean(atRest || onlyBackground);
+function hasNoTurn({ state, atRest }: AgentView): boolean {
+  return ["idle", "draft", "launching", "gone", "down"].includes(state) || Boolean(atRest);
 }
 
 /** Esc fires no hook. */

@@ -35,8 +35,8 @@ export async function takeStep(bot: Bot, facts: Facts, stall: Stall, name: Step[
 
 /** Esc fires no hook, so the end of the turn is recorded here. The cycle's items stay open for the next one. */
 async function interrupt(bot: Bot, { cycles }: Facts): Promise<Result> {
-  const { state, detail, atRest, onlyBackground } = await (await runtimeFor(bot)).interrupt();
-  if (state !== "idle" && state !== "draft" && !atRest && !onlyBackground) return { error: detail };
+  const { state, detail, atRest } = await (await runtimeFor(bot)).interrupt();
+  if (state !== "idle" && state !== "draft" && !atRest) return { error: detail };
   const ended = bot.now();
   await sessions.update(bot, ({ loop, others }) => ({
     loop: loop && afterEvent(loop, { type: "stall" }, cycles, ended).session,

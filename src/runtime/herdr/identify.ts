@@ -1,6 +1,5 @@
-import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Pane } from "../last-pane.ts";
+import { type Place, placeOfFolder } from "../place.ts";
 import type { AgentView } from "../runtime.ts";
 import type { Agent } from "./api.ts";
 
@@ -36,18 +35,6 @@ export function identify(agents: readonly Agent[], { name, root, last }: Wanted)
   return { state: "unknown", detail };
 }
 
-export function placeOf(agent: Agent, root: string): "root" | "inside" | "elsewhere" | "untold" {
-  const reported = agent.foreground_cwd ?? agent.cwd;
-  if (!reported) return "untold";
-  const [folder, checkout] = [realPath(reported), realPath(root)];
-  if (folder === checkout) return "root";
-  return folder.startsWith(`${checkout}/`) ? "inside" : "elsewhere";
-}
+export const folderOf = (agent: Agent) => agent.foreground_cwd ?? agent.cwd;
 
-function realPath(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch {
-    return resolve(path);
-  }
-}
+const placeOf = (agent: Agent, root: string): Place => placeOfFolder(folderOf(agent), root);

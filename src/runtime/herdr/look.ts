@@ -1,14 +1,15 @@
-import { holdsOnly, readScreen } from "../../clients/screen.ts";
+import { type ClientProcess, clientsAmong } from "../../clients/processes.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { loopSession } from "../../state/sessions.ts";
 import { codeOf } from "../../system/fault.ts";
 import { oneLine } from "../../system/text.ts";
+import { judge, type Sighting } from "../judge.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
+import { elsewhereView, worksElsewhere } from "../place.ts";
 import type { AgentView } from "../runtime.ts";
-import { DOING, HOLDING_PROMPT, viewOfError, withLimitShown } from "../views.ts";
-import { type Agent, captureScreen, getAgent, listAgents, requireVersion } from "./api.ts";
+import { viewOfError } from "../views.ts";
+import { type Agent, captureScreen, foregroundPids, getAgent, listAgents, requireVersion } from "./api.ts";
 import type { Server } from "./call.ts";
-import { identify } from "./identify.ts";
+import { folderOf, identify } from "./identify.ts";
 import { socketPath } from "./socket-path.ts";
 
 export interface Look {
@@ -29,21 +30,13 @@ export async function look(bot: Bot, limit: number): Promise<Look> {
 
     // A name follows the agent, whereas its pane may have a new occupant by the next call.
     const target = agent.name ?? agent.pane_id;
-    const { prompt } = bot.settings.loop;
-    const { state, doing = DOING[state], onlyPrompt, capture = "" } = await examine(server, agent, target, prompt);
-    const onlyBackground =
-      agent.agent_status === "working" &&
-      loopSession(bot)?.turn?.state === "background" &&
-      (await examine(server, { ...agent, agent_status: "idle" }, target, prompt)).state === "idle";
     const who = `agent "${agent.name ?? bot.settings.runtime.agent}"${agent.name ? "" : ", which has lost its name,"}`;
-    const view = {
-      state,
-      detail: `${who} ${doing} in pane ${oneLine(agent.pane_id, 40)}`,
-      ...(onlyBackground && { onlyBackground }),
-      ...(onlyPrompt && { onlyPrompt }),
-    };
-    const ready = state === "idle" || onlyBackground ? { socket: server.socket, target } : undefined;
-    return { view: withLimitShown(view, capture), agent, ready };
+    const pane = oneLine(agent.pane_id, 40);
+    const guess = guessOf(agent);
+    const [clients, shown] = await Promise.all([clientsIn(server, agent), readPane(server, target, guess)]);
+    if (worksElsewhere(bot, clients, folderOf(agent))) return { view: elsewhereView(who, pane) };
+    const view = judge(bot, { who, pane, clients, guess, ...shown });
+    return { view, agent, ready: view.state === "idle" ? { socket: server.socket, target } : undefined };
   } catch (error) {
     return { view: viewOfError(error) };
   }
@@ -64,27 +57,24 @@ async function locate(bot: Bot, server: Server): Promise<Agent | AgentView> {
   return found;
 }
 
-async function examine(
-  server: Server,
-  { agent_status: status, launch_pending: launching }: Agent,
-  target: string,
-  prompt: string,
-): Promise<{ state: keyof typeof DOING; doing?: string; onlyPrompt?: boolean; capture?: string }> {
-  if (status === "blocked") return { state: "dialog", capture: await captureScreen(server, target).catch(() => "") };
-  if (launching) return { state: "launching" };
-  if (status === "working") return { state: "working" };
-  if (status !== "idle" && status !== "done") {
-    return { state: "unknown", doing: `has herdr's status "${oneLine(status, 40)}"` };
-  }
-  // herdr also says idle when none of its rules fits the screen, and it knows nothing of drafts.
+/** herdr says `idle` or `unknown` when none of its rules fits the screen, so neither is an opinion. */
+function guessOf({ agent_status: status, launch_pending: launching }: Agent): Sighting["guess"] {
+  if (status === "blocked") return "dialog";
+  if (launching) return "launching";
+  return status === "working" ? "working" : undefined;
+}
+
+async function clientsIn(server: Server, agent: Agent): Promise<ClientProcess[]> {
+  return clientsAmong(await foregroundPids(server, agent.pane_id).catch(() => []));
+}
+
+async function readPane(server: Server, target: string, guess: Sighting["guess"]): Promise<Partial<Sighting>> {
   try {
-    const capture = await captureScreen(server, target);
-    if (holdsOnly(capture, prompt)) return { state: "draft", doing: HOLDING_PROMPT, onlyPrompt: true };
-    const screen = readScreen(capture);
-    return { state: screen === "empty" ? "idle" : screen, capture };
+    return { capture: await captureScreen(server, target) };
   } catch (error) {
-    if (codeOf(error) === "agent_not_idle") return { state: "working" };
-    if (codeOf(error) === "agent_not_found") return { state: "unknown", doing: "has no screen to read" };
+    if (guess) return {};
+    if (codeOf(error) === "agent_not_idle") return { guess: "working" };
+    if (codeOf(error) === "agent_not_found") return { held: "has no screen to read" };
     throw error;
   }
 }

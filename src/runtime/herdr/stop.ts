@@ -1,13 +1,11 @@
 import type { Bot } from "../../state/bot/open.ts";
-import { isAlive, loopSession } from "../../state/sessions.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
 import { endWithDescendants } from "../../system/process/end.ts";
-import { pidOf } from "../../system/process/identity.ts";
 import { worksIn } from "../../system/process/list.ts";
+import { runsLoop } from "../place.ts";
 import type { Stopped, TimeLimits } from "../runtime.ts";
 import { notStopped } from "../views.ts";
 import { closePane, foregroundPids } from "./api.ts";
-import { placeOf } from "./identify.ts";
 import { look } from "./look.ts";
 import { socketPath } from "./socket-path.ts";
 
@@ -16,9 +14,6 @@ export async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
   const { view, agent } = await look(bot, limits.look);
   if (!agent) return notStopped(view);
   const { detail } = view;
-  if (placeOf(agent, bot.root) === "elsewhere") {
-    return { outcome: "left", detail: `${detail}, but works in another folder` };
-  }
   const server = () => ({ socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) });
   // Closing the pane hangs up on the client even if herdr cannot name its process.
   const reported = await foregroundPids(server(), agent.pane_id).catch(() => []);
@@ -33,9 +28,4 @@ export async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
     if (codeOf(error) !== "pane_not_found") return { outcome: "left", detail: `${detail}, and ${messageOf(error)}` };
   }
   return { outcome: "stopped", detail };
-}
-
-function runsLoop(bot: Bot, pids: readonly number[]): boolean {
-  const session = loopSession(bot);
-  return session?.process !== undefined && isAlive(session) && pids.includes(pidOf(session.process));
 }

@@ -5,7 +5,6 @@ import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import { pollUntil } from "../../system/poll.ts";
 import { endWithDescendants } from "../../system/process/end.ts";
-import { worksIn } from "../../system/process/list.ts";
 import { lastPane } from "../last-pane.ts";
 import type { AgentView, Prompted, Runtime, Shown, Stopped, TimeLimits } from "../runtime.ts";
 import { type Starter, start } from "../start.ts";
@@ -74,7 +73,8 @@ async function prompt(bot: Bot, text: string, limits: TimeLimits): Promise<Promp
   if (view.state !== "idle" || !reachable) return { outcome: "refused", agent: view };
 
   const again = () => look(bot, limits.look);
-  const isReady = (now: Look) => now.reachable?.pid === reachable.pid && holdsOnly(now.reachable.capture, text);
+  const isReady = (now: Look) =>
+    now.view.state === "draft" && now.reachable?.pid === reachable.pid && holdsOnly(now.reachable.capture, text);
   // A turn may be over between two looks, and then the emptied box is all that shows of it.
   const wasTaken = (now: Look) =>
     now.reachable?.pid === reachable.pid && ["working", "dialog", "idle"].includes(now.view.state);
@@ -112,7 +112,6 @@ async function escapeIf(applies: (view: AgentView) => boolean, bot: Bot, limits:
 async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
   const { view, pid } = look(bot, limits.look);
   if (pid === undefined) return notStopped(view);
-  if (!worksIn(pid, bot.root)) return { outcome: "left", detail: `${view.detail}, but works in another folder` };
   const stopped = { outcome: "stopped", detail: `${view.detail}, as process ${pid}` } as const;
   if (bot.readOnly) return stopped;
   try {

@@ -12,7 +12,10 @@ export interface Pane {
   held: boolean;
 }
 
-const FORMAT = "#{pane_id} #{pane_pid} #{pid} #{pane_dead} #{pane_in_mode} #{pane_input_off} #{session_name}";
+/** tmux covers a pane with its own messages, such as an error in tmux.conf, until a key is pressed. Nobody is reading. */
+const UNREAD_NOTICE = "#{==:#{pane_mode} #{pane_in_mode} #{session_attached},view-mode 1 0}";
+const MODES = `#{?${UNREAD_NOTICE},0,#{pane_in_mode}}`;
+const FORMAT = `#{pane_id} #{pane_pid} #{pid} #{pane_dead} ${MODES} #{pane_input_off} #{session_name}`;
 
 /** The panes of the session with exactly this name. As a target, it would also match a prefix or a window. */
 export function listPanes(server: Server, session: string): Pane[] {
@@ -49,7 +52,9 @@ export function openWindow(server: Server, session: string, command: readonly st
     listPanes(server, session).length > 0
       ? ["new-window", "-d", "-t", `=${session}:`]
       : ["new-session", "-d", "-s", session, "-x", "160", "-y", "50"];
-  tmux(server, [[...opening, "--", ...command]]);
+  // With this on in tmux.conf, the session would end as soon as this call does.
+  const keep = ["set-option", "-t", `=${session}:`, "destroy-unattached", "off"];
+  tmux(server, [[...opening, "--", ...command], keep]);
 }
 
 function everyPane(server: Server): string[] {
@@ -68,5 +73,6 @@ function everyPane(server: Server): string[] {
 function write(server: Server, pane: string, text: string, flags: readonly string[]): void {
   const buffer = `opsbot-${randomUUID()}`;
   const load = ["load-buffer", "-b", buffer, "-"];
-  tmux(server, [load, ["paste-buffer", "-d", "-r", ...flags, "-b", buffer, "-t", pane]], text);
+  const uncover = ["if-shell", "-F", "-t", pane, UNREAD_NOTICE, `copy-mode -q -t ${pane}`];
+  tmux(server, [load, uncover, ["paste-buffer", "-d", "-r", ...flags, "-b", buffer, "-t", pane]], text);
 }

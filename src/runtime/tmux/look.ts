@@ -1,13 +1,13 @@
-import { holdsOnly, readScreen } from "../../clients/screen.ts";
 import type { Bot } from "../../state/bot/open.ts";
-import { identify, pidOf, processAge, processState } from "../../system/process/identity.ts";
+import { identify, pidOf, processState } from "../../system/process/identity.ts";
 import { listProcesses, worksIn } from "../../system/process/list.ts";
-import { MINUTE } from "../../system/time.ts";
+import { judge } from "../judge.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
+import { elsewhereView, runsLoop, worksElsewhere } from "../place.ts";
 import type { AgentView } from "../runtime.ts";
-import { DOING, HOLDING_PROMPT, viewOfError, withLimitShown } from "../views.ts";
+import { viewOfError } from "../views.ts";
 import { captureScreen, listPanes } from "./api.ts";
-import { occupantOf } from "./occupant.ts";
+import { HELD, occupantOf, type PaneAgent } from "./occupant.ts";
 import { type Server, serverOf } from "./server.ts";
 
 export interface Look {
@@ -17,9 +17,6 @@ export interface Look {
   /** Present only when keys would reach the agent. */
   reachable?: { pane: string; pid: number; capture: string };
 }
-
-/** For how long a client that has drawn nothing we know is taken to be starting. */
-const STARTING = MINUTE;
 
 /** Finds the agent and tells its state, within `limit` in all. It never throws. */
 export function look(bot: Bot, limit: number): Look {
@@ -39,9 +36,12 @@ function lookInSession(bot: Bot, server: Server, name: string): Look {
   const listed = listPanes(server, name);
   if (listed.length === 0) return { view: { state: "gone", detail: `tmux has no session "${name}"` } };
   const processes = listProcesses();
-  const panes = listed.map((pane) => ({ id: pane.id, ...occupantOf(pane, processes) }));
+  const panes = listed.map((pane) => ({ id: pane.id, held: pane.held, ...occupantOf(pane, processes) }));
 
-  const agents = panes.filter((pane) => pane.kind === "agent");
+  const agents = likeliest(
+    bot,
+    panes.filter((pane) => pane.kind === "agent"),
+  );
   const [agent] = agents;
   if (agents.length > 1) {
     return unknown(
@@ -54,21 +54,26 @@ function lookInSession(bot: Bot, server: Server, name: string): Look {
     return { view: { state: "gone", detail: `agent "${name}" has left its tmux session` } };
   }
 
-  const { id: pane, pid, obstacle } = agent;
+  const { id: pane, pid, clients, obstacle, held } = agent;
+  const who = `agent "${name}"`;
+  if (worksElsewhere(bot, clients)) return { view: elsewhereView(who, pane) };
   rememberPane(bot, { server: server.command.socket, agent: name, pane, terminal: identify(pid) ?? "" });
-  if (obstacle) return { ...unknown(`agent "${name}" is in pane ${pane}, which ${obstacle}`), pid };
+  if (obstacle) return { ...unknown(`${who} is in pane ${pane}, which ${obstacle}`), pid };
   const capture = captureScreen(server, pane);
-  const screen = readScreen(capture);
-  const starting = screen === "unknown" && (processAge(pid) ?? 0) < STARTING;
-  const state = screen === "empty" ? "idle" : starting ? "launching" : screen;
-  const onlyPrompt = holdsOnly(capture, bot.settings.loop.prompt);
-  const doing = onlyPrompt ? HOLDING_PROMPT : DOING[state];
-  const view: AgentView = {
-    state,
-    detail: `agent "${name}" ${doing} in pane ${pane}`,
-    ...(onlyPrompt && { onlyPrompt }),
-  };
-  return { view: withLimitShown(view, capture), pid, reachable: { pane, pid, capture } };
+  const view = judge(bot, { who, pane, clients, capture, held: held ? HELD : undefined });
+  return { view, pid, reachable: held ? undefined : { pane, pid, capture } };
+}
+
+/** Of several clients in the session, the one that runs the loop, or else those that work in the checkout. */
+function likeliest<Agent extends PaneAgent>(bot: Bot, agents: Agent[]): Agent[] {
+  const here = agents.filter(({ clients }) => !worksElsewhere(bot, clients));
+  const looping = here.filter(({ clients }) =>
+    runsLoop(
+      bot,
+      clients.map(({ pid }) => pid),
+    ),
+  );
+  return [looping, here].find((some) => some.length > 0) ?? agents.slice(0, 1);
 }
 
 /** A changed `runtime.agent`, a renamed session, a moved pane or a deleted socket hides an agent that still runs. */

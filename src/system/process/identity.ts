@@ -36,10 +36,10 @@ export function processAge(pid: number): number | undefined {
   return ticks === undefined ? undefined : (uptime() - ticks / 100) * SECOND;
 }
 
-/** The identity of our nearest ancestor whose program's name starts so. */
-export function ancestorNamed(name: string): string | undefined {
+/** The identity of our nearest ancestor that `matches`. */
+export function findAncestor(matches: (pid: number) => boolean): string | undefined {
   for (let pid = process.ppid; pid > 1; pid = readProcess(pid)?.parent ?? 0) {
-    if (readProc(`${pid}/comm`).startsWith(name)) return identify(pid);
+    if (matches(pid)) return identify(pid);
   }
   return undefined;
 }

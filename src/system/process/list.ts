@@ -64,13 +64,27 @@ export function variableOf(pid: number, name: string): string | undefined {
 }
 
 /** The file that is its standard input. */
-export function inputOf({ pid }: Process): string {
+export function inputOf({ pid }: Pick<Process, "pid">): string {
   return readProc(`${pid}/fd/0`, readlinkSync);
+}
+
+export const executableOf = (pid: number) => readProc(`${pid}/exe`, readlinkSync);
+export const folderOf = (pid: number) => readProc(`${pid}/cwd`, readlinkSync);
+
+/** None for a process that is gone, or another user's. */
+export function openFilesOf(pid: number): string[] {
+  const descriptors = readProc(`${pid}/fd`, (path) => readdirSync(path).join(" ")).match(/\d+/g) ?? [];
+  return descriptors.map((descriptor) => readProc(`${pid}/fd/${descriptor}`, readlinkSync));
+}
+
+/** The pid by which a process knows itself. In a sandbox with a pid namespace, that is not the one that we see. */
+export function ownPidOf(pid: number): number {
+  return Number(/^NSpid:.*\s(\d+)$/m.exec(readProc(`${pid}/status`))?.[1] ?? pid);
 }
 
 /** Whether a process has `root`, or a folder in it, as its working folder. */
 export function worksIn(pid: number, root: string): boolean {
-  return `${readProc(`${pid}/cwd`, readlinkSync)}/`.startsWith(`${root}/`);
+  return `${folderOf(pid)}/`.startsWith(`${root}/`);
 }
 
 /** A file or link under /proc. Empty once its process is gone. */

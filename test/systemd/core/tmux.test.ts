@@ -120,6 +120,14 @@ describe("nothing is typed or started", () => {
     expect(await agent.screen()).toContain("❯");
   });
 
+  test("when the client works in another folder, until one in the checkout joins it", async () => {
+    const { bot, agent, runtime, expectLeftAlone } = setUp();
+    await agent.tmux("new-session", "-d", "-s", "ops", "-c", bot.scratch, "env", "claude");
+    await expectLeftAlone("unknown", /another folder/);
+    await agent.tmux("new-window", "-t", "=ops:", "-c", bot.root, "env", "claude");
+    await runtime.reaches("idle", /pane %1/);
+  });
+
   test("when the agent lives on in a renamed session, or behind a lost socket", async () => {
     const { agent, expectLeftAlone } = await launched();
     await agent.tmux("rename-session", "-t", "=ops", "mine");
@@ -155,6 +163,16 @@ describe("a start", () => {
     expect(agent.launches()).toMatchObject([{}, { argv: ["--resume", "s-1", ...args], cwd: bot.root, env }]);
     expect(await agent.screen()).toContain("rm half-typed");
     expect(agent.prompts()).toEqual([]);
+  });
+
+  test("gives an agent that takes a prompt, despite an error and destroy-unattached in tmux.conf", async () => {
+    const { bot, agent, runtime } = setUp();
+    bot.write("tmux.conf", "set -g exit-empty off\nset -g status-utf8 on\nset -g destroy-unattached on\n");
+    await agent.tmux("-f", bot.path("tmux.conf"), "start-server");
+    expect(await runtime.start(CLAUDE)).toMatchObject({ outcome: "started", agent: { state: "idle" } });
+    expect(await agent.tmux("list-panes", "-t", "=ops:", "-F", "#{pane_mode}")).toBe("view-mode");
+    expect(await runtime.prompt("one\ntwo")).toEqual({ outcome: "started" });
+    expect(agent.prompts()).toEqual(["one\ntwo"]);
   });
 
   test("says so when the client exits, or stops at a dialog", async () => {

@@ -19,7 +19,6 @@ const WAKE = { wakes: { ...NO_WAKES, asked: 1 }, agent: agentThatIs("idle") };
 const SPENT = { ...WAKE, wakes: { ...WAKE.wakes, spent: [{ at: at(-55) }, { at: at(-5) }] } };
 const RESTARTABLE = { settings: settingsWith({ runtime: { restart: { kind: "claude" } } }) };
 const GONE = { ...RESTARTABLE, agent: agentThatIs("gone") };
-const BACKGROUND = { agent: agentThatIs("working", { onlyBackground: true }) };
 
 const idleWith = (changes) => asleep({ agent: agentThatIs("idle"), ...changes });
 
@@ -51,8 +50,6 @@ test.each([
   ["a failed turn whose retry is due", { ...IDLE, session: failedTurn({ at: at(-2) }) }, prompt("nudge")],
   ["a wake", WAKE, prompt("wake")],
   ["a wake during a nudge's long cooldown", { ...WAKE, ...OVERDUE, unanswered: [promptAt(-6)] }, prompt("wake")],
-  ["a wake during background work", { ...WAKE, ...BACKGROUND }, prompt("wake")],
-  ["overdue during background work", { ...OVERDUE, ...BACKGROUND }, hold("working", 2)],
 
   ["a sleep, until the roll call", asleep(), hold("asleep", 840)],
   ["a sleep with no roll call", asleep({}, { loop: { roll_call_hours: 0 } }), hold("asleep")],

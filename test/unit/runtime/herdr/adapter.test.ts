@@ -32,6 +32,7 @@ describe("an idle agent", () => {
   test.each([
     ["0.8.2", "idle"],
     ["0.9.5", "done"],
+    ["0.9.5", "unknown"],
     ["0.10.0-preview.1", "idle"],
   ])("on herdr %s with status %s gets the text verbatim", async (version, status) => {
     const { herdr, add, runtime } = await setUp({ version });
@@ -74,8 +75,9 @@ describe("nothing is typed", () => {
     ["launching", { launchPending: true }],
     ["launching", { restored: true }],
     ["draft", { draft: "half typed" }],
-    ["unknown", { status: "unknown" }],
-    ["unknown", { status: "pondering" }],
+    ["unknown", { status: "unknown", screen: "" }],
+    ["draft", { status: "pondering", draft: "half typed" }],
+    ["unknown", { cwd: "/elsewhere" }],
     ["unknown", { screen: "" }],
     ["unknown", { suspended: true }],
   ])("and the agent is %s, given %j", async (state, fields) => {
