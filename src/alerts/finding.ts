@@ -17,7 +17,7 @@ export interface Finding {
   since?: number;
   /** Set when the advice is to wait: by then it should be over. */
   healsBy?: number;
-  /** Set when we no longer try what might have healed it. */
+  /** Set when it cannot heal without a person. Advice to wait is then taken back at once. */
   hopeless?: boolean;
 }
 

@@ -40,7 +40,9 @@ export function repeatIncident(
   const title = event === "alert" ? `${incident.title}, and did not heal by itself` : `still open: ${incident.title}`;
   const advice = nextStep(facts, incident, event, finding);
   const text = alertText(facts, { ...latest, title, advice }, incident.since, now);
-  const healsBy = event === "alert" ? undefined : incident.healsBy;
+  // A message that newly advises waiting is followed up in its turn.
+  const promised = advice === finding?.advice && (finding.healsBy ?? 0) > now ? finding.healsBy : undefined;
+  const healsBy = event === "alert" ? promised : (incident.healsBy ?? promised);
   const open = alerts.open.map((each) =>
     each.id === incident.id ? { ...each, detail: latest.detail, advice, spoken: now, healsBy } : each,
   );
@@ -76,7 +78,7 @@ function nextStep(
   event: "alert" | "reminder",
   finding: Finding | undefined,
 ) {
-  const advisesWaiting = (finding ?? incident).healsBy !== undefined;
+  const advisesWaiting = (finding ?? incident).healsBy !== undefined && !finding?.hopeless;
   if (advisesWaiting && (event === "alert" || incident.advice === DID_NOT_HEAL)) return DID_NOT_HEAL;
   return (finding ?? incident).advice ?? `See how things stand: ${command} status`;
 }

@@ -80,6 +80,7 @@ export function nudgeOutcome(bot: Bot, nudged: NudgeResult): Reply {
     interrupted: `${bot.readOnly ? "would interrupt" : "interrupted"} ${agent}`,
     "stall-ended": `${bot.readOnly ? "would end" : "ended"} the stalled turn of ${agent}`,
     "stall-remains": `cannot get ${agent} going`,
+    "menu-closed": `${bot.readOnly ? "would close" : "closed"} the limit's menu of ${agent}`,
     compacted: `${bot.readOnly ? "would send" : "sent"} /compact to ${agent}`,
   }[nudged.outcome];
   const next = nudged.outcome === "held" && nudged.next !== undefined ? stamp(nudged.next) : undefined;

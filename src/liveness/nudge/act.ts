@@ -25,7 +25,7 @@ export type NudgeResult =
   | { outcome: "held"; reason: HoldReason | "busy"; detail: string; next?: number }
   | { outcome: "prompted" | "unconfirmed"; kind: Prompt["kind"] | "compact"; detail: string }
   | { outcome: "started" | "start-failed" | "restarted" | "restart-failed" | "gave-up"; detail: string }
-  | { outcome: "interrupted" | "compacted" | "stall-ended" | "stall-remains"; detail: string };
+  | { outcome: "interrupted" | "compacted" | "menu-closed" | "stall-ended" | "stall-remains"; detail: string };
 
 /** A monitor that asks for a wake is not kept waiting by a runtime that hangs. */
 const QUICK_LOOK = 1.5 * SECOND;
@@ -95,6 +95,8 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
       if (error) return { outcome: "stall-remains", detail: `${decision.detail}; but ${error}` };
       return outcomeOf(facts, decision, bot.now());
     }
+    case "close-menu":
+      return closeLimitMenu(bot, facts);
     case "compact":
       return compact(bot, facts, decision.detail);
     case "restart": {
@@ -142,6 +144,15 @@ async function recordPrompt(bot: Bot, facts: Facts, sent: Prompt): Promise<void>
     await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
 }
 
+/** Goes straight on to the prompt if the limit has already reset. */
+async function closeLimitMenu(bot: Bot, facts: Facts): Promise<NudgeResult> {
+  const agent = await (await runtimeFor(bot)).closeLimitMenu();
+  if (agent.state !== "idle") return refusedBy(bot, agent);
+  const after = { ...facts, agent };
+  const then = await carryOut(bot, after, decideNudge(after, bot.now()));
+  return { ...then, detail: `the limit's menu is closed; ${then.detail}` };
+}
+
 /** It is no prompt, so nothing waits for a cycle to answer it. */
 async function compact(bot: Bot, facts: Facts, detail: string): Promise<NudgeResult> {
   const { compactCommand } = CLIENTS[facts.session?.transcript?.client ?? DEFAULT_CLIENT];
@@ -178,6 +189,8 @@ function outcomeOf(facts: Facts, decision: NudgeDecision, now: number): NudgeRes
       return { outcome: "interrupted", detail: decision.detail };
     case "recover":
       return { outcome: "stall-ended", detail: decision.detail };
+    case "close-menu":
+      return { outcome: "menu-closed", detail: decision.detail };
     case "compact":
       return { outcome: "compacted", detail: decision.detail };
   }

@@ -12,6 +12,7 @@ import { decideRecovery, type Recover } from "../recovery/decide.ts";
 import { exitSettlesAt } from "../sleep.ts";
 import { compactAt } from "./compaction.ts";
 import type { Prompt } from "./records.ts";
+import { decideLimitMenu, ownContinueAwaitedUntil } from "./usage-limit.ts";
 
 export type HoldReason =
   | "paused"
@@ -41,7 +42,7 @@ export type NudgeDecision =
   | { action: "look" }
   | Recover
   | { action: "prompt"; kind: Prompt["kind"]; detail: string; byInbox?: boolean }
-  | { action: "restart" | "give-up" | "interrupt" | "compact"; detail: string };
+  | { action: "restart" | "give-up" | "interrupt" | "compact" | "close-menu"; detail: string };
 
 export function decideNudge(facts: Facts, now: number): NudgeDecision {
   const timeline = timelineOf(facts, now);
@@ -57,6 +58,8 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
     return hold("attended", "a person is working with the agent", timeline.attendedUntil);
   const recovery = decideRecovery(facts, timeline, now);
   if (recovery) return recovery;
+  const atMenu = decideLimitMenu(facts, timeline);
+  if (atMenu) return atMenu;
   const decided = decidePrompt(facts, timeline, now);
   const rests = decided.action === "hold" && (decided.reason === "active" || decided.reason === "asleep");
   const compactionAt = rests ? compactAt(facts, timeline) : Infinity;
@@ -120,6 +123,8 @@ function decidePrompt(
       nudgeDueAt,
     );
   }
+  const continuedBy = ownContinueAwaitedUntil(facts, timeline);
+  if (now < continuedBy) return hold("backoff", "the client is about to continue by itself", continuedBy);
   const silence = facts.last
     ? `the last cycle was ${duration(now - facts.last.at)} ago`
     : "there has been no cycle yet";

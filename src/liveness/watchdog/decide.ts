@@ -138,9 +138,19 @@ function nextMessage(situation: Situation, incident: Incident): { event: "alert"
   // The loop runs, and only its failing commits keep the incident open. They have an incident of their own.
   if (incident.key === LOOP && facts.uncommitted && !finding) return { event: "reminder", at: Infinity };
   const remindAt = Math.min(incident.spoken, now) + (facts.settings.liveness.remind_minutes ?? Infinity) * MINUTE;
-  const alertAt = incident.healsBy !== undefined && finding?.hopeless ? now : (incident.healsBy ?? Infinity);
+  const alertAt = secondAlertAt(situation, incident, finding);
   const at = Math.max(Math.min(alertAt, remindAt), timeline.alertsHeldUntil);
   return { event: alertAt <= remindAt ? "alert" : "reminder", at };
+}
+
+function secondAlertAt({ facts, now }: Situation, incident: Incident, finding: Finding | undefined): number {
+  const { healsBy, cause, advice } = incident;
+  if (healsBy === undefined) return Infinity;
+  if (finding?.hopeless && finding.advice !== advice) return now;
+  const turn = facts.session?.turn;
+  const isBackAtWork = cause === "plan-limit" && turn?.state === "running" && facts.agent?.state === "working";
+  // Only a cycle ends the incident, and the first one after a limit may be long.
+  return isBackAtWork ? Math.max(healsBy, turn.at + facts.settings.liveness.watchdog_minutes * MINUTE) : healsBy;
 }
 
 /** When a reminder falls due, or a finding may come or go with nothing to tell us. */
@@ -156,6 +166,8 @@ function recheckTimes(situation: Situation, alerts: Alerts): (number | undefined
     ...reminders,
     ...(stopped ? [] : [overdueAt, outageAt, attendedUntil]),
     exitSettlesAt(facts),
+    // A client reports its usage limit a moment before it opens the menu.
+    timeline.failure?.kind === "plan-limit" ? timeline.failure.at + grace : undefined,
     polling ? now + grace : undefined,
     ...(health.occurrences ?? []).map(({ at, within }) => at + within),
     facts.budget?.stop?.until,

@@ -16,6 +16,8 @@ export function awaitsAgent({ paused, budgetSpent, lock, overdueAt, outageAt }: 
 /** Whether the agent's state could show trouble now. On systemd's clock it is watched in its sleep too. */
 export function needsAgentState(facts: Facts, now: number): boolean {
   const timeline = timelineOf(facts, now);
+  // What the alert may promise depends on whether a prompt could be sent at the reset.
+  if (timeline.failure?.kind === "plan-limit" && !timeline.paused && !timeline.budgetSpent) return true;
   return (
     awaitsAgent(timeline, now) || (facts.settings.loop.clock === "systemd" && !timeline.paused && !facts.agentAlive)
   );
@@ -47,9 +49,7 @@ export function loopFinding(facts: Facts, timeline: Timeline, now: number): Find
   }
   const retrying = timeline.lock.state === "held" && timeline.lock.lock.work?.state === "live";
   const failed =
-    timeline.failure && !retrying && !timeline.budgetSpent
-      ? failureFinding(timeline.failure, facts.settings)
-      : undefined;
+    timeline.failure && !retrying && !timeline.budgetSpent ? failureFinding(timeline.failure, facts) : undefined;
   if (failed) return { ...base, ...failed };
   if (!needsAgentState(facts, now)) return undefined;
 
