@@ -100,6 +100,7 @@ describe("nothing is typed or started", () => {
     await agent.kill("STOP");
     await expectLeftAlone("unknown", /suspended/);
     await agent.tmux("new-window", "-t", "=ops:", "env", "claude");
+    await until("the second has launched", () => agent.launches().length === 2);
     await expectLeftAlone("unknown", /pane %0 or %1/);
   });
 
@@ -123,6 +124,7 @@ describe("nothing is typed or started", () => {
   test("when the client works in another folder, until one in the checkout joins it", async () => {
     const { bot, agent, runtime, expectLeftAlone } = setUp();
     await agent.tmux("new-session", "-d", "-s", "ops", "-c", bot.scratch, "env", "claude");
+    await until("it has launched", () => agent.launches().length === 1);
     await expectLeftAlone("unknown", /another folder/);
     await agent.tmux("new-window", "-t", "=ops:", "-c", bot.root, "env", "claude");
     await runtime.reaches("idle", /pane %1/);
