@@ -66,7 +66,11 @@ export function loopFinding(facts: Facts, timeline: Timeline, now: number): Find
 }
 
 type Cause =
-  Extract<AgentState, "dialog" | "draft" | "gone" | "down" | "unreachable"> | "disk" | "git" | "unanswered" | "silent";
+  | Extract<AgentState, "dialog" | "draft" | "gone" | "down" | "unreachable" | "unknown">
+  | "disk"
+  | "git"
+  | "unanswered"
+  | "silent";
 
 interface Obstacle {
   cause: Cause;
@@ -93,7 +97,7 @@ function obstacleOf(
   if (lock.state === "held") return state === "down" && lock.lock.agent !== "alive" ? { cause: state } : undefined;
   // A nudge is about to press Enter, or never did. Either way nobody left a draft.
   if (facts.agent?.onlyPrompt) return { cause: "unanswered" };
-  if (state === "draft" || state === "down" || state === "unreachable") return { cause: state };
+  if (state === "draft" || state === "down" || state === "unreachable" || state === "unknown") return { cause: state };
   if (facts.otherWriter && state !== "working") return { cause: "git" };
   const [first] = prompts;
   return first && now >= overdueAt
@@ -107,6 +111,7 @@ const ADVICE: Record<Cause, string> = {
   gone: "Start the agent:",
   down: "Start the runtime and the agent:",
   unreachable: "Check the runtime's server.",
+  unknown: "Open the agent's terminal, and leave the agent at its prompt, in the bot's checkout.",
   disk: "Free some space on that disk, or mount it for writing again.",
   git: "Finish or abort the git operation in the checkout.",
   unanswered: "Open the agent's terminal and see why its prompt ran no cycle.",

@@ -45,7 +45,7 @@ const twoWakes = { id: "s", armed: { fresh: false, wakes: [{ prompt: "" }, { pro
 
 test.each([
   ["silent", SILENT, {}, 0],
-  ...["dialog", "draft", "gone", "down", "unreachable"].map((state) => [state, overdueAnd(state), {}, 2]),
+  ...["dialog", "draft", "gone", "down", "unreachable", "unknown"].map((state) => [state, overdueAnd(state), {}, 2]),
   ["disk", { ...OVERDUE, unwritable: "is full" }, {}, 2],
   ["git", { ...OVERDUE, otherWriter: "a rebase" }, {}, 2],
   ["unanswered", { ...OVERDUE, unanswered: [promptAt(-1)] }, {}, 1],
