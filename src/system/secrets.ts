@@ -84,18 +84,28 @@ export function redact(text: string, secrets: Secrets): string {
   );
 }
 
-/** The same for a screen, where a secret may be wrapped over indented or framed rows. */
-export function redactWrapped(screen: string, secrets: Secrets): string {
-  // oxlint-disable-next-line no-misused-spread
-  const literals = (value: string) =>
-    [...value.replace(/\s/g, "")].map((sign) => sign.replace(/[$()*+.?[\\\]^{|}]/, "\\$&"));
-  const whole = partsOf(secrets)
-    .filter(([, value]) => value.trim() !== "" && value.length <= screen.length)
-    .reduce(
-      (hidden, [name, value]) => hidden.replace(new RegExp(literals(value).join("[\\s│]*"), "g"), `[${name}]`),
-      screen,
-    );
-  return redact(whole, secrets);
+/** On a screen, this many characters in a row of a secret are hidden. Fewer would hide ordinary words. */
+const PIECE = 12;
+
+/** The same for a screen, where a secret may be wrapped over indented or framed rows, clipped, or scrolled half away. */
+export function redactScreen(screen: string, secrets: Secrets): string {
+  const signs = [...screen.matchAll(/[^\s│]/g)];
+  const squeezed = signs.map(([sign]) => sign).join("");
+  const names = Array<string | undefined>(screen.length);
+  for (const [name, value] of partsOf(secrets)) {
+    const secret = value.replace(/[\s│]/g, "");
+    const size = Math.min(PIECE, secret.length);
+    for (let at = 0; size > 0 && at + size <= squeezed.length; at++) {
+      if (!secret.includes(squeezed.slice(at, at + size))) continue;
+      for (const { index } of signs.slice(at, at + size)) names[index] ??= name;
+    }
+  }
+  const hide = (sign: string, index: number) => {
+    const name = names[index];
+    if (!name) return sign;
+    return names[index - 1] === name ? "" : `[${name}]`;
+  };
+  return redact(screen.replace(/./gs, hide), secrets);
 }
 
 /** Each name with a text to hide, longest first. */

@@ -3,7 +3,7 @@ import { runtimeFor } from "../../runtime/index.ts";
 import type { AgentView } from "../../runtime/runtime.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { Fault } from "../../system/fault.ts";
-import { readSecrets, redactWrapped } from "../../system/secrets.ts";
+import { readSecrets, redactScreen } from "../../system/secrets.ts";
 import { printable } from "../../system/text.ts";
 
 /** What the agent shows, as plain text without the bot's secrets. */
@@ -13,5 +13,5 @@ export async function readAgentScreen(bot: Bot): Promise<{ agent: AgentView; scr
   const text = rowsOf(capture)
     .map((row) => printable(row.text))
     .join("\n");
-  return { agent, screen: redactWrapped(text, readSecrets(bot.settings.name)).replace(/^\n+|\n+$/g, "") };
+  return { agent, screen: redactScreen(text, readSecrets(bot.settings.name)).replace(/^\n+|\n+$/g, "") };
 }
