@@ -102,6 +102,8 @@ export interface Runtime {
   interrupt(): Promise<AgentView>;
   /** The same, but only if the agent is at the menu of a usage limit. */
   closeLimitMenu(): Promise<AgentView>;
+  /** The same, but only if it is at a dialog. Esc refuses what that asks. */
+  refuseDialog(): Promise<AgentView>;
   /** Looks once more, and launches the client only if the agent is gone or the server down. It never prompts. */
   start(launch: Launch): Promise<Started>;
   /** Looks once more, and ends the agent and its commands if it works in the checkout. A read-only bot only asks. */

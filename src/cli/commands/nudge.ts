@@ -15,6 +15,7 @@ export const commands = [
     flags: {
       now: { help: "wake the loop, or on systemd's clock check now; a wake that must wait is kept" },
       reason: { value: "TEXT", help: "with --now: why, for the next check's log line" },
+      force: { help: "skip the cooldown and any other wait for a time, but no guard" },
       ...DRY_RUN,
       ...IN_UNIT,
     },
@@ -22,16 +23,18 @@ export const commands = [
     exits: "0 prompted, declined or kept · 1 the agent cannot be reached (never with --now)",
     async run({ flags, ...call }) {
       if (flags.reason !== undefined && !flags.now) throw new Fault("unusable", "--reason goes with --now. Add it.");
+      if (flags.force && (flags.now || flags.unit))
+        throw new Fault("unusable", `--force does not go with --${flags.now ? "now" : "unit"}. Leave one out.`);
       const bot = await call.botOrLastGood();
-      if (!flags.now) return nudgeReply(bot, flags.unit === true);
+      if (!flags.now) return nudgeReply(bot, flags);
       return (clockOf(bot) === "systemd" ? checkNowReply : wakeReply)(bot, flags.reason ?? "");
     },
   }),
 ];
 
-async function nudgeReply(bot: Bot, unit: boolean): Promise<Reply> {
+async function nudgeReply(bot: Bot, { unit, force }: { unit?: boolean; force?: boolean }): Promise<Reply> {
   const { nudged, warnings } =
-    unit && !bot.readOnly ? await nudgeAsUnit(bot) : { nudged: await nudge(bot), warnings: [] };
+    unit && !bot.readOnly ? await nudgeAsUnit(bot) : { nudged: await nudge(bot, force), warnings: [] };
   const failed =
     nudged.outcome === "held"
       ? ["gone", "down", "unreachable"].includes(nudged.reason)

@@ -31,11 +31,11 @@ export type NudgeResult =
 const QUICK_LOOK = 1.5 * SECOND;
 
 /** Prompts or restarts the agent, if that is due and safe. */
-export async function nudge(bot: Bot): Promise<NudgeResult> {
-  const facts = await observe(bot, (stored) => decideNudge(stored, bot.now()).action === "look");
-  const nudged = await act(bot, facts);
+export async function nudge(bot: Bot, force = false): Promise<NudgeResult> {
+  const facts = await observe(bot, (stored) => decideNudge(stored, bot.now(), force).action === "look");
+  const nudged = await act(bot, facts, force);
   if (!["started", "restarted", "stall-ended"].includes(nudged.outcome) || bot.readOnly) return nudged;
-  const then = await act(bot, await observe(bot, () => true));
+  const then = await act(bot, await observe(bot, () => true), force);
   // A sleeping agent runs no cycle that would tell the watchdog that it is back.
   if (then.outcome === "held" && then.reason === "asleep") requestRun(bot, "watchdog");
   if (then.outcome === "gave-up") return then;
@@ -64,8 +64,8 @@ export function withAgentLock<T>(bot: Bot, job: () => Promise<T>, wait = 0): Pro
   return withFileLock(join(bot.stateDir, "nudge.running"), job, wait);
 }
 
-async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
-  const decision = decideNudge(facts, bot.now());
+async function act(bot: Bot, facts: Facts, force = false): Promise<NudgeResult> {
+  const decision = decideNudge(facts, bot.now(), force);
   if (decision.action === "hold" || bot.readOnly) return outcomeOf(facts, decision, bot.now());
   const done = await withAgentLock(bot, () => {
     // Another nudge may have acted since the facts were gathered.
@@ -75,7 +75,7 @@ async function act(bot: Bot, facts: Facts): Promise<NudgeResult> {
       inbox: facts.inbox,
       context: facts.context,
     });
-    return carryOut(bot, latest, decideNudge(latest, bot.now()));
+    return carryOut(bot, latest, decideNudge(latest, bot.now(), force));
   });
   const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
   return done ?? { outcome: "held", reason: "busy", detail: "another nudge is running", next };

@@ -44,7 +44,8 @@ export type NudgeDecision =
   | { action: "prompt"; kind: Prompt["kind"]; detail: string; byInbox?: boolean }
   | { action: "restart" | "give-up" | "interrupt" | "compact" | "close-menu"; detail: string };
 
-export function decideNudge(facts: Facts, now: number): NudgeDecision {
+/** With `force`, a prompt does not wait for its time. It still waits for all else. */
+export function decideNudge(facts: Facts, now: number, force = false): NudgeDecision {
   const timeline = timelineOf(facts, now);
   const { agent } = facts;
   if (now < (facts.budget?.cutOff?.ranOnAt ?? -Infinity) + timeline.grace) {
@@ -60,7 +61,7 @@ export function decideNudge(facts: Facts, now: number): NudgeDecision {
   if (recovery) return recovery;
   const atMenu = decideLimitMenu(facts, timeline);
   if (atMenu) return atMenu;
-  const decided = decidePrompt(facts, timeline, now);
+  const decided = decidePrompt(facts, timeline, now, force);
   const rests = decided.action === "hold" && (decided.reason === "active" || decided.reason === "asleep");
   const compactionAt = rests ? compactAt(facts, timeline) : Infinity;
   const compacts = now >= compactionAt;
@@ -106,6 +107,7 @@ function decidePrompt(
   facts: Facts,
   timeline: Timeline,
   now: number,
+  force: boolean,
 ): Hold | Extract<NudgeDecision, { action: "prompt" }> {
   const { lock, nudgeDueAt, grace } = timeline;
   if (timeline.budgetSpent) {
@@ -115,6 +117,10 @@ function decidePrompt(
   if (lock.state === "held") {
     // Its process may die at any time, and nothing would tell us.
     return hold("locked", `${describeLock(lock.lock)} is open`, Math.min(lock.heldUntil, now + grace));
+  }
+  if (force) {
+    if (facts.otherWriter) return hold("git", facts.otherWriter, now + grace);
+    return { action: "prompt", kind: "nudge", detail: "the operator asked for it" };
   }
   if (timeline.failure && now < nudgeDueAt) {
     return hold(

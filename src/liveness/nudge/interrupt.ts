@@ -22,7 +22,7 @@ export async function interruptTurn(bot: Bot): Promise<Interrupted> {
   if (before.state !== "working" && !atDialog) return { outcome: "failed", agent: before };
 
   lastInterruption.write(bot, bot.now());
-  const agent = await runtime.interrupt();
+  const agent = await (atDialog ? runtime.refuseDialog() : runtime.interrupt());
   if (!hasNoTurn(agent)) return { outcome: "failed", agent };
   await recordEnd(bot);
   return { outcome: "interrupted", agent };

@@ -18,6 +18,7 @@ export function herdrRuntime(bot: Bot, limits: TimeLimits): Runtime {
     prompt: (text) => prompt(bot, text, limits),
     interrupt: () => escapeIf(isWorking, bot, limits),
     closeLimitMenu: () => escapeIf(isAtLimitMenu, bot, limits),
+    refuseDialog: () => escapeIf(({ state }) => state === "dialog", bot, limits),
     start: (launch) => start(bot, launch, herdrStarter(bot, limits), limits),
     stop: () => stop(bot, limits),
     attachment() {

@@ -38,6 +38,7 @@ export function tmuxRuntime(bot: Bot, limits: TimeLimits): Runtime {
     prompt: (text) => prompt(bot, text, limits),
     interrupt: () => escapeIf(isWorking, bot, limits),
     closeLimitMenu: () => escapeIf(isAtLimitMenu, bot, limits),
+    refuseDialog: () => escapeIf(({ state }) => state === "dialog", bot, limits),
     start: (launch) => start(bot, launch, starter, limits),
     stop: () => stop(bot, limits),
     attachment() {
