@@ -60,3 +60,13 @@ test("a missing client and herdr's refusal are both explained", async (context) 
   herdr.fault("agent.start", { error: "agent_name_taken" });
   expect(await runtime.start(RESUME)).toEqual(failure("agent_name_taken"));
 });
+
+test("a start closes the shells that our earlier ones left, but not one in use, nor a person's", async (context) => {
+  const { bot, herdr, runtime } = await setUp(context);
+  herdr.addAgent({ name: "ops", cwd: bot.root }).exit();
+  for (const pid of [process.pid, undefined, undefined]) {
+    await runtime.start(RESUME);
+    Object.assign(herdr.panes.at(-1), { pid }).exit();
+  }
+  expect(herdr.panes.map(({ id }) => id)).toEqual(["w1:p1", "w2:p1", "w4:p1"]);
+});
