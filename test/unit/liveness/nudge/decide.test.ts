@@ -85,3 +85,21 @@ test.each([
 ])("%s", (_, changes, expected) => {
   expect(decideNudge(factsWith(changes), NOW)).toMatchObject(expected);
 });
+
+test.each([
+  ["a cooldown", { unanswered: [promptAt(-1)] }, prompt("nudge")],
+  ["a backoff", { session: failedTurn() }, prompt("nudge")],
+  ["nothing due", { last: { at: NOW } }, prompt("nudge")],
+  ["a pause", { pause: { since: at(-9), until: null, reason: "" } }, { reason: "paused" }],
+  ["a spent budget", { budget: { stop: { since: at(-9), until: at(9) } } }, { reason: "budget" }],
+  ["a person", { session: { id: "s", attended: at(-4) } }, { reason: "attended" }],
+  ["an open cycle", { lock: lockWith() }, { reason: "locked" }],
+  ["a rebase", { otherWriter: "a rebase" }, { reason: "git" }],
+  ...["working", "dialog", "draft", "unknown"].map((state) => [
+    state,
+    { agent: agentThatIs(state) },
+    { reason: state },
+  ]),
+])("with force, %s", (_, changes, expected) => {
+  expect(decideNudge(factsWith({ ...IDLE, ...changes }), NOW, true)).toMatchObject(expected);
+});
