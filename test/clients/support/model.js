@@ -8,7 +8,7 @@ const DONE = { text: "Done." };
  * A scripted model on loopback, for Claude Code's Messages API and Codex's Responses API. Each request of the main
  * conversation takes the next of `steps`, and when they run out, `otherwise`.
  *
- * A step is `{text}`, `{command}` (a shell call), `{tool, input}`, `{status}` (an HTTP error), or a function that
+ * A step is `{text}`, `{command}` (a shell call), `{tool, input}`, `{status, headers}` (an HTTP error), or a function that
  * chooses one from what the model has just been told, and the request. It is held back until its `after` promise resolves. An
  * `unfinished` text is streamed, and never ends. A `full` step reports a full context, so the client compacts next.
  * Any other reports its `tokens` of input, or 10.
@@ -36,7 +36,9 @@ export async function startModel(otherwise = () => DONE) {
     await step.after;
     if (step.status) {
       const error = { type: "error", error: { message: "Scripted failure", ...errorOf(step, body) } };
-      return response.writeHead(step.status, { "content-type": "application/json" }).end(JSON.stringify(error));
+      return response
+        .writeHead(step.status, { "content-type": "application/json", ...step.headers })
+        .end(JSON.stringify(error));
     }
     const events = api(step, ++serial, body).map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${serial}` });

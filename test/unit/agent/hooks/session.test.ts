@@ -70,6 +70,7 @@ test("a usage limit is told once, waited out, and backed off from when its time 
   expect([await nudge(179), await heard(179), await nudge(180)]).toEqual(["backoff", ["alert plan-limit"], "prompted"]);
   await hook(180.1, "StopFailure", limit);
   expect([await nudge(184), await nudge(184.1)]).toEqual(["backoff", "prompted"]);
+  await hook(184.2, "StopFailure", limit);
   expect(await heard(190)).toEqual(["alert plan-limit", "alert plan-limit"]);
   expect(await bot.outages()).toMatchObject([{ kind: "plan-limit", ended: null }]);
 });
