@@ -22,10 +22,8 @@ systemdTest("under systemd a regression is one item, and another if it breaks ag
   await save("throw 1", 1);
   const first = stored("watcher");
   await host.systemctl("restart", "opsbot-ops-monitor-tests.service");
-  await until("a new watcher is up", () => stored("watcher") !== first);
+  await until("a new watcher is up", () => ![first, null].includes(stored("watcher")));
   await save("", 2);
-  // A save within moments of this notice has gone unnoticed. That fault is open, and is not what this test is about.
-  await new Promise((resolve) => setTimeout(resolve, 3000));
   await save("throw 1", 3);
 
   const inbox = listFolder(bot.path(".git/opsbot/inbox")).flatMap((name) => bot.jsonl(`.git/opsbot/inbox/${name}`));

@@ -5,6 +5,7 @@ import { decode } from "../decode.ts";
 import { codeOf } from "../fault.ts";
 import { SECOND } from "../time.ts";
 import { groupsUnder, hasOnlyZombies } from "./list.ts";
+import { STOP_SIGNALS } from "./program.ts";
 
 export interface ChildOptions {
   cwd: string;
@@ -140,19 +141,18 @@ function signalGroup(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const liveGroups = new Set<number>();
 let signalled = false;
 
 /** A detached group does not get the signals that we get, so they are passed on. */
 async function forwardingSignals<T>(pid: number, work: Promise<T>): Promise<T> {
-  if (liveGroups.size === 0) for (const signal of SIGNALS) process.on(signal, passOn);
+  if (liveGroups.size === 0) for (const signal of STOP_SIGNALS) process.on(signal, passOn);
   liveGroups.add(pid);
   try {
     return await work;
   } finally {
     liveGroups.delete(pid);
-    if (liveGroups.size === 0) for (const signal of SIGNALS) process.off(signal, passOn);
+    if (liveGroups.size === 0) for (const signal of STOP_SIGNALS) process.off(signal, passOn);
     // A library's listener may get the repeated signal only after the child has died, which we would record as its failure.
     if (signalled) await sleep(100);
   }
@@ -161,6 +161,6 @@ async function forwardingSignals<T>(pid: number, work: Promise<T>): Promise<T> {
 function passOn(signal: NodeJS.Signals): void {
   signalled = true;
   for (const pid of liveGroups) signalGroup(pid, "SIGTERM");
-  for (const each of SIGNALS) process.off(each, passOn);
+  for (const each of STOP_SIGNALS) process.off(each, passOn);
   process.kill(process.pid, signal);
 }

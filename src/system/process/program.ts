@@ -16,6 +16,8 @@ export interface ProgramResult {
   missing: boolean;
 }
 
+export const STOP_SIGNALS: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"];
+
 export type ProgramOptions = Pick<SpawnSyncOptions, "cwd" | "env" | "input" | "timeout" | "stdio" | "maxBuffer">;
 
 /**
@@ -25,6 +27,8 @@ export type ProgramOptions = Pick<SpawnSyncOptions, "cwd" | "env" | "input" | "t
 export function runProgram(program: string, args: readonly string[], options: ProgramOptions = {}): ProgramResult {
   const timeout = options.timeout ?? 15 * SECOND;
   const result = spawnSync(program, args, { maxBuffer: 64 << 20, killSignal: "SIGKILL", ...options, timeout });
+  // A signal to our unit or terminal reaches us too, but a listener would hear it only after this ending had been stored.
+  if (result.signal && STOP_SIGNALS.includes(result.signal)) process.emit(result.signal, result.signal);
   const text = (output: Buffer | null) => (output ? decode(output) : "");
   const stderr = text(result.stderr);
   const ok = result.status === 0 && !result.error;
