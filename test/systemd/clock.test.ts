@@ -79,7 +79,8 @@ systemdTest("nudge --now checks at once, or as soon as the open cycle has ended"
     `'${launcher}' cycle begin; while [ ! -e ../go ]; do sleep 0.1; done; '${launcher}' cycle end --records 1`,
   );
   bot.write("../feed", '{"key":"a"}\n');
-  expect((await bot.cli("nudge --now")).stdout).toMatch(/^nudged .* woke the loop$/m);
+  // A try above that found a check running has asked for one more, which may be running now.
+  expect((await bot.cli("nudge --now")).stdout).toMatch(/(woke the loop|the wake is kept)$/m);
   await until("the item is shown", () => bot.read(".git/opsbot/items.json").includes('"shown":true'));
   bot.write("../feed", '{"key":"b"}\n');
   await until("the wake is kept", async () => / locked .*is kept$/m.test((await bot.cli("nudge --now")).stdout));

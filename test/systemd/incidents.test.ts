@@ -94,7 +94,8 @@ systemdTest("invalid settings, a parked item, a failing input and a failing push
   // Nothing but the saving of the file tells the watchdog.
   bot.write("opsbot.json", bot.read("opsbot.json"));
   expect((await loop.hears("alert settings-invalid"))[0].text).toContain("timezone");
-  expect(await loop.run("nudge --now")).toMatch(/^nudged/);
+  await loop.run("nudge --now");
+  await loop.prompted(1);
   loop.configure({ timezone: "UTC" });
   bot.write("opsbot.json", bot.read("opsbot.json"));
   await loop.hears("recovery settings-invalid");

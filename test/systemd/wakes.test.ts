@@ -48,7 +48,7 @@ systemdTest("a wake is answered by the next check or by next 0, up to the hour's
   expect(await loop.run("nudge")).toMatch(/^no nudge · active/);
   expect(loop.prompts).toEqual([]);
 
-  expect(await loop.run("nudge --now --reason chatty")).toMatch(/^nudged/);
+  await loop.run("nudge --now --reason chatty");
   await loop.prompted(1);
   await loop.openCycle();
   await loop.run("nudge --now --reason chatty");
