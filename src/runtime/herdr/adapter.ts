@@ -1,11 +1,11 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
-import { pollUntil } from "../../system/poll.ts";
+import { escapeWith } from "../escape.ts";
 import { lastPane } from "../last-pane.ts";
 import type { AgentView, Prompted, Runtime, Shown, TimeLimits } from "../runtime.ts";
 import { start } from "../start.ts";
 import { controlCharacterFault, isAtLimitMenu, isWorking, viewOfError } from "../views.ts";
-import { captureScreen, pressEscape, promptAgent } from "./api.ts";
+import { captureScreen, pressKey, promptAgent } from "./api.ts";
 import { look } from "./look.ts";
 import { socketPath } from "./socket-path.ts";
 import { herdrStarter } from "./starter.ts";
@@ -90,12 +90,12 @@ function refusalOf(error: unknown, name: string): AgentView | undefined {
 async function escapeIf(applies: (view: AgentView) => boolean, bot: Bot, limits: TimeLimits): Promise<AgentView> {
   const { view, agent } = await look(bot, limits.look);
   if (!applies(view) || !agent) return view;
-  try {
-    const server = { socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) };
-    await pressEscape(server, agent.name ?? agent.pane_id);
-  } catch (error) {
-    return viewOfError(error);
-  }
-  const again = async () => (await look(bot, limits.look)).view;
-  return pollUntil(again, (now) => !applies(now), limits.turn / 2);
+  const server = () => ({ socket: socketPath(bot), deadline: AbortSignal.timeout(limits.turn) });
+  const target = agent.name ?? agent.pane_id;
+  const keyboard = {
+    look: async () => (await look(bot, limits.look)).view,
+    escape: () => pressKey(server(), target, "esc"),
+    deleteRow: () => pressKey(server(), target, "ctrl+u"),
+  };
+  return escapeWith(keyboard, applies, limits.turn / 2);
 }

@@ -52,8 +52,8 @@ export async function promptAgent(server: Server, target: string, text: string, 
   return (await call(server, "agent.prompt", { target, text, wait }, z.object({ agent }))).agent;
 }
 
-export async function pressEscape(server: Server, target: string): Promise<void> {
-  await call(server, "agent.send_keys", { target, keys: ["esc"] }, z.object({}));
+export async function pressKey(server: Server, target: string, key: "esc" | "ctrl+u"): Promise<void> {
+  await call(server, "agent.send_keys", { target, keys: [key] }, z.object({}));
 }
 
 const newPane = z.object({ pane_id: z.string(), terminal_id: z.string() });

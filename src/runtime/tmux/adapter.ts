@@ -5,11 +5,12 @@ import type { Bot } from "../../state/bot/open.ts";
 import { messageOf } from "../../system/fault.ts";
 import { pollUntil } from "../../system/poll.ts";
 import { endWithDescendants } from "../../system/process/end.ts";
+import { escapeWith } from "../escape.ts";
 import { lastPane } from "../last-pane.ts";
 import type { AgentView, Prompted, Runtime, Shown, Stopped, TimeLimits } from "../runtime.ts";
 import { type Starter, start } from "../start.ts";
 import { controlCharacterFault, isAtLimitMenu, isWorking, notStopped, viewOfError } from "../views.ts";
-import { captureScreen, openWindow, paste, pressEnter, pressEscape } from "./api.ts";
+import { captureScreen, openWindow, paste, pressCtrlU, pressEnter, pressEscape } from "./api.ts";
 import { closeDeadPanes } from "./dead-panes.ts";
 import { type Look, look } from "./look.ts";
 import { serverOf } from "./server.ts";
@@ -100,13 +101,12 @@ function unconfirmed(what: string, { view }: Look): Prompted {
 async function escapeIf(applies: (view: AgentView) => boolean, bot: Bot, limits: TimeLimits): Promise<AgentView> {
   const { view, reachable } = look(bot, limits.look);
   if (!applies(view) || !reachable) return view;
-  try {
-    pressEscape(serverOf(bot, limits.look), reachable.pane);
-  } catch (error) {
-    return viewOfError(error);
-  }
-  const again = () => look(bot, limits.look).view;
-  return pollUntil(again, (now) => !applies(now), limits.turn / 2);
+  const keyboard = {
+    look: () => look(bot, limits.look).view,
+    escape: () => pressEscape(serverOf(bot, limits.look), reachable.pane),
+    deleteRow: () => pressCtrlU(serverOf(bot, limits.look), reachable.pane),
+  };
+  return escapeWith(keyboard, applies, limits.turn / 2);
 }
 
 /** The client's pane closes by itself, unless a person's shell is there. */

@@ -46,6 +46,10 @@ export function pressEscape(server: Server, pane: string): void {
   write(server, pane, "\u001b", []);
 }
 
+export function pressCtrlU(server: Server, pane: string): void {
+  write(server, pane, "\u0015", []);
+}
+
 /** Runs a command, with no shell, in a new window of the session, and takes nobody's focus. */
 export function openWindow(server: Server, session: string, command: readonly string[]): void {
   const opening =
