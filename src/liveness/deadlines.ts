@@ -14,6 +14,7 @@ export interface Deadline {
     | "first-cycle" // The bot has no cycle, and nothing to time it from.
     | "silence" // `nudge_minutes` have passed since the last cycle.
     | "due" // The wake that the agent armed or promised is a grace period late.
+    | "held-wake" // It is due, and the draft that held the last one back is still there.
     | "lost-wake" // The agent's process exited or was replaced, and its wake with it.
     | "abandoned-cycle" // A cycle began and will never end.
     | "new-agent" // The agent was started, or the host booted, since the last cycle.
@@ -88,6 +89,7 @@ function agentClockDeadlines(facts: Facts, grace: number, now: number): Deadline
       ? { reason: "first-cycle", at: now }
       : { reason: "silence", at: aliveAt + facts.settings.liveness.nudge_minutes * MINUTE },
     { reason: "due", at: (wakeDueAt(facts) ?? Infinity) + grace },
+    { reason: "held-wake", at: (isBehindDraft(facts) ? wakeDueAt(facts) : undefined) ?? Infinity },
     { reason: "lost-wake", at: (facts.session?.unarmed ?? Infinity) + grace },
     // A new agent has no wake armed, whatever the old one promised.
     { reason: "new-agent", at: newAgentAt(facts) },
@@ -168,6 +170,11 @@ function newAgentAt(facts: Facts): number {
   const { latest } = facts.restarts;
   const hasBooted = bootedAt(facts) >= (lastAliveAt(facts) ?? 0) + SECOND;
   return Math.max(latest?.cycle === facts.cycles ? latest.at : -Infinity, hasBooted ? bootedAt(facts) : -Infinity);
+}
+
+/** Whether the last cycle needed a message to get past a draft, and no look has shown that draft gone. */
+function isBehindDraft({ lastPrompt, cycles, agent }: Facts): boolean {
+  return lastPrompt?.byInbox === true && lastPrompt.cycle === cycles - 1 && (!agent || agent.state === "draft");
 }
 
 function stallEndedAt({ recovery, cycles }: Facts): number | undefined {

@@ -40,6 +40,8 @@ export interface Facts extends BotFacts, StallFacts {
   halt?: Halt;
   /** Prompts that no cycle has answered, oldest first. */
   unanswered: Prompt[];
+  /** The latest prompt, answered or not. */
+  lastPrompt?: Prompt;
   wakes: Wakes;
   pause: Pause | null;
   budget?: Budget;

@@ -71,6 +71,7 @@ export function storedFacts(bot: Bot): Facts {
   const trustsOlder = logged && timeJump?.cyclesBefore === undefined;
   const completed = logged && endsOutage(logged) ? logged : trustsOlder ? findCycle(bot, endsOutage) : undefined;
   const wakes = readWakes(bot);
+  const prompts = nudges.read(bot);
   const session = loopSession(bot);
   const clock = clockOf(bot);
   const changedAt = statIfPresent(settingsCopyPath(bot))?.mtimeMs;
@@ -93,7 +94,8 @@ export function storedFacts(bot: Bot): Facts {
     agentAlive: agent ? processState(agent) === "alive" : session !== undefined && hasAgent(session),
     lock,
     ...recordFacts(bot),
-    unanswered: nudges.read(bot).filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
+    lastPrompt: prompts.at(-1),
+    unanswered: prompts.filter((prompt) => prompt.cycle === serial && prompt.at > (last?.at ?? 0)),
     wakes,
     pause: latestPause.read(bot),
     budget: budgetFile.read(bot),

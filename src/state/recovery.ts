@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import type { Repo } from "../system/git/repo.ts";
-import { MINUTE } from "../system/time.ts";
 import { progress } from "./progress.ts";
 import { stateFile } from "./store/state-file.ts";
 
@@ -31,10 +30,4 @@ export function interruptedStall(repo: Repo): string | undefined {
   const before = progress.read(repo).serial - 1;
   // The first is the one that cut a cycle short. A later one ended a turn that had begun none.
   return steps.find(({ cycle }) => cycle === before)?.stall;
-}
-
-/** Whether a turn's interruption was a step of ours. The transcript shows it just as it does a person's Esc. */
-export function wasEndedByStep(repo: Repo, began: number, interrupted: number): boolean {
-  const at = recoverySteps.read(repo).at(-1)?.at ?? -Infinity;
-  return began < at && at <= interrupted && interrupted < at + MINUTE;
 }

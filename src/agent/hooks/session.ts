@@ -7,7 +7,6 @@ import { requestRun } from "../../state/flags.ts";
 import { wasEndedByCommand } from "../../state/interruption.ts";
 import { park } from "../../state/items.ts";
 import { readLock } from "../../state/lock.ts";
-import { wasEndedByStep } from "../../state/recovery.ts";
 import { findSession, isAlive, loopSession, type Session, sessions, withOther } from "../../state/sessions.ts";
 import { identify } from "../../system/process/identity.ts";
 import { SECOND } from "../../system/time.ts";
@@ -93,8 +92,7 @@ async function readEnding(bot: Bot, hookDelay: number): Promise<void> {
 }
 
 /** A transcript does not say who pressed Esc. */
-function interruptionOf(bot: Bot, turnBeganAt: number, at: number): "stall" | "interrupt-command" | "interrupt" {
-  if (wasEndedByStep(bot, turnBeganAt, at)) return "stall";
+function interruptionOf(bot: Bot, turnBeganAt: number, at: number): "interrupt-command" | "interrupt" {
   return wasEndedByCommand(bot, turnBeganAt, at) ? "interrupt-command" : "interrupt";
 }
 

@@ -8,9 +8,7 @@ export type TurnEvent =
   | { type: "stop"; background: boolean; wakes?: NonNullable<Session["armed"]>["wakes"] }
   | ({ type: "failure" } & Pick<TurnFailure, "kind" | "said" | "resets">)
   | { type: "interrupt" }
-  /** We ended the turn because it made no progress. */
-  | { type: "stall" }
-  /** The operator ended the turn from outside, and is not at its terminal. */
+  /** We ended the turn, for the operator or because it had stalled. Nobody is at its terminal. */
   | { type: "interrupt-command" }
   | { type: "exit" };
 
@@ -85,11 +83,9 @@ export function afterEvent(session: Session, event: TurnEvent, open: number | un
         session: { ...session, ...over("a person interrupted it"), attended: at },
         park: holdsLock && !backgroundGoesOn ? cycle.serial : undefined,
       };
-    case "stall":
-      return { session: { ...session, ...over("it stalled") } };
     case "interrupt-command":
       // The turn never got as far as arming its wake.
-      return { session: { ...session, ...over("the operator interrupted it"), unarmed: at } };
+      return { session: { ...session, ...over("opsbot-core interrupted it"), unarmed: at } };
     case "exit":
       return {
         session: {

@@ -132,7 +132,7 @@ async function message(bot: Bot, facts: Facts, { kind, detail }: Prompting): Pro
   const sent = await sendLoopMessage(bot, facts);
   if (sent.outcome === "unsent") return refusedBy(bot, { state: "unknown", detail: describeClosed(sent) });
   if (sent.outcome === "lost") return { outcome: "unconfirmed", kind, detail: sent.why };
-  await recordPrompt(bot, facts, { at, kind, cycle: facts.cycles, confirmed: true });
+  await recordPrompt(bot, facts, { at, kind, cycle: facts.cycles, confirmed: true, byInbox: true });
   return { outcome: "prompted", kind, detail };
 }
 

@@ -24,7 +24,7 @@ export async function interruptTurn(bot: Bot): Promise<Interrupted> {
   lastInterruption.write(bot, bot.now());
   const agent = await (atDialog ? runtime.refuseDialog() : runtime.interrupt());
   if (!hasNoTurn(agent)) return { outcome: "failed", agent };
-  await recordEnd(bot);
+  await recordTurnEnd(bot);
   return { outcome: "interrupted", agent };
 }
 
@@ -32,8 +32,8 @@ function hasNoTurn({ state, atRest }: AgentView): boolean {
   return ["idle", "draft", "launching", "gone", "down"].includes(state) || Boolean(atRest);
 }
 
-/** Esc fires no hook. */
-async function recordEnd(bot: Bot): Promise<void> {
+/** Records the end of a turn that no hook has reported, as after Esc, and frees the lock of its cycle. */
+export async function recordTurnEnd(bot: Bot): Promise<void> {
   const lock = readLock(bot);
   const { loop } = await sessions.update(bot, ({ loop, others }) => ({
     loop: loop && afterEvent(loop, { type: "interrupt-command" }, lock?.progress?.serial, bot.now()).session,

@@ -31,6 +31,7 @@ const promptSchema = z.object({
   cycle: z.number(),
   /** Whether a turn was seen to begin. */
   confirmed: z.boolean(),
+  byInbox: z.optional(z.boolean()),
 });
 
 export type Prompt = z.output<typeof promptSchema>;

@@ -99,6 +99,8 @@ function obstacleOf(
   if (facts.agent?.onlyPrompt) return { cause: "unanswered" };
   if (state === "draft" || state === "down" || state === "unreachable" || state === "unknown") return { cause: state };
   if (facts.otherWriter && state !== "working") return { cause: "git" };
+  // The turn will begin its cycle or stall, and a stall is mended before it is told.
+  if (facts.settings.runtime.recover && state === "working" && facts.progressAt !== undefined) return undefined;
   const [first] = prompts;
   return first && now >= overdueAt
     ? { cause: "unanswered", beganAt: Math.max(first.at, overdueAt, attendedUntil) }
