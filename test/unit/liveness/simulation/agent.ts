@@ -3,13 +3,15 @@ import { SECOND } from "../../../../src/system/time.ts";
 import { callForCycle } from "./checks.ts";
 import type { Steps } from "./clock.ts";
 import { cycle } from "./cycle.ts";
+import { beforeCycle, duringWork, getStuck } from "./stalls.ts";
 import { endStop, resumeWork, stopLoop, strike, violate, type World } from "./world.ts";
 
 /** A policy's keystrokes. Unlike a real runtime this does not look first, so the decision alone must be safe. */
-export function prompt(world: World): void {
+export function prompt(world: World, way: "keys" | "inbox" = "keys"): void {
   const { agent, clock } = world;
   world.counts.prompts++;
-  if (agent.state !== "idle") return violate(world, "unsafe prompt", `typed while the agent was ${agent.state}`);
+  if (agent.state !== "idle" && !(way === "inbox" && agent.state === "draft"))
+    return violate(world, "unsafe prompt", `typed while the agent was ${agent.state}`);
   world.urged.push(clock.now);
   world.unanswered = clock.now;
   world.wakeAsked = undefined;
@@ -17,13 +19,29 @@ export function prompt(world: World): void {
 }
 
 export function beginTurn(world: World): void {
-  world.agent.rung = false;
+  const { agent, disk, clock } = world;
+  agent.activity?.cancel();
+  Object.assign(agent, { rung: false, stuck: undefined, transcript: [{ type: "prompt", at: clock.now }] });
+  disk.turn = { state: "running", at: clock.now };
   world.counts.turns++;
   occupy(world, "working", turn(world));
 }
 
+/** Esc. Gives whether the turn is over. */
+export function interrupt(world: World): boolean {
+  const { agent } = world;
+  if (agent.stuck === "frozen client") return false;
+  agent.activity?.cancel();
+  Object.assign(agent, { rung: false, stuck: undefined, command: undefined, inCycle: false });
+  become(world, world.clock.now < agent.draftUntil ? "draft" : "idle");
+  if (agent.state === "draft") agent.activity = world.clock.spawn(rest(world));
+  return true;
+}
+
 /** Starts the client, and gives how long that takes. */
-export function launch(world: World): number {
+export function launch(world: World, session: "resumed" | "fresh" = "resumed"): number {
+  if (session === "fresh") world.agent.spoiltBy = undefined;
+  world.disk.turn = { state: "ended", at: world.clock.now };
   const takes = world.between(5 * SECOND, 30 * SECOND);
   if (livePid(world) !== undefined) violate(world, "unsafe prompt", "started a second agent");
   world.agent.pid++;
@@ -40,7 +58,7 @@ export function kill(world: World, state: "gone" | "down"): void {
   const { agent } = world;
   agent.activity?.cancel();
   agent.alarm?.cancel();
-  Object.assign(agent, { rung: false, inCycle: false });
+  Object.assign(agent, { rung: false, inCycle: false, stuck: undefined, command: undefined, draftUntil: 0 });
   become(world, state);
 }
 
@@ -62,6 +80,7 @@ function* turn(world: World): Steps {
   let seconds: number | undefined = 0;
   while (seconds === 0) {
     yield world.between(3 * SECOND, 15 * SECOND);
+    yield* beforeCycle(world);
     seconds = modelFails(world) ? undefined : yield* cycle(world, mishaps);
   }
   if (seconds !== undefined) {
@@ -70,8 +89,17 @@ function* turn(world: World): Steps {
     const conversation = strike(world, "conversation");
     const draft = conversation ? undefined : strike(world, "draft");
     if (conversation) yield conversation.lasts;
-    if (draft) yield* blocked(world, "draft", draft.lasts);
+    if (draft) Object.assign(world.agent, { typedAt: world.clock.now, draftUntil: world.clock.now + draft.lasts });
   }
+  // A turn that dies in its cycle leaves no sign of its end.
+  if (!world.agent.stuck) world.disk.turn = { state: "ended", at: world.clock.now };
+  yield* rest(world);
+}
+
+function* rest(world: World): Steps {
+  const { agent, clock } = world;
+  if (clock.now < agent.draftUntil) yield* blocked(world, "draft", agent.draftUntil - clock.now);
+  agent.draftUntil = 0;
   become(world, "idle");
 }
 
@@ -89,9 +117,10 @@ function modelFails(world: World): boolean {
 function* mishaps(world: World): Steps<boolean> {
   const failure = strike(world, "failed cycle");
   if (failure) {
-    stopLoop(world, failure);
+    getStuck(world, failure);
     return false;
   }
+  yield* duringWork(world);
   const dialog = strike(world, "dialog") ?? strike(world, "brief dialog");
   if (!dialog) return true;
   if (dialog.kind === "dialog") stopLoop(world, dialog);

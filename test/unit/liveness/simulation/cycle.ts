@@ -3,6 +3,7 @@ import { withAnswer } from "../../../../src/state/wakes.ts";
 import { MINUTE, SECOND, wholeSeconds } from "../../../../src/system/time.ts";
 import { fallAsleep } from "./checks.ts";
 import type { Steps } from "./clock.ts";
+import { runCommand } from "./progress.ts";
 import { endStop, resumeWork, SETTINGS, strike, type World } from "./world.ts";
 
 /** What befalls the agent in the middle of its work. Gives false if the turn died. */
@@ -21,7 +22,7 @@ export function* cycle(world: World, mishaps: Mishaps): Steps<number | undefined
   const work = [...world.backlog];
   Object.assign(disk, { cycles: disk.cycles + 1, pid: agent.pid, lock: { started: at } });
   for (const item of disk.items) item.cycle = disk.cycles;
-  yield world.between(SECOND, 8 * SECOND);
+  yield* runCommand(world, "cycle begin", world.between(SECOND, 8 * SECOND), "busy");
   disk.wakes = withAnswer(disk.wakes, asked);
   if (work.length === 0) return close(world, at, asked);
 
@@ -32,9 +33,9 @@ export function* cycle(world: World, mishaps: Mishaps): Steps<number | undefined
     work.reduce((total, { takes }) => total + takes, 0),
     15 * MINUTE,
   );
-  yield span / 2;
+  yield* runCommand(world, "work", span / 2, "busy");
   if (!(yield* mishaps(world))) return undefined;
-  yield span / 2;
+  yield* runCommand(world, "work", span / 2, "busy");
   yield* longWork(world, at);
   world.backlog = world.backlog.slice(work.length);
   world.waits.push(...work.filter(({ takes }) => takes > 0).map((each) => Math.max(0, at - each.at)));
@@ -46,7 +47,7 @@ function* longWork(world: World, started: number): Steps {
   if (!long) return;
   world.disk.lock = { started, extendedUntil: world.clock.now + long.lasts + 10 * MINUTE };
   world.policy.requestRun();
-  yield long.lasts;
+  yield* runCommand(world, "wait for a deployment", long.lasts, "idle");
 }
 
 function close(world: World, at: number, answered: number): number {

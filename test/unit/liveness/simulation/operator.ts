@@ -1,5 +1,5 @@
 import { MINUTE } from "../../../../src/system/time.ts";
-import { become, beginTurn, livePid } from "./agent.ts";
+import { become, beginTurn, kill, livePid } from "./agent.ts";
 import { judgeMessage, type Sent, saysToWait } from "./audit.ts";
 import type { Steps } from "./clock.ts";
 import type { Trouble, World } from "./world.ts";
@@ -28,6 +28,11 @@ function* attend(world: World, stop: Trouble): Steps {
   for (; world.stop?.heard.length; yield MINUTE) {
     if (!world.host.up) continue;
     agent.broken = false;
+    // Whatever has hung the turn, a new client with a new session is rid of it.
+    if (agent.stuck && agent.state === "working") {
+      kill(world, "gone");
+      agent.spoiltBy = undefined;
+    }
     if (livePid(world) === undefined) world.policy.start();
     else if (agent.state === "dialog" || agent.state === "draft") become(world, "working");
     else if (agent.state === "idle") beginTurn(world);

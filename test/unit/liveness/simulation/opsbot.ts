@@ -4,6 +4,7 @@ import { dueAt, sendable, settle, textFor, withAttempt } from "../../../../src/a
 import { timelineOf } from "../../../../src/liveness/deadlines.ts";
 import type { Facts, Health } from "../../../../src/liveness/facts.ts";
 import { decideNudge, isWakeBlocked, type NudgeDecision } from "../../../../src/liveness/nudge/decide.ts";
+import type { Recover } from "../../../../src/liveness/recovery/decide.ts";
 import { decideWatchdog } from "../../../../src/liveness/watchdog/decide.ts";
 import { needsAgentState } from "../../../../src/liveness/watchdog/loop-finding.ts";
 import { jobsToMend } from "../../../../src/liveness/watchdog/mend.ts";
@@ -11,21 +12,26 @@ import { cadenceDelay } from "../../../../src/settings/cadence.ts";
 import type { Settings } from "../../../../src/settings/schema.ts";
 import { allowedAt, isWaiting, withDelivery, withRequest } from "../../../../src/state/wakes.ts";
 import { MINUTE, SECOND } from "../../../../src/system/time.ts";
-import { launch, livePid, prompt } from "./agent.ts";
+import { interrupt, kill, launch, livePid, prompt } from "./agent.ts";
 import { checkRuns, storeItem } from "./checks.ts";
 import type { Steps, Task } from "./clock.ts";
 import { factsFrom } from "./disk.ts";
 import { send } from "./operator.ts";
+import { withProgress } from "./progress.ts";
 import { START_UP, Unit } from "./unit.ts";
-import { CHANNELS, type Policy, SETTINGS, type World } from "./world.ts";
+import { CHANNELS, type Policy, SETTINGS, violate, type World } from "./world.ts";
 
 const HEALTH: Health = { parked: [], inputs: [], units: [], channels: CHANNELS };
 const GRACE = SETTINGS.liveness.grace_minutes * MINUTE;
 
-export function opsbot(world: World): Policy {
+export function opsbot(world: World, recover = true): Policy {
   const { disk, clock } = world;
-  const inForce: Settings = { ...SETTINGS, loop: { ...SETTINGS.loop, clock: world.sleeps ? "systemd" : "agent" } };
-  const withoutRestart = { ...inForce, runtime: { ...inForce.runtime, restart: undefined } };
+  const inForce: Settings = {
+    ...SETTINGS,
+    runtime: { ...SETTINGS.runtime, recover },
+    loop: { ...SETTINGS.loop, clock: world.sleeps ? "systemd" : "agent" },
+  };
+  const withoutRestart = { ...inForce, runtime: { ...inForce.runtime, restart: undefined, recover: false } };
   const nudgeUnit = new Unit(clock, nudgeAsUnit);
   const watchdogUnit = new Unit(clock, watchAsUnit);
   const checkUnit = new Unit(clock, checkAsUnit, SETTINGS.cadence.cap * SECOND + MINUTE);
@@ -68,18 +74,28 @@ export function opsbot(world: World): Policy {
     return factsFrom(disk, settings, livePid(world));
   }
 
-  function withLook(facts: Facts): Facts {
-    return { ...facts, agent: { state: world.agent.state, detail: world.agent.state } };
+  function observe(needsAgent: (facts: Facts) => boolean, settings = inForce): Facts {
+    const facts = withProgress(world, stored(settings));
+    if (!facts.stall && !needsAgent(facts)) return facts;
+    const { state, typedAt } = world.agent;
+    const inbox = state === "draft" ? { state: "open" as const, typedAt } : undefined;
+    return withProgress(world, {
+      ...stored(settings),
+      agent: { state, detail: state, atRest: state === "draft" },
+      inbox,
+    });
   }
 
   function decideAndPrompt(settings = inForce): NudgeDecision {
     const { now } = clock;
-    const facts = stored(settings);
-    const blind = decideNudge(facts, now);
-    const decision = blind.action === "look" ? decideNudge(withLook(facts), now) : blind;
+    const facts = observe((blind) => decideNudge(blind, now).action === "look", settings);
+    const decision = decideNudge(facts, now);
     if (decision.action !== "prompt") return decision;
-    prompt(world);
-    disk.prompts = [...facts.unanswered, { at: now, kind: decision.kind, cycle: disk.cycles, confirmed: true }];
+    prompt(world, decision.byInbox ? "inbox" : "keys");
+    disk.prompts = [
+      ...facts.unanswered,
+      { at: now, kind: decision.kind, cycle: disk.cycles, confirmed: true, byInbox: decision.byInbox },
+    ];
     if (decision.kind === "wake" || isWaiting(disk.wakes))
       disk.wakes = withDelivery(disk.wakes, disk.wakes.asked, decision.kind, now);
     return decision;
@@ -88,6 +104,7 @@ export function opsbot(world: World): Policy {
   function* nudge(): Steps<NudgeDecision> {
     const decision = decideAndPrompt();
     if (decision.action === "restart") yield* restart([...timelineOf(stored(), clock.now).restarts, clock.now]);
+    if (decision.action === "recover") yield* takeStep(decision);
     if (decision.action === "give-up") {
       disk.restarts = { ...disk.restarts, gaveUp: clock.now };
       watchdogUnit.requestRun();
@@ -95,9 +112,25 @@ export function opsbot(world: World): Policy {
     return decision;
   }
 
-  function* restart(times: number[]): Steps {
+  function* takeStep({ step: name, detail }: Recover): Steps {
+    if (!world.agent.stuck) violate(world, "needless interruption", detail);
+    const { now } = clock;
+    const times = [...timelineOf(stored(), now).restarts, now];
+    const hasEnded = name !== "interrupt" || interrupt(world);
+    const step = { name, at: now, cycle: disk.cycles, stall: detail, ended: hasEnded ? now : undefined };
+    disk.recovery = [...disk.recovery.slice(-9), step];
+    disk.restarts = { ...disk.restarts, times };
+    watchdogUnit.requestRun();
+    if (!hasEnded) return;
+    Object.assign(disk, { lock: undefined, turn: { state: "ended", at: now } });
+    if (name === "interrupt") return void decideAndPrompt();
+    kill(world, "gone");
+    yield* restart(times, name === "fresh" ? "fresh" : "resumed");
+  }
+
+  function* restart(times: number[], session?: "resumed" | "fresh"): Steps {
     disk.restarts = { times, latest: { at: clock.now, cycle: disk.cycles } };
-    yield launch(world);
+    yield launch(world, session);
     const then = decideAndPrompt();
     if (then.action === "hold" && then.reason === "asleep") watchdogUnit.requestRun();
   }
@@ -150,8 +183,7 @@ export function opsbot(world: World): Policy {
   }
 
   function watchAsUnit(): void {
-    const facts = stored();
-    const seen = needsAgentState(facts, clock.now) ? withLook(facts) : facts;
+    const seen = observe((facts) => needsAgentState(facts, clock.now));
     const decision = decideWatchdog(seen, HEALTH, disk.alerts, clock.now);
     disk.alerts = decision.alerts;
     watchdogUnit.arm(decision.nextAt);

@@ -22,9 +22,23 @@ export const HAPPENINGS = {
   "brief dialog": { times: 30, lasts: [0.2, 1.8] },
   conversation: { times: 30, lasts: [2, 10] },
   "long work": { times: 3, lasts: [70, 120] },
-} satisfies Record<string, { times: number; lasts?: [number, number] }>;
+} satisfies Rates;
 
-export type Kind = keyof typeof HAPPENINGS;
+/** A second set, which `withStalls` adds to the first. */
+export const STALLS = {
+  "hung command": { times: 8 },
+  "hung model call": { times: 8 },
+  "failing loop": { times: 8 },
+  "frozen client": { times: 3 },
+  "spoilt session": { times: 2 },
+  // A healthy turn that could be taken for a stalled one.
+  "long build": { times: 8, lasts: [16, 40] },
+  "slow answer": { times: 15, lasts: [5, 14] },
+} satisfies Rates;
+
+type Rates = Record<string, { times: number; lasts?: [number, number] }>;
+
+export type Kind = keyof typeof HAPPENINGS | keyof typeof STALLS;
 
 export interface Happening {
   kind: Kind;
@@ -44,17 +58,7 @@ export interface Scenario {
 
 export function scenarioOf(seed: number): Scenario {
   const between = randomRange(`scenario ${seed}`);
-  const happenings = Object.entries(HAPPENINGS).flatMap(([kind, shape]) => {
-    const part = (DAYS * DAY) / shape.times;
-    const [least = 0, most = 0] = "lasts" in shape ? shape.lasts : [];
-    return Array.from({ length: shape.times }, (_, index) => ({
-      kind: kind as Kind,
-      at: START + between(index * part, (index + 1) * part - 6 * HOUR),
-      lasts: between(least * MINUTE, most * MINUTE),
-      reaction: between(5 * MINUTE, 45 * MINUTE),
-    }));
-  });
-
+  const happenings = draw(HAPPENINGS, between);
   const arrivals: Scenario["arrivals"] = [];
   for (let at = START + MINUTE; at < START + DAYS * DAY; ) {
     arrivals.push({ at, work: between(20 * SECOND, 4 * MINUTE), wakes: between(0, 2) === 0 });
@@ -63,6 +67,24 @@ export function scenarioOf(seed: number): Scenario {
     at += between(0, isBurst ? MINUTE : hour >= 7 && hour < 22 ? 40 * MINUTE : 3 * HOUR);
   }
   return { seed, happenings, arrivals };
+}
+
+export function withStalls(scenario: Scenario): Scenario {
+  const stalls = draw(STALLS, randomRange(`stalls ${scenario.seed}`));
+  return { ...scenario, happenings: [...scenario.happenings, ...stalls] };
+}
+
+function draw(rates: Rates, between: ReturnType<typeof randomRange>): Happening[] {
+  return Object.entries(rates).flatMap(([kind, shape]) => {
+    const part = (DAYS * DAY) / shape.times;
+    const [least = 0, most = 0] = shape.lasts ?? [];
+    return Array.from({ length: shape.times }, (_, index) => ({
+      kind: kind as Kind,
+      at: START + between(index * part, (index + 1) * part - 6 * HOUR),
+      lasts: between(least * MINUTE, most * MINUTE),
+      reaction: between(5 * MINUTE, 45 * MINUTE),
+    }));
+  });
 }
 
 /** A seeded source of whole numbers from `least` up to, and without, `most`. */

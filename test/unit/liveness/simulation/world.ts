@@ -1,3 +1,4 @@
+import type { Activity } from "../../../../src/clients/activity.ts";
 import type { AgentState } from "../../../../src/runtime/runtime.ts";
 import { settingsSchema } from "../../../../src/settings/schema.ts";
 import type { Message } from "../../../../src/state/alerts.ts";
@@ -46,7 +47,14 @@ export interface Work {
   takes: number;
 }
 
-export type Rule = "unsafe prompt" | "lost wake" | "late nudge" | "late alert" | "repeated or missing" | "false alarm";
+export type Rule =
+  | "unsafe prompt"
+  | "lost wake"
+  | "late nudge"
+  | "late alert"
+  | "repeated or missing"
+  | "false alarm"
+  | "needless interruption";
 
 /** The ground truth. A policy learns of it only through `disk` and a look at the agent. */
 export interface World {
@@ -70,6 +78,16 @@ export interface World {
     inCycle: boolean;
     /** It exits as it starts, until the operator mends it. */
     broken: boolean;
+    /** The fault from which its turn will never go on. */
+    stuck?: Kind;
+    /** The fault that hangs every turn of this session. */
+    spoiltBy?: Happening;
+    /** When text was left in its input box, and until when it stays there, whatever turns run meanwhile. */
+    typedAt: number;
+    draftUntil: number;
+    /** The rows of its latest turn, and the command that it waits for. */
+    transcript: Activity[];
+    command?: { startedAt: number; load: "busy" | "idle" };
   };
   /** Happenings that wait for their moment, and those that have had it. */
   armed: Happening[];
@@ -110,7 +128,17 @@ export function createWorld(seed: number, policyFor: (world: World) => Policy, s
     between: randomRange(`world ${seed}`),
     disk: emptyDisk(),
     host: { up: true, booted: START },
-    agent: { state: "idle", since: START, pid: 1, rung: false, inCycle: false, broken: false },
+    agent: {
+      state: "idle",
+      since: START,
+      pid: 1,
+      rung: false,
+      inCycle: false,
+      broken: false,
+      typedAt: 0,
+      draftUntil: 0,
+      transcript: [],
+    },
     armed: [],
     struck: [],
     modelDownUntil: 0,
