@@ -166,6 +166,7 @@ function recheckTimes(situation: Situation, alerts: Alerts): (number | undefined
     ...reminders,
     ...(stopped ? [] : [overdueAt, outageAt, attendedUntil]),
     exitSettlesAt(facts),
+    facts.sampleAt,
     // A client reports its usage limit a moment before it opens the menu.
     timeline.failure?.kind === "plan-limit" ? timeline.failure.at + grace : undefined,
     polling ? now + grace : undefined,

@@ -58,3 +58,14 @@ test("cycle extend moves the lock's and the watchdog's limits", async () => {
   bot.at(180);
   expect(await state()).toEqual(["abandoned", 1]);
 });
+
+test("extensions end at max_extend_hours after the cycle's start, however many there are", async () => {
+  const bot = clockedBot({ liveness: { max_extend_hours: 2 } });
+  bot.feed({ key: "a" });
+  await bot.begin();
+  expect((await bot.call("cycle extend --for 90m")).json).toEqual({ until: minute(90) });
+  bot.at(80);
+  expect((await bot.call("cycle extend --for 90m")).json).toEqual({ until: minute(120) });
+  bot.at(120);
+  expect((await bot.call("cycle extend --for 1m")).code).toBe(1);
+});
