@@ -2,6 +2,9 @@
 import { defineConfig } from "vitest/config";
 import { templateModule } from "./build/templates.js";
 
+// An agent that runs the tests has variables that name its own session and inbox. No worker may inherit them.
+for (const name of Object.keys(process.env)) if (/^(CLAUDE|CODEX)/.test(name)) delete process.env[name];
+
 const MOCKED = "test/unit/**/*.mocked.test.ts";
 const SLOW = "test/unit/**/*.slow.test.ts";
 const SYSTEMD_CORE = "test/systemd/core/**/*.test.ts";

@@ -25,6 +25,7 @@ import { whyUnwritable } from "../system/files/memory-fallback.ts";
 import { otherWriter } from "../system/git/checkout.ts";
 import { commandLine } from "../system/launcher/command-line.ts";
 import { processState } from "../system/process/identity.ts";
+import { observeInbox } from "./agent-inbox.ts";
 import type { Facts } from "./facts.ts";
 import { lastCompaction, nudges, restarts } from "./nudge/records.ts";
 import { withProgress } from "./stalls/observe.ts";
@@ -39,9 +40,10 @@ export async function observe(bot: Bot, needsAgent: (facts: Facts) => boolean, l
   // What seems a stall may be a dialog.
   if (!facts.stall && !needsAgent(facts)) return facts;
   const agent = await (await runtimeFor(bot, lookLimit)).look();
+  const inbox = await observeInbox(bot, agent);
   const unwritable = bot.readOnly ? undefined : whyUnwritable(bot.gitDir);
   // The look can take seconds, in which a cycle may have begun.
-  return withProgress(bot, { ...storedFacts(bot), ...spending, agent, unwritable });
+  return withProgress(bot, { ...storedFacts(bot), ...spending, agent, inbox, unwritable });
 }
 
 async function spendingFacts(bot: Bot): Promise<Pick<Facts, "budget" | "context">> {

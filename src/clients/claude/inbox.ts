@@ -1,15 +1,13 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { CLIENT_VARIABLES } from "../../settings/names.ts";
 import { listFolder, readText } from "../../system/files/files.ts";
 import { parseJson } from "../../system/json.ts";
-import { argumentsOf, variableOf } from "../../system/process/list.ts";
+import { argumentsOf } from "../../system/process/list.ts";
 import { SECOND } from "../../system/time.ts";
 import { closedInbox, type Inbox, type Recipient } from "../inbox.ts";
-import { sessionFile } from "./session-file.ts";
+import { configDirOf, sessionFile } from "./session-file.ts";
 
 const MANAGED = "/etc/claude-code";
 
@@ -24,10 +22,8 @@ export function inboxOf({ session, pid, root }: Recipient): Inbox {
   const socket = file?.inbox;
   if (!socket) return closedInbox("its session has no inbox");
   if (file.session !== session.id) return closedInbox("it has changed to another session");
-  if (file.status !== "idle") return closedInbox("it does not say that it is idle");
-  const configDir =
-    variableOf(pid, CLIENT_VARIABLES.claude.home) ?? join(variableOf(pid, "HOME") ?? homedir(), ".claude");
-  const why = whyHeld({ root, configDir, args: argumentsOf({ pid }), mode: session.permissionMode });
+  if (file.status !== "idle" && file.status !== "background") return closedInbox("it does not say that it is idle");
+  const why = whyHeld({ root, configDir: configDirOf(pid), args: argumentsOf({ pid }), mode: session.permissionMode });
   return why ? closedInbox(why) : { state: "open", send: (text) => post(socket, text) };
 }
 

@@ -24,8 +24,12 @@ const STATUSES = new Map<string, SessionFile["status"]>([
   ["waiting", "waiting"],
 ]);
 
+export function configDirOf(pid: number): string {
+  return variableOf(pid, CLIENT_VARIABLES.claude.home) ?? join(variableOf(pid, "HOME") ?? homedir(), ".claude");
+}
+
 export function sessionFile(pid: number): SessionFile | undefined {
-  const folder = variableOf(pid, CLIENT_VARIABLES.claude.home) ?? join(variableOf(pid, "HOME") ?? homedir(), ".claude");
+  const folder = configDirOf(pid);
   const file = schema.safeParse(parseJson(readText(join(folder, "sessions", `${ownPidOf(pid)}.json`)) ?? "")).data;
   // A killed client leaves its file behind, and its pid goes to another process.
   if (!file || Number(file.procStart) !== readProcess(pid)?.startTicks) return undefined;

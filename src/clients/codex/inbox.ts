@@ -1,6 +1,7 @@
 import { CLIENT_VARIABLES } from "../../settings/names.ts";
+import { isShared } from "../../state/sessions.ts";
 import { runChild } from "../../system/process/child.ts";
-import { argumentsOf, variableOf } from "../../system/process/list.ts";
+import { variableOf } from "../../system/process/list.ts";
 import { oneLine } from "../../system/text.ts";
 import { SECOND } from "../../system/time.ts";
 import { closedInbox, type Inbox, type Recipient } from "../inbox.ts";
@@ -10,7 +11,7 @@ const VARIABLES = ["HOME", CLIENT_VARIABLES.codex.home, "CODEX_SQLITE_HOME"];
 
 export function inboxOf(recipient: Recipient): Inbox {
   // A daemon would run the turn whether or not a terminal shows it.
-  if (!argumentsOf(recipient).includes("--no-daemon")) return closedInbox("it was started without --no-daemon");
+  if (isShared(recipient.session)) return closedInbox("its session runs in Codex's daemon");
   if (recipient.wasInterrupted) return closedInbox("Codex reads no queued message after an interrupted turn");
   return { state: "open", send: (text) => queue(recipient, text) };
 }

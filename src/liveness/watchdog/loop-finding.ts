@@ -1,4 +1,5 @@
 import { type Finding, LOOP } from "../../alerts/finding.ts";
+import { describeClosed } from "../../clients/inbox.ts";
 import type { AgentState } from "../../runtime/runtime.ts";
 import { count } from "../../system/text.ts";
 import { duration } from "../../system/time.ts";
@@ -91,12 +92,13 @@ function obstacleOf(
   { lock, overdueAt, prompts, attendedUntil }: Timeline,
   now: number,
 ): Obstacle | undefined {
-  const state = facts.agent?.state;
+  // An agent that takes messages is as good as idle, whatever its screen shows.
+  const state = facts.inbox?.state === "open" ? "idle" : facts.agent?.state;
   if (facts.unwritable) return { cause: "disk" };
   if (state === "dialog" || state === "gone") return { cause: state };
   if (lock.state === "held") return state === "down" && lock.lock.agent !== "alive" ? { cause: state } : undefined;
   // A nudge is about to press Enter, or never did. Either way nobody left a draft.
-  if (facts.agent?.onlyPrompt) return { cause: "unanswered" };
+  if (state === "draft" && facts.agent?.onlyPrompt) return { cause: "unanswered" };
   if (state === "draft" || state === "down" || state === "unreachable" || state === "unknown") return { cause: state };
   if (facts.otherWriter && state !== "working") return { cause: "git" };
   // The turn will begin its cycle or stall, and a stall is mended before it is told.
@@ -129,10 +131,12 @@ function adviceFor(cause: Cause, facts: Facts, { grace }: Timeline, now: number)
   return { advice: `Nothing yet. It is being ${doing}, and you will hear if that fails.`, healsBy: now + 8 * grace };
 }
 
-function describe({ agent, otherWriter, unwritable, workSince }: Facts, { lock, prompts, failure }: Timeline): string {
+function describe(facts: Facts, { lock, prompts, failure }: Timeline): string {
+  const { agent, inbox, otherWriter, unwritable, workSince } = facts;
   const clauses = [
     unwritable && `the checkout's disk ${unwritable}`,
     agent?.detail,
+    inbox?.state === "closed" && describeClosed(inbox),
     lock.state === "held" && "a cycle is open",
     lock.state === "abandoned" && `the last cycle never ended: ${lock.why}`,
     failure && lock.state === "free" && `the last turn failed: ${failure.said}`,

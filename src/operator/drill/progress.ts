@@ -48,6 +48,6 @@ export function itemProgress(facts: Facts, shown: boolean, now: number): ItemPro
   if (failure) return stuck(`its last turn failed: ${failure.said}`);
   if (session?.turn?.state === "background") return waiting("it has work running in the background");
   if (shown || prompted) return stuck("its turn is over");
-  if (hold?.reason === "draft") return stuck(hold.detail);
+  if (hold?.reason === "draft" && facts.inbox?.state !== "open") return stuck(hold.detail);
   return hold ? waiting(hold.detail, "status") : waiting("the nudge's unit has not acted", "journal");
 }
