@@ -2,7 +2,7 @@ import type { Finding } from "../alerts/finding.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { TurnFailure } from "../state/sessions.ts";
 import { count } from "../system/text.ts";
-import { HOUR, MINUTE } from "../system/time.ts";
+import { HOUR, MINUTE, SECOND } from "../system/time.ts";
 import { localTime } from "../system/zone.ts";
 import type { Facts } from "./facts.ts";
 
@@ -19,6 +19,9 @@ type FailureFinding = Pick<Finding, "cause" | "detail" | "advice" | "patience" |
 /** How long a limit that names no end is waited for before the operator hears again. A session's limit lasts this long. */
 const UNTIMED_LIMIT = 5 * HOUR;
 
+/** The nudge closes the menu just as the watchdog looks, and a screen in mid-change can read as another obstacle. */
+const MENU_CLOSING = 15 * SECOND;
+
 /** What to tell the operator of failed turns. One server error is nothing yet: its retry has still to fail. */
 export function failureFinding(failure: TurnFailure, facts: Facts): FailureFinding | undefined {
   const { kind: cause, said, first, times } = failure;
@@ -27,7 +30,8 @@ export function failureFinding(failure: TurnFailure, facts: Facts): FailureFindi
     case "plan-limit": {
       const healsBy = (failure.resets ?? failure.at + UNTIMED_LIMIT) + 5 * grace;
       const detail = `the agent is at its usage limit: ${said}`;
-      return { cause, detail, ...limitAdvice(failure, facts), healsBy, patience: 0 };
+      const patience = facts.settings.runtime.recover && obstacleToPrompt(facts) ? MENU_CLOSING : 0;
+      return { cause, detail, ...limitAdvice(failure, facts), healsBy, beganAt: failure.at, patience };
     }
     case "refused": {
       const detail = `the model's service refuses the agent: ${said}`;

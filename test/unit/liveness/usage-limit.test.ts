@@ -56,6 +56,12 @@ test("a menu that opens after the advice to wait is told at once, and again if i
   expect(heard).toEqual([NOTHING, PRESS_ESC, undefined, PRESS_ESC, undefined]);
 });
 
+test("a screen that is caught as its menu closes is not told as an obstacle", () => {
+  const session = limited({ at: NOW });
+  const closing = { ...RECOVER, session, agent: agentThatIs("unknown") };
+  expect(advised([0, closing], [0.25, { ...closing, ...IDLE }])).toEqual([undefined, NOTHING]);
+});
+
 test("a refusal that follows the advice to wait is told at once", () => {
   const refused = { ...IDLE, session: limited({ kind: "refused" }) };
   expect(advised([0, IDLE], [1, refused], [2, refused])).toEqual([NOTHING, expect.stringMatching(/login/), undefined]);
