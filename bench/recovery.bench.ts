@@ -1,20 +1,26 @@
 import { DAY, HOUR, MINUTE } from "../src/system/time.ts";
 import { fixedLimits } from "../test/unit/liveness/simulation/fixed-limits.ts";
 import { opsbot } from "../test/unit/liveness/simulation/opsbot.ts";
-import { DAYS, HAPPENINGS, scenarioOf } from "../test/unit/liveness/simulation/scenario.ts";
+import { DAYS, HAPPENINGS, STALLS, scenarioOf, withStalls } from "../test/unit/liveness/simulation/scenario.ts";
 import { simulate } from "../test/unit/liveness/simulation/simulate.ts";
 import type { Trouble, World } from "../test/unit/liveness/simulation/world.ts";
 import { percentile, table } from "./report.ts";
 
 const SEEDS = 20;
 
+const withoutRecovery = (world: World) => opsbot(world, false);
+
 export default function recovery(): string {
   const scenarios = Array.from({ length: SEEDS }, (_, index) => scenarioOf(index + 1));
   const ours = scenarios.map((scenario) => simulate(scenario, opsbot));
   const sleeping = scenarios.map((scenario) => simulate(scenario, opsbot, "systemd"));
   const fixed = scenarios.map((scenario) => simulate(scenario, fixedLimits));
-  const columns = [sleeping, ours, fixed];
-  const names = ["systemd's clock", "Agent's clock", "Fixed limits"];
+  const unaided = scenarios.map((scenario) => simulate(scenario, withoutRecovery));
+  const stalling = [opsbot, withoutRecovery].map((policy) =>
+    scenarios.map((scenario) => simulate(withStalls(scenario), policy)),
+  );
+  const columns = [sleeping, ours, unaided, fixed];
+  const names = ["systemd's clock", "Agent's clock", "No recovery", "Fixed limits"];
   const row = (name: string, figure: (worlds: World[]) => string) => [name, ...columns.map(figure)];
   const perRun = (count: (world: World) => number) => (worlds: World[]) => (sum(worlds.map(count)) / SEEDS).toFixed(1);
   const downtime = (world: World) => sum(stopsOf([world]).map((stop) => stop.downtime));
@@ -55,13 +61,19 @@ export default function recovery(): string {
         50,
       ),
     );
-    const alerts = all.map((stops) => {
-      const delays = alertDelays(stops);
-      return `${minutes(delays, 50)} (${Math.round((100 * delays.length) / stops.length)}%)`;
-    });
+    const alerts = all.map((stops) => `${minutes(alertDelays(stops), 50)} (${alertedShare(stops)})`);
     return [{ kind, downtimes, alerts }];
   });
-  const violations = [sleeping, ours].flatMap((worlds) =>
+  const byStall = Object.keys(STALLS).flatMap((kind) => {
+    const all = stalling.map((worlds) => stopsOf(worlds).filter(({ cause }) => cause.kind === kind));
+    const cell = (stops: Trouble[]) =>
+      `${minutes(
+        stops.map((stop) => stop.downtime),
+        50,
+      )} (${alertedShare(stops)})`;
+    return all.flat().length > 0 ? [[kind, ...all.map(cell)]] : [];
+  });
+  const violations = [sleeping, ours, unaided, ...stalling].flatMap((worlds) =>
     worlds.flatMap(({ violations: broken, sleeps }, index) =>
       broken.map((each) => ({ seed: index + 1, sleeps, ...each })),
     ),
@@ -74,6 +86,11 @@ export default function recovery(): string {
     "Median minutes for a stop, by its first fault. In brackets, the share of stops that were alerted.",
     table([["Downtime", ...names], ...byFault.map(({ kind, downtimes }) => [kind, ...downtimes])]),
     table([["Time to alert", ...names], ...byFault.map(({ kind, alerts }) => [kind, ...alerts])]),
+    table([
+      ["Downtime with stalls added", "Agent's clock", "No recovery"],
+      ...byStall,
+      [`All faults, hours per ${DAYS} days`, ...stalling.map(perRun((world) => downtime(world) / HOUR))],
+    ]),
   ].join("\n\n");
 }
 
@@ -83,6 +100,10 @@ function alertDelays(stops: readonly Trouble[]): number[] {
     const alert = heard.find(({ event }) => event === "alert");
     return alert ? Math.max(0, alert.at - stalled) : [];
   });
+}
+
+function alertedShare(stops: readonly Trouble[]): string {
+  return `${Math.round((100 * alertDelays(stops).length) / stops.length)}%`;
 }
 
 function minutes(spans: readonly number[], percent: number): string {

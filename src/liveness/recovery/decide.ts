@@ -31,8 +31,8 @@ const WORDS: Record<Step["name"], string> = {
 export function decideRecovery(facts: Facts, timeline: Timeline, now: number): Decision | undefined {
   const { stall, agent } = facts;
   const plan = planRecovery(facts, timeline, now);
+  if (!agent) return plan || mayHaveDied(facts, now - timeline.grace) ? { action: "look" } : undefined;
   if (!stall || !plan) return undefined;
-  if (!agent) return { action: "look" };
   if (!canRecover(facts)) return undefined;
   const stalled = describeStall(stall, now);
   if (now >= plan.at)
@@ -63,6 +63,11 @@ export function planRecovery(facts: Facts, { restarts, grace, gaveUp }: Timeline
     at: Math.max(allowedAt, (last?.at ?? -Infinity) + (untried ? grace : HOUR)),
     hasFailed: !untried || now < allowedAt,
   };
+}
+
+/** Only a look tells a turn that has died in its cycle from one that has been quiet `since` then. */
+function mayHaveDied({ settings, lock, progressAt = Infinity }: Facts, since: number): boolean {
+  return settings.runtime.recover === true && lock?.work?.state === "live" && progressAt <= since;
 }
 
 /** Whether a step is safe for the agent as it was seen. A dialog is a person's to answer, and a dead agent is restarted. */

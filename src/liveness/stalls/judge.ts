@@ -37,11 +37,11 @@ export function lastProgressAt(facts: Facts, { trails, commands }: Evidence): nu
 
 /** The stall's `command` is still as the agent wrote it, and it has no `items`. */
 export function judgeProgress(facts: Facts, evidence: Evidence, now: number): StallFacts {
-  const { settings, lock, pause, timeJump } = facts;
+  const { lock, pause, timeJump } = facts;
   const progressAt = Math.min(now, lastProgressAt(facts, evidence));
   const countedFrom = Math.max(progressAt, pauseEndsAt(pause), timeJump?.at ?? 0, evidence.dialogAt ?? 0);
   const stallsAt = Math.max(
-    countedFrom + settings.liveness.stall_minutes * MINUTE,
+    countedFrom + allowedMinutes(facts) * MINUTE,
     timelineOf(facts, now).attendedUntil,
     lock?.progress?.extendedUntil ?? 0,
   );
@@ -52,17 +52,30 @@ export function judgeProgress(facts: Facts, evidence: Evidence, now: number): St
   return { progressAt, sampleAt, stall };
 }
 
-function canBeStalled({ agent, lock }: Facts): boolean {
-  if (agent?.state === "dialog" || agent?.limit) return false;
-  // Esc before the model's first word ends a turn with no hook and no row. Only an open cycle is then held up.
-  const rests = agent?.state === "idle" || agent?.state === "draft" || agent?.atRest;
-  return !rests || lock?.work?.state === "live";
+/** Recovery need not wait for a turn that is known to be over, except for a hook that is late. */
+function allowedMinutes(facts: Facts): number {
+  const { stall_minutes: stall, grace_minutes: grace } = facts.settings.liveness;
+  return facts.settings.runtime.recover && hasDied(facts) ? Math.min(stall, grace) : stall;
 }
 
-function causeOf({ session }: Facts, trails: readonly Trail[]): { why: Stall["why"]; call?: Call } {
+/** Whether the agent is at rest, though no hook and no row has told of its turn's end. */
+function hasDied({ session, agent }: Facts): boolean {
+  const rests = agent?.state === "idle" || agent?.state === "draft" || agent?.atRest === true;
+  return rests && session?.turn?.state === "running";
+}
+
+function canBeStalled(facts: Facts): boolean {
+  const { agent, lock } = facts;
+  if (agent?.state === "dialog" || agent?.limit) return false;
+  // Esc before the model's first word ends a turn with no hook and no row. Only an open cycle is then held up.
+  return !hasDied(facts) || lock?.work?.state === "live";
+}
+
+function causeOf(facts: Facts, trails: readonly Trail[]): { why: Stall["why"]; call?: Call } {
   const repeated = trails.find((trail) => trail.repeated)?.repeated?.call;
   const awaited = trails.find((trail) => trail.awaited)?.awaited;
-  if (session?.turn?.state !== "running") {
+  if (hasDied(facts)) return { why: "died" };
+  if (facts.session?.turn?.state !== "running") {
     return { why: "background", call: repeated ?? awaited ?? trails.at(-1)?.background };
   }
   if (repeated) return { why: "repeating", call: repeated };

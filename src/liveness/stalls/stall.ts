@@ -7,6 +7,7 @@ export interface Stall {
     | "command" // A tool call has not returned, and nothing that it runs does any work.
     | "model" // No tool call is open, so the model's answer is what is missing.
     | "repeating" // The same call fails again and again.
+    | "died" // The turn is over with nothing to tell of it, and its cycle is still open.
     | "background"; // The turn has ended, and an idle background task keeps its cycle open.
   /** When it last made progress. */
   since: number;
@@ -34,6 +35,7 @@ export function describeStall({ why, since, tool, command, items }: Stall, now: 
     command: `${call} has not returned`,
     model: "the model has not answered",
     repeating: `${call} fails again and again`,
+    died: "the turn died with its cycle open",
     background: `${tool ? call : "a task"} idles in the background`,
   }[why];
   const more = items.length > 1 ? ` and ${items.length - 1} more` : "";
