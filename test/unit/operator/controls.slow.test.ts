@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { relative } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { identify } from "../../../src/system/process/identity.ts";
 import { makeBot } from "../../support/bot.ts";
 import { addChannel, addHerdr, logCycle } from "../../support/liveness.ts";
 
-const AGENT = { env: { CODEX_THREAD_ID: "s-1" } };
+const AGENT = { env: { CLAUDE_CODE_SESSION_ID: "s-1" } };
 
 /** A bot under herdr, whose agent is working on an item. */
 async function setUp() {
@@ -76,7 +77,7 @@ test("stop ends a command that ignores signals, and only start undoes it", async
 
 test("screen prints plain text without secrets", async () => {
   const { bot, agent } = await setUp();
-  bot.write("../.config/opsbot/ops.env", "TOKEN=correct-horse-battery\n");
+  bot.write(relative(bot.root, `${bot.env.HOME}/.config/opsbot/ops.env`), "TOKEN=correct-horse-battery\n");
   agent.screen = "\n\u001b[1mkey: correct-\u001b[0mhorse\n  -battery\u0007\n\n";
   expect((await bot.cli("screen")).stdout).toMatch(/^key: \[TOKEN\]\n {2}\[TOKEN\] ?\n$/);
 });
