@@ -13,7 +13,7 @@ import { listFolder } from "../../system/files/files.ts";
 import { isDiskFault } from "../../system/files/memory-fallback.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
-import { nudges, restarts } from "../nudge/records.ts";
+import { lostMessage, nudges, restarts } from "../nudge/records.ts";
 
 export interface Damage {
   /** Which files, and what became of each. */
@@ -37,6 +37,7 @@ const FILES: Mendable<unknown>[] = [
   progress,
   sessions,
   nudges,
+  lostMessage,
   restarts,
   lastDrill,
 ];
