@@ -33,7 +33,8 @@ export async function loopInbox(bot: Bot, agent: AgentView | undefined): Promise
   if (!session.transcript) return closedInbox("its hooks have never run");
   // Messages that lie unread would pile up, and each cost a turn later.
   const lost = lostMessage.read(bot);
-  if (lost && lost.process === session.process && lost.turnAt === session.turn?.at) return closedInbox(lost.why);
+  const isLatest = lost && lost.process === session.process && lost.turnAt === session.turn?.at;
+  if (isLatest && bot.now() < (lost.retryAt ?? Infinity)) return closedInbox(lost.why);
   const { client, path } = session.transcript;
   try {
     const wasInterrupted = lastEnding(client, path, session.turn?.at ?? 0)?.type === "interrupt";

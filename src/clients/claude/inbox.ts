@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { connect } from "node:net";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
@@ -20,7 +21,7 @@ const settingsSchema = z.object({
 export function inboxOf({ session, pid, root }: Recipient): Inbox {
   const file = sessionFile(pid);
   const socket = file?.inbox;
-  if (!socket) return closedInbox("its session has no inbox");
+  if (!socket || !existsSync(socket)) return closedInbox("its session has no inbox");
   if (file.session !== session.id) return closedInbox("it has changed to another session");
   if (file.status !== "idle" && file.status !== "background") return closedInbox("it does not say that it is idle");
   const why = whyHeld({ root, configDir: configDirOf(pid), args: argumentsOf({ pid }), mode: session.permissionMode });

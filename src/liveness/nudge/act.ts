@@ -47,8 +47,9 @@ export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<N
   const request = { reason: withoutSecrets(bot, reason), script };
   const wakes = await updateWakes(bot, (before) => withRequest(before, request, bot.settings, bot.now()));
   if (wakes.limited) requestRun(bot, "watchdog");
-  // A restart takes too long for here, and a dry run has not stored its wake.
+  // A restart or a message takes too long for here, and a sandbox may hide the inbox from our caller.
   const settings = { ...bot.settings, runtime: { ...bot.settings.runtime, restart: undefined, recover: false } };
+  // A dry run has not stored its wake.
   const adjust = (facts: Facts) => (bot.readOnly ? { ...facts, wakes } : facts);
   const quick = { ...bot, settings };
   const facts = await observe(quick, (stored) => decideNudge(adjust(stored), bot.now()).action === "look", QUICK_LOOK);

@@ -6,7 +6,7 @@ import { progress } from "../../state/progress.ts";
 import { loopSession } from "../../state/sessions.ts";
 import { messageOf } from "../../system/fault.ts";
 import { pollUntil } from "../../system/poll.ts";
-import { SECOND } from "../../system/time.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
 import { loopInbox } from "../agent-inbox.ts";
 import type { Facts } from "../facts.ts";
 import { lostMessage } from "./records.ts";
@@ -26,15 +26,16 @@ export async function sendLoopMessage(bot: Bot, facts: Facts, limit = ARRIVAL_LI
     const hasNewTurn = now?.turn?.at !== before?.turn?.at && !now?.exited && now?.attended === before?.attended;
     return hasNewTurn || progress.read(bot).serial !== facts.cycles;
   };
-  const lose = (why: string): Delivery => {
-    lostMessage.write(bot, { process: before?.process, turnAt: before?.turn?.at, why });
+  const lose = (why: string, retryAt?: number): Delivery => {
+    lostMessage.write(bot, { process: before?.process, turnAt: before?.turn?.at, why, retryAt });
     requestRun(bot, "watchdog");
     return { outcome: "lost", why };
   };
   try {
     await inbox.send(loopMessage(bot.settings.loop.prompt, bot.now()));
   } catch (error) {
-    return lose(`the last message could not be sent (${withoutSecrets(bot, messageOf(error))})`);
+    const retryAt = bot.now() + bot.settings.liveness.wake_cooldown_minutes * MINUTE;
+    return lose(`the last message could not be sent (${withoutSecrets(bot, messageOf(error))})`, retryAt);
   }
   return (await pollUntil(hasArrived, Boolean, limit))
     ? { outcome: "delivered" }

@@ -57,6 +57,8 @@ const lostMessageSchema = z.object({
   process: z.optional(z.string()),
   turnAt: z.optional(z.number()),
   why: z.string(),
+  /** Only one that could not be sent at all is tried again. */
+  retryAt: z.optional(z.number()),
 });
 
 /** The last message to the agent's inbox that did not arrive. It is no prompt, so no cooldown follows it. */

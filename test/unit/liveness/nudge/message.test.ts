@@ -124,8 +124,16 @@ test("nothing is sent to a session that is not the loop's, not idle, or would as
 
   setSession({});
   setFile({ messagingSocketPath: `${own.path}-gone` });
-  expect(await send(0)).toMatchObject({ outcome: "lost", why: expect.stringContaining("ENOENT") });
+  expect(await send(0)).toEqual({ outcome: "unsent", why: "its session has no inbox" });
   expect([own.lines, callers.lines]).toEqual([[], []]);
+});
+
+test("a message that could not be sent closes the inbox only for a cooldown", async () => {
+  const { bot, agent, setFile, send } = await restingSession();
+  setFile({ messagingSocketPath: join(bot.root, "opsbot.json") });
+  expect(await send(0)).toMatchObject({ outcome: "lost", why: expect.stringContaining("could not be sent") });
+  expect(await observeInbox(bot, agent)).toMatchObject({ state: "closed" });
+  expect(await observeInbox({ ...bot, now: () => Date.now() + 3_600_000 }, agent)).toMatchObject({ state: "open" });
 });
 
 test("runtime.inbox: false turns it off", async () => {
