@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sessionFileOf } from "../../src/clients/session-file.ts";
 import { makeBot } from "../support/bot.ts";
 import { tmuxAdapter } from "../support/runtime.ts";
 import { until } from "../support/until.ts";
@@ -42,17 +43,26 @@ test.each(["claude", "codex"])(
   },
 );
 
-test("Claude Code is prompted beside a teammate's pane, which keeps its session file busy", async () => {
+test("Claude Code is idle beside a teammate's pane, which keeps its session file busy", async () => {
   const { bot, client, runtime } = await setUp("claude");
   const teams = { env: { CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS: "1" }, teammateMode: "tmux" };
-  bot.write(".claude/settings.json", JSON.stringify(teams));
+  // Without the hooks, only the transcript tells that the turn is over.
+  bot.write(".claude/settings.json", "{}");
+  mkdirSync(join(bot.env.HOME, ".claude"), { recursive: true });
+  writeFileSync(join(bot.env.HOME, ".claude/settings.json"), JSON.stringify(teams));
   await client.launch();
   const { pid } = await runtime.reaches("idle");
-  const mate = { description: "help", prompt: "Greet.", name: "mate", team_name: "ops" };
+  const mate = {
+    description: "help",
+    prompt: "Greet.",
+    name: "mate",
+    team_name: "ops",
+    subagent_type: "general-purpose",
+  };
   client.model.steps.push({ tool: "Agent", input: mate }, ...Array(8).fill({ text: "Hello." }));
   await runtime.prompt("Get help.");
-  await until("the teammate has answered", async () => /mate finished/.test((await runtime.screen()).capture ?? ""));
-  expect((await client.tmux("list-panes", "-t", "=ops:")).split("\n")).toHaveLength(2);
+  await until("the teammate has a pane", async () => (await client.tmux("list-panes", "-t", "=ops:")).includes("\n"));
+  await until("only the teammate keeps it busy", () => sessionFileOf(pid)?.status === "background");
   expect(await runtime.reaches("idle")).toMatchObject({ pid });
 });
 
@@ -65,7 +75,7 @@ test("a Codex that has run a cycle gets no second one, though the runtime has lo
   await runtime.reaches("idle");
   bot.configure({ runtime: { session: "another", restart: { kind: "codex", args: [] } } });
   const verdict = async () => (await bot.cli("nudge --dry-run")).stdout;
-  expect(await verdict()).toMatch(/not quiet/);
+  expect(await verdict()).toMatch(/^no nudge/);
   await client.kill();
   await until("a restart is due", async () => /would restart/.test(await verdict()));
 });
