@@ -47,8 +47,8 @@ export async function addClient(bot, kind, { host = { run }, onFinished = onTest
       await client.shows(/for agents/);
     },
     async kill() {
-      const pid = await tmux("list-panes", "-t", "=ops:", "-F", "#{pane_pid}");
-      if (pid) await beside("kill", ["-KILL", "--", `-${pid}`]);
+      const groups = await tmux("list-panes", "-t", "=ops:", "-F", "-#{pane_pid}");
+      if (groups) await beside("kill", ["-KILL", "--", ...groups.split("\n")]);
     },
     /** Runs one turn with no terminal. */
     headless: () =>
