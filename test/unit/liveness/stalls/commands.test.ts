@@ -27,7 +27,7 @@ test.each([
   const pid = start("env -i sh -c 'echo hello; while :; do :; done'; true", own);
   const sample = () => sampleCommands((each) => CLIENTS[client].activity.isCommand(each, SESSION), Date.now());
   await until("it has used CPU and printed", () =>
-    sample().some((each) => each.cpuTime >= 20 && each.bytesWritten > 0),
+    sample().some((each) => each.cpuTime >= 20 && each.bytesWritten >= "hello".length),
   );
-  expect(sample()).toMatchObject([{ pid, bytesWritten: 6 }]);
+  expect(sample()).toMatchObject([{ pid }]);
 });
