@@ -61,7 +61,8 @@ systemdTest(
     const { loop, client, cycles, cycled, leave } = await leftDraft(tools, "claude", { crossSessionInbound: "hold" });
     await leave();
     loop.configure({ liveness: { grace_minutes: seconds(3), nudge_minutes: seconds(1) } });
-    await tools.host.systemctl("start", "opsbot-ops-watchdog.service", "opsbot-ops-nudge.service");
+    // A start would only join a run that has read the old settings.
+    for (const job of ["watchdog", "nudge"]) loop.bot.write(`.git/opsbot/${job}.flag`, "");
     const [alert] = await loop.hears("alert draft");
     expect(JSON.stringify(alert)).toContain("its inbox cannot be used, since its crossSessionInbound");
     expect(await client.screen()).not.toContain("Deliver this message");

@@ -48,7 +48,8 @@ export async function wake(bot: Bot, { reason, script }: WakeRequest): Promise<N
   const wakes = await updateWakes(bot, (before) => withRequest(before, request, bot.settings, bot.now()));
   if (wakes.limited) requestRun(bot, "watchdog");
   // A restart or a message takes too long for here, and a sandbox may hide the inbox from our caller.
-  const settings = { ...bot.settings, runtime: { ...bot.settings.runtime, restart: undefined, recover: false } };
+  const runtime = { ...bot.settings.runtime, restart: undefined, recover: false, inbox: false };
+  const settings = { ...bot.settings, runtime };
   // A dry run has not stored its wake.
   const adjust = (facts: Facts) => (bot.readOnly ? { ...facts, wakes } : facts);
   const quick = { ...bot, settings };
