@@ -22,9 +22,9 @@ export function clientOf(pid: number): ClientName | undefined {
 
 /** A copy under another name still keeps the client's own files. */
 function showsItself(client: ClientName, pid: number): boolean {
-  const { sessionFile, launch } = CLIENTS[client];
-  const { heldFile } = launch;
-  return heldFile ? openFilesOf(pid).some((path) => heldFile.test(path)) : sessionFile?.(pid) !== undefined;
+  const { heldFile } = CLIENTS[client].launch;
+  if (heldFile) return openFilesOf(pid).some((path) => heldFile.test(path));
+  return CLIENTS[client].sessionFile?.(pid) !== undefined;
 }
 
 export function clientsAmong(pids: readonly number[]): ClientProcess[] {

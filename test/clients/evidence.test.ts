@@ -89,6 +89,7 @@ test("Codex is prompted only if its --cd leads into the checkout", async () => {
   await client.tmux("new-session", "-d", "-s", "other", "sh");
   await open(bot.root, elsewhere);
   await runtime.reaches("unknown", /another folder/);
+  expect(await runtime.prompt("Go.")).toMatchObject({ outcome: "refused" });
   await client.kill();
   await runtime.reaches("gone");
   await open(elsewhere, bot.root);

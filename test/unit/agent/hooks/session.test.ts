@@ -125,8 +125,11 @@ test("a person's prompt holds nudges and alerts for ten minutes; a wake-up or a 
   await hook(0, "Stop", armed(10));
   for (const prompt of ["wake", "<task-notification>done"]) await hook(11, "UserPromptSubmit", { prompt });
   agent.draft = "hm";
+  expect(await nudge(12)).toBe("working");
+  await hook(12, "Stop", armed(10));
   expect(await nudge(12)).toBe("draft");
   await hook(12, "UserPromptSubmit", { prompt: "What are you doing?" });
+  await hook(12, "Stop", armed(10));
   expect([await heard(12), await heard(21), await nudge(21), await nudge(22)]).toEqual([[], [], "attended", "draft"]);
   expect([await heard(22), await heard(24)]).toEqual([[], ["alert draft"]]);
 });
@@ -171,7 +174,7 @@ test("only the loop's session counts, and it is followed across /clear", async (
   expect([await bot.outages(), await visit("SessionStart")]).toMatchObject([[{ kind: "session-ended" }], "unclaimed"]);
 });
 
-test("a wake, and only a wake, goes through to an agent that works only in the background", async () => {
+test("a wake or a nudge goes through to an agent that works only in the background", async () => {
   const { agent, hook, nudge } = await inTurn();
   agent.screen = agent.draw();
   agent.status = "working";
@@ -180,5 +183,5 @@ test("a wake, and only a wake, goes through to an agent that works only in the b
   expect(await nudge(3)).toBe("prompted");
   agent.status = "working";
   await hook(4, "Stop", { background_tasks: [{}] });
-  expect(await nudge(55)).toBe("working");
+  expect(await nudge(55)).toBe("prompted");
 });
