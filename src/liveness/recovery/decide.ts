@@ -51,7 +51,7 @@ export function planRecovery(facts: Facts, { restarts, grace, gaveUp }: Timeline
   const usable = STEPS.filter((step) => {
     // Without a restart section, nothing says how the client is to be started.
     if (!settings.runtime.restart) return step === "interrupt";
-    // Esc does not reach a background task.
+    // A background task has no turn for Esc to end.
     return step !== "interrupt" || stall.why !== "background";
   });
   const untried = usable.find((step) => taken.every(({ name }) => STEPS.indexOf(name) < STEPS.indexOf(step)));

@@ -7,6 +7,7 @@ import { isAlive } from "../../state/sessions.ts";
 import { stateFile } from "../../state/store/state-file.ts";
 import { statIfPresent } from "../../system/files/files.ts";
 import { pidOf } from "../../system/process/identity.ts";
+import { listProcesses, treeOf } from "../../system/process/list.ts";
 import { oneLine } from "../../system/text.ts";
 import { SECOND } from "../../system/time.ts";
 import type { Facts } from "../facts.ts";
@@ -43,6 +44,16 @@ export function withProgress(bot: Bot, facts: Facts): Facts {
     // A transcript that cannot be read must not take the watchdog down with it.
     return facts;
   }
+}
+
+/** The commands of the last sample that still run under the client. One that has detached itself is meant to stay. */
+export function attachedCommands(bot: Bot, { session }: Facts): number[] {
+  const all = listProcesses();
+  const client = all.find(({ pid }) => pid === pidOf(session?.process ?? ""));
+  const { commands } = samples.read(bot);
+  return (client ? treeOf(client, all) : [])
+    .filter((each) => commands.some(({ pid, startTicks }) => pid === each.pid && startTicks === each.startTicks))
+    .map(({ pid }) => pid);
 }
 
 function gatherEvidence(bot: Bot, facts: Facts): Evidence | undefined {
