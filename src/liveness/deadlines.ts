@@ -122,6 +122,8 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   const wakeMissedAt = sleeps || facts.lastCheck ? undefined : (ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts)));
   const missedAt = ifPast(failure?.first) ?? wakeMissedAt;
   const silentAt = Math.max(silentSince, expectedFrom) + settings.liveness.watchdog_minutes * MINUTE;
+  // `cycle begin` replaces an extended lock a few seconds before it logs its check.
+  const loggedBy = facts.lock?.beginCommand === "alive" ? facts.lock.started + grace : 0;
   const promptsCountAt = Math.max(newAgentAt(facts), expectedFrom, failure?.at ?? 0, stallEndedAt(facts) ?? 0);
 
   return {
@@ -129,7 +131,7 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     overdueAt,
     nudgeDueAt,
     asleep: sleeps && now < nudgeDueAt && !facts.lock && !failure && facts.workSince === undefined,
-    outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0, trustedUntil(facts) + grace),
+    outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0, trustedUntil(facts) + grace, loggedBy),
     stoppedAt: Math.min(now, Math.max(missedAt ?? silentSince, expectedFrom)),
     recoveredAt: (completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? completedAt : undefined,
     alertsHeldUntil: Math.max(resumedAt + grace, (ifPast(timeJump?.at) ?? -Infinity) + 5 * grace),

@@ -20,13 +20,13 @@ export function* cycle(world: World, mishaps: Mishaps): Steps<number | undefined
   const at = wholeSeconds(clock.now);
   const { asked } = disk.wakes;
   const work = [...world.backlog];
-  Object.assign(disk, { cycles: disk.cycles + 1, pid: agent.pid, lock: { started: at } });
+  Object.assign(disk, { cycles: disk.cycles + 1, pid: agent.pid, lock: { started: at, beginning: true } });
   for (const item of disk.items) item.cycle = disk.cycles;
   yield* runCommand(world, "cycle begin", world.between(SECOND, 8 * SECOND), "busy");
   disk.wakes = withAnswer(disk.wakes, asked);
   if (work.length === 0) return close(world, at, asked);
 
-  Object.assign(disk, { last: { at }, arrival: at });
+  Object.assign(disk, { last: { at }, arrival: at, lock: { started: at } });
   policy.requestRun();
   // Work that has piled up is done in one go, which is quicker.
   const span = Math.min(

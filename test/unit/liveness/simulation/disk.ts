@@ -10,7 +10,7 @@ import { START } from "./scenario.ts";
 /** What the product stores. It outlives a reboot. */
 export interface Disk
   extends Pick<Facts, "last" | "lastCheck" | "completedAt" | "cycles" | "wakes" | "timeJump" | "restarts"> {
-  lock?: { started: number; extendedUntil?: number };
+  lock?: { started: number; extendedUntil?: number; beginning?: boolean };
   /** The process that began the last cycle. */
   pid?: number;
   /** The last check that found new items. */
@@ -59,6 +59,7 @@ export function factsFrom(disk: Disk, settings: Facts["settings"], livePid: numb
       session: "",
       started: lock.started,
       agent: agentAlive ? "alive" : "gone",
+      beginCommand: lock.beginning && agentAlive ? "alive" : undefined,
       work: { state: "live" },
       progress: { serial: cycles, lock: "", extendedUntil: lock.extendedUntil },
     },
