@@ -21,11 +21,12 @@ for (const agent of existsSync(saved) ? JSON.parse(readFileSync(saved, "utf8")) 
 writeFileSync(join(folder, "server.json"), JSON.stringify({ pid: process.pid, env: process.env }));
 
 // A handoff: the successor is a child of the old server, which then exits.
-process.on("SIGUSR2", async () => {
+async function handOff() {
   await herdr.close();
   spawn(process.execPath, process.argv.slice(1), { stdio: "ignore" });
   process.exit(0);
-});
+}
+process.on("SIGUSR2", () => void handOff());
 // A crash that leaves a pane's program behind.
 process.on("SIGHUP", () => {
   spawn("sleep", ["600"], { stdio: "ignore" });
