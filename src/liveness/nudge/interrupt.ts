@@ -1,10 +1,12 @@
 import { afterEvent } from "../../agent/hooks/turns.ts";
 import { runtimeFor } from "../../runtime/index.ts";
-import type { AgentView } from "../../runtime/runtime.ts";
+import type { AgentView, Runtime } from "../../runtime/runtime.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { lastInterruption } from "../../state/interruption.ts";
 import { isHeldBy, readLock, releaseLock } from "../../state/lock.ts";
 import { loopSession, sessions } from "../../state/sessions.ts";
+import { pollUntil } from "../../system/poll.ts";
+import { SECOND } from "../../system/time.ts";
 
 export interface Interrupted {
   /** `no-turn`: none was running, so no key was pressed. `failed`: one may still be running. */
@@ -22,10 +24,17 @@ export async function interruptTurn(bot: Bot): Promise<Interrupted> {
   if (before.state !== "working" && !atDialog) return { outcome: "failed", agent: before };
 
   lastInterruption.write(bot, bot.now());
-  const agent = await (atDialog ? runtime.refuseDialog() : runtime.interrupt());
+  const agent = await (atDialog ? refuseAndWait(runtime) : runtime.interrupt());
   if (!hasNoTurn(agent)) return { outcome: "failed", agent };
   await recordTurnEnd(bot);
   return { outcome: "interrupted", agent };
+}
+
+/** Codex works on for a moment after its dialog has closed. */
+async function refuseAndWait(runtime: Runtime): Promise<AgentView> {
+  const isAtRest = ({ state }: AgentView) => state !== "working";
+  const agent = await runtime.refuseDialog();
+  return isAtRest(agent) ? agent : pollUntil(() => runtime.look(), isAtRest, 10 * SECOND);
 }
 
 function hasNoTurn({ state, atRest }: AgentView): boolean {
