@@ -7,6 +7,7 @@ import type { Trouble, World } from "../test/unit/liveness/simulation/world.ts";
 import { percentile, table } from "./report.ts";
 
 const SEEDS = 20;
+const SEEDS_WITH_STALLS = 5;
 
 const withoutRecovery = (world: World) => opsbot(world, false);
 
@@ -17,12 +18,13 @@ export default function recovery(): string {
   const fixed = scenarios.map((scenario) => simulate(scenario, fixedLimits));
   const unaided = scenarios.map((scenario) => simulate(scenario, withoutRecovery));
   const stalling = [opsbot, withoutRecovery].map((policy) =>
-    scenarios.map((scenario) => simulate(withStalls(scenario), policy)),
+    scenarios.slice(0, SEEDS_WITH_STALLS).map((scenario) => simulate(withStalls(scenario), policy)),
   );
   const columns = [sleeping, ours, unaided, fixed];
   const names = ["systemd's clock", "Agent's clock", "No recovery", "Fixed limits"];
   const row = (name: string, figure: (worlds: World[]) => string) => [name, ...columns.map(figure)];
-  const perRun = (count: (world: World) => number) => (worlds: World[]) => (sum(worlds.map(count)) / SEEDS).toFixed(1);
+  const perRun = (count: (world: World) => number) => (worlds: World[]) =>
+    (sum(worlds.map(count)) / worlds.length).toFixed(1);
   const downtime = (world: World) => sum(stopsOf([world]).map((stop) => stop.downtime));
 
   const totals = [

@@ -88,7 +88,8 @@ function wakePossible({ wakeAsked, agent, unanswered = -Infinity, urged }: World
 function alertDue({ agent, workDue }: World): number {
   const isDead = agent.state === "gone" || agent.state === "down";
   if (workDue === Infinity) return isDead ? agent.since + INTERVAL + GRACE : Infinity;
-  const isBlocked = ["dialog", "draft", "gone", "down"].includes(agent.state);
+  // A draft keeps out the next prompt, and holds up no cycle that is open.
+  const isBlocked = isDead || agent.state === "dialog" || (agent.state === "draft" && !agent.inCycle);
   return Math.min(workDue + SILENCE, isBlocked ? Math.max(workDue, agent.since) + 2 * GRACE : Infinity);
 }
 
