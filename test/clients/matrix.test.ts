@@ -112,7 +112,8 @@ async function launch({ kind, columns, typed, settings, tmuxConf }) {
     await tmux("new-session", "-d", "-s", "ops", "bash", "--norc");
     await tmux("send-keys", "-t", "=ops:", [typed, ...argumentsOf(kind)].join(" "), "Enter");
   } else {
-    expect(await bot.cli("start")).toMatchObject({ code: 0 });
+    const { code, stdout, stderr } = await bot.cli("start");
+    if (code !== 0) throw new Error(stdout + stderr);
     await tmux("resize-window", "-t", "=ops:", "-x", `${columns}`, "-y", "30");
   }
   const pane = await tmux("display-message", "-p", "-t", "=ops:", "#{pane_id}");
@@ -150,7 +151,7 @@ async function killPanes(tmux) {
   const roots = (await tmux("list-panes", "-a", "-F", "#{pane_pid}")).split("\n").map(Number);
   const all = listProcesses();
   const pids = all.filter(({ pid }) => roots.includes(pid)).flatMap((root) => treeOf(root, all).map(({ pid }) => pid));
-  await run("kill", ["-KILL", ...pids.map(String)]);
+  await run("kill", ["-KILL", ...pids.map(String)], {});
   await until("the panes' processes have ended", () => !pids.some((pid) => identify(pid)));
   await tmux("kill-server");
 }
