@@ -65,7 +65,8 @@ const CELLS = {
 test.for(Object.entries(CELLS))("%s: prompted again, but not over a draft or in a turn", async ([, cell]) => {
   const agent = await launch(cell);
   const { bot, model } = agent;
-  await agent.wakes();
+  // `start` sends the first prompt itself.
+  if (cell.typed) await agent.wakes();
   await until("the first cycle has run", () => bot.jsonl("logs/cycle.jsonl").length === 2);
   await agent.shows(/Sleeping/);
   await cell.addHelper?.(agent);
@@ -166,7 +167,7 @@ function addPrograms(folder) {
 }
 
 /** The teammate's pane stays after its work is done. */
-async function addTeammate({ model, tmux, wakes }) {
+async function addTeammate({ model, tmux, wakes, shows }) {
   const input = {
     description: "help",
     prompt: "Say hello.",
@@ -177,7 +178,8 @@ async function addTeammate({ model, tmux, wakes }) {
   // The lead ends its turn, the teammate answers, and the lead hears of it.
   model.steps.push({ tool: "Agent", input }, { text: "Asked." }, { text: "Hello." }, { text: "Heard." });
   await wakes();
-  await until("the lead has heard from its teammate", () => model.steps.length === 0);
+  // The lead's turn for that news must be over, or it would take the steps that are meant for the next prompt.
+  await shows(/helper finished[^]*(Heard|Sleeping)\./);
   expect((await tmux("list-panes", "-t", "=ops:")).split("\n")).toHaveLength(2);
 }
 
