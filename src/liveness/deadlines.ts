@@ -148,9 +148,13 @@ export function timelineOf(facts: Facts, now: number): Timeline {
 }
 
 /** With `runtime.recover`, a turn is judged by its progress and not by its age, and a step gets time to work. */
-function trustedUntil({ settings, progressAt = -Infinity, recovery }: Facts): number {
+function trustedUntil({ settings, progressAt = -Infinity, recovery, lock, session }: Facts): number {
   if (!settings.runtime.recover) return -Infinity;
-  return Math.max(progressAt, recovery?.at(-1)?.at ?? -Infinity) + settings.liveness.stall_minutes * MINUTE;
+  const { stall_minutes: minutes, max_extend_hours: hours = Infinity } = settings.liveness;
+  // A command that spins for ever looks like progress, so the operator must hear of it some time.
+  const cappedAt = (lock?.started ?? session?.turn?.at ?? Infinity) + hours * HOUR;
+  const stepAt = recovery?.at(-1)?.at ?? -Infinity;
+  return Math.max(Math.min(progressAt + minutes * MINUTE, cappedAt), stepAt + minutes * MINUTE);
 }
 
 /** On systemd's clock: from when a sign of the agent is awaited. Sleep is no silence, so this may lie ahead. */

@@ -113,12 +113,17 @@ test.each([
 });
 
 const RECOVER = { settings: settingsWith({ runtime: { recover: true } }) };
+const cappedAt = (hours) => ({
+  settings: settingsWith({ runtime: { recover: true }, liveness: { max_extend_hours: hours } }),
+});
 const BUSY = { commands: [command(-20, -1)] };
 const watch = (facts, alerts = NO_ALERTS, now = NOW) => decideWatchdog(facts, healthWith(), alerts, now);
 
 test.each([
   ["an old, busy turn", BUSY, ["silent"]],
   ["an old, busy turn with recovery", { ...BUSY, ...RECOVER }, []],
+  ["a busy turn within the cap", { ...BUSY, ...cappedAt(4) }, []],
+  ["a busy turn past the cap", { ...BUSY, ...cappedAt(3) }, ["silent"]],
   ["an old, stalled turn", {}, ["stalled"]],
   ["a stall that recovery has yet to mend", RECOVER, []],
 ])("the alerts for %s", (_, more, causes) => {
