@@ -9,12 +9,14 @@ export function stallFinding(facts: Facts, timeline: Timeline, now: number): Omi
   const { stall, command } = facts;
   if (!stall) return undefined;
   const plan = planRecovery(facts, timeline, now);
-  const end = stall.why === "background" ? "restart" : "interrupt";
+  // Neither has a running turn for `interrupt` to end.
+  const end = stall.why === "background" || stall.why === "died" ? "restart" : "interrupt";
+  const whyNot = facts.settings.runtime.recover ? "restarts have been given up" : "runtime.recover is off";
   return {
     title: "the agent has stalled",
     cause: "stalled",
     detail: describeStall(stall, now),
-    tried: describeRecovery(facts, now) ?? (plan ? "nothing yet" : "nothing, since runtime.recover is off"),
+    tried: describeRecovery(facts, now) ?? (plan ? "nothing yet" : `nothing, since ${whyNot}`),
     advice: `See what it shows: ${command} screen. To end the wait: ${command} ${end}`,
     since: stall.since,
     // Recovery gets time to work. A stall that outlasts it is told even if no step could be taken.

@@ -130,6 +130,17 @@ test.each([
   expect(watch(judge(HUNG, more)).opened.map(({ cause }) => cause)).toEqual(causes);
 });
 
+test.each([
+  ["a turn that died", { agent: agentThatIs("idle") }, { advice: expect.stringMatching(/ restart$/) }],
+  [
+    "restarts given up",
+    { ...RECOVER, restarts: { times: [], gaveUp: at(-30) } },
+    { tried: expect.stringMatching(/given up/) },
+  ],
+])("what a stall's alert says with %s", (_, more, finding) => {
+  expect(watch(judge(HUNG, more)).findings).toMatchObject([finding]);
+});
+
 test("a stall that recovery never gets to is told", () => {
   const facts = judge(HUNG, RECOVER);
   expect(watch(facts, watch(facts).alerts, at(10)).opened).toMatchObject([{ cause: "stalled" }]);
