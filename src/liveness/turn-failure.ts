@@ -63,8 +63,8 @@ function limitAdvice({ resets }: TurnFailure, facts: Facts): Pick<Finding, "advi
 }
 
 /** A clause on what would keep a prompt from the agent, unless it passes or is mended without a person. */
-function obstacleToPrompt({ agent, agentAlive, settings: { runtime } }: Facts): string | undefined {
-  if (!agent || ["idle", "working", "launching"].includes(agent.state)) return undefined;
+function obstacleToPrompt({ agent, agentAlive, inbox, settings: { runtime } }: Facts): string | undefined {
+  if (!agent || inbox?.state === "open" || ["idle", "working", "launching"].includes(agent.state)) return undefined;
   if (agent.limit === "menu" && runtime.recover) return undefined;
   const isRestarted = (agent.state === "gone" || agent.state === "down") && runtime.restart && !agentAlive;
   return isRestarted ? undefined : agent.detail;

@@ -44,6 +44,7 @@ const [NOTHING, PRESS_ESC, LOOK] = [/^Nothing/, /needs a person.*Esc/, /^Open th
 test.each([
   ["an idle agent", IDLE, NOTHING],
   ["a menu that will be closed", { ...RECOVER, ...MENU }, NOTHING],
+  ["a draft and an open inbox", { agent: agentThatIs("draft"), inbox: { state: "open", typedAt: 0 } }, NOTHING],
   ["a menu that will not", MENU, PRESS_ESC],
   ["another dialog", { ...RECOVER, agent: agentThatIs("dialog") }, expect.stringMatching(/^See to .* is dialog/)],
   ["an agent that nobody restarts", { agent: agentThatIs("gone") }, expect.stringMatching(/^See to .* is gone/)],
