@@ -77,13 +77,13 @@ async function act(bot: Bot, facts: Facts, force = false): Promise<NudgeResult> 
       inbox: facts.inbox,
       context: facts.context,
     });
-    return carryOut(bot, latest, decideNudge(latest, bot.now(), force));
+    return carryOut(bot, latest, decideNudge(latest, bot.now(), force), force);
   });
   const next = bot.now() + bot.settings.liveness.grace_minutes * MINUTE;
   return done ?? { outcome: "held", reason: "busy", detail: "another nudge is running", next };
 }
 
-async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promise<NudgeResult> {
+async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision, force: boolean): Promise<NudgeResult> {
   switch (decision.action) {
     case "prompt":
       return decision.byInbox ? message(bot, facts, decision) : prompt(bot, facts, decision);
@@ -98,7 +98,7 @@ async function carryOut(bot: Bot, facts: Facts, decision: NudgeDecision): Promis
       return outcomeOf(facts, decision, bot.now());
     }
     case "close-menu":
-      return closeLimitMenu(bot, facts);
+      return closeLimitMenu(bot, facts, force);
     case "compact":
       return compact(bot, facts, decision.detail);
     case "restart": {
@@ -146,12 +146,12 @@ async function recordPrompt(bot: Bot, facts: Facts, sent: Prompt): Promise<void>
     await updateWakes(bot, (wakes) => withDelivery(wakes, facts.wakes.asked, kind, at));
 }
 
-/** Goes straight on to the prompt if the limit has already reset. */
-async function closeLimitMenu(bot: Bot, facts: Facts): Promise<NudgeResult> {
+/** Goes straight on to the prompt if the limit has already reset, or with `force`. */
+async function closeLimitMenu(bot: Bot, facts: Facts, force: boolean): Promise<NudgeResult> {
   const agent = await (await runtimeFor(bot)).closeLimitMenu();
   if (agent.state !== "idle") return refusedBy(bot, agent);
   const after = { ...facts, agent };
-  const then = await carryOut(bot, after, decideNudge(after, bot.now()));
+  const then = await carryOut(bot, after, decideNudge(after, bot.now(), force), force);
   return { ...then, detail: `the limit's menu is closed; ${then.detail}` };
 }
 
