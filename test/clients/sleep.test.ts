@@ -1,67 +1,23 @@
 import { expect } from "vitest";
-import { addChannel } from "../support/liveness.ts";
 import { systemdTest } from "../support/systemd.ts";
-import { until } from "../support/until.ts";
-import { signIn } from "./support/home.js";
-import { startModel } from "./support/model.js";
 import { obedientAgent } from "./support/obedient.ts";
+import { startUnattended } from "./support/unattended.ts";
 
-/** A bot from `init --unattended` that checks every two seconds, and looks for its agent every six. */
-async function startBot({ host, makeBot, onFinished }, kind) {
-  const bot = makeBot();
-  const model = await startModel(obedientAgent(kind, [bot.root]));
-  onFinished(() => model.close());
-  signIn(bot.env, model.url, [bot.root]);
-  Object.assign(bot.env, { PATH: `${process.env.CLIENTS_PATH}:${bot.env.PATH}`, SHELL: "/bin/bash" });
-  async function cli(words) {
-    const { code, stdout, stderr } = await bot.cli(words);
-    expect(code, stdout + stderr).toBe(0);
-    return stdout;
-  }
-
-  bot.git("rm", "-q", "opsbot.json");
-  bot.git("commit", "-qm", "Not a bot");
-  await cli(`init --unattended --name ops --adapter tmux --client ${kind}`);
-  const messages = addChannel(bot);
-  const settings = JSON.parse(bot.read("opsbot.json"));
-  if (kind === "codex") settings.runtime.restart.args.push("--dangerously-bypass-hook-trust");
-  bot.git("add", "-A");
-  bot.git("commit", "-qm", "Set up opsbot");
-  bot.configure({ ...settings, cadence: { cap: 2 }, liveness: { interval_minutes: 0.1 } });
-  await cli("infra install");
-
-  const tmux = async (...args) => (await host.run("tmux", args, { env: bot.env })).stdout.trim();
-  const log = () => bot.jsonl(".git/opsbot/record/logs/cycle.jsonl");
-  const checks = () => log().filter(({ by }) => by === "unit").length;
-  const session = () => JSON.parse(bot.read(".git/opsbot/sessions.json")).loop;
-  const finished = () => log().filter(({ outcome }) => outcome === "finished");
-  const pid = () => tmux("list-panes", "-t", "=ops:", "-F", "#{pane_pid}");
-  const waitFor = (what, condition) =>
-    until(what, condition).catch(async ({ message }) =>
-      expect.fail(`${message}\n${await tmux("capture-pane", "-p", "-t", "=ops:")}\n${JSON.stringify(log())}`),
-    );
-  async function passChecks(count) {
-    const goal = checks() + count;
-    await waitFor(`${count} more checks have run`, () => checks() >= goal);
-  }
-  /** Waits out the turn in hand, and gives the number of model requests up to its end. */
-  async function fallsAsleep() {
-    await waitFor("the turn has ended", () => session().turn.state === "ended");
-    return model.requests.length;
-  }
-  const finishes = (count) => waitFor(`cycle ${count} has finished`, () => finished().length >= count);
-  return { bot, model, cli, messages, session, finished, finishes, pid, waitFor, passChecks, fallsAsleep };
-}
+/** The bot checks every two seconds, and looks for its agent every six. */
+const SETTINGS = { cadence: { cap: 2 }, liveness: { interval_minutes: 0.1 } };
 
 for (const kind of ["claude", "codex"]) {
   systemdTest(
     `${kind} sleeps through quiet checks, runs one cycle for an item, and comes back when killed asleep`,
     async (tools) => {
-      const agent = await startBot(tools, kind);
+      const agent = await startUnattended(tools, kind, (bot) => obedientAgent(kind, [bot.root]), SETTINGS);
       const { bot, model, cli } = agent;
-      async function staysAsleep(checks) {
-        const requests = await agent.fallsAsleep();
-        await agent.passChecks(checks);
+      const checks = () => agent.log().filter(({ by }) => by === "unit").length;
+      async function staysAsleep(count) {
+        await agent.waitFor("the turn has ended", () => agent.session().turn.state === "ended");
+        const requests = model.requests.length;
+        const goal = checks() + count;
+        await agent.waitFor(`${count} more checks have run`, () => checks() >= goal);
         expect(model.requests).toHaveLength(requests);
         expect(await cli("status")).toContain("asleep");
       }
