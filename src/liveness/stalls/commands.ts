@@ -1,16 +1,19 @@
+import * as z from "zod/mini";
 import { processAge } from "../../system/process/identity.ts";
 import { listProcesses, treeOf } from "../../system/process/list.ts";
 import { bytesWrittenBy, cpuTimeOf } from "../../system/process/work.ts";
 
+export const commandSampleSchema = z.object({
+  pid: z.number(),
+  startTicks: z.number(),
+  startedAt: z.number(),
+  at: z.number(),
+  cpuTime: z.number(),
+  bytesWritten: z.number(),
+});
+
 /** One of the agent's commands, and all that it and its descendants had done by a time. */
-export interface CommandSample {
-  pid: number;
-  startTicks: number;
-  startedAt: number;
-  at: number;
-  cpuTime: number;
-  bytesWritten: number;
-}
+export type CommandSample = z.output<typeof commandSampleSchema>;
 
 /** A runtime's timers and its garbage collector use less of a core than this while the program only waits. */
 const BUSY_SHARE = 0.01;

@@ -11,24 +11,12 @@ import { listProcesses, treeOf } from "../../system/process/list.ts";
 import { oneLine } from "../../system/text.ts";
 import { SECOND } from "../../system/time.ts";
 import type { Facts } from "../facts.ts";
-import { lastWork, sampleCommands } from "./commands.ts";
+import { commandSampleSchema, lastWork, sampleCommands } from "./commands.ts";
 import { type Evidence, judgeProgress, lastProgressAt, sampleSpan, workBeganAt } from "./judge.ts";
 import type { Stall } from "./stall.ts";
 import { readTrail } from "./trail.ts";
 
-const samplesSchema = z.object({
-  commands: z.array(
-    z.object({
-      pid: z.number(),
-      startTicks: z.number(),
-      startedAt: z.number(),
-      at: z.number(),
-      cpuTime: z.number(),
-      bytesWritten: z.number(),
-    }),
-  ),
-  dialogAt: z.optional(z.number()),
-});
+const samplesSchema = z.object({ commands: z.array(commandSampleSchema), dialogAt: z.optional(z.number()) });
 
 /** The nudge and the watchdog both write it. A write that is lost only makes work look more recent. */
 const samples = stateFile("samples.json", samplesSchema, { commands: [] }, { memoryFallback: true });
