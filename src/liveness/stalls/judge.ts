@@ -26,9 +26,13 @@ export function workBeganAt({ session, lock }: Facts): number | undefined {
   return session?.failure ? undefined : cycleAt;
 }
 
+function lastRowAt({ session }: Facts, trails: readonly Trail[]): number {
+  return Math.max(session?.turn?.at ?? 0, ...trails.map(({ progressAt }) => progressAt));
+}
+
 export function lastProgressAt(facts: Facts, { trails, commands }: Evidence): number {
   const limit = facts.settings.liveness.stall_minutes * MINUTE;
-  const rowAt = Math.max(facts.session?.turn?.at ?? 0, ...trails.map(({ progressAt }) => progressAt));
+  const rowAt = lastRowAt(facts, trails);
   // Once a call has kept failing for that long, what its tries burn is no work. An older command's still is.
   const isFutile = trails.some(({ repeated }) => repeated && repeated.failedAt - rowAt >= limit);
   const counted = commands.filter(({ startedAt }) => !isFutile || startedAt < rowAt);
@@ -72,7 +76,9 @@ function canBeStalled(facts: Facts): boolean {
 }
 
 function causeOf(facts: Facts, trails: readonly Trail[]): { why: Stall["why"]; call?: Call } {
-  const repeated = trails.find((trail) => trail.repeated)?.repeated?.call;
+  const rowAt = lastRowAt(facts, trails);
+  // A subagent or a turn that gave up on a call leaves its failures at the end of its transcript.
+  const repeated = trails.find((trail) => trail.repeated && trail.repeated.failedAt >= rowAt)?.repeated?.call;
   const awaited = trails.find((trail) => trail.awaited)?.awaited;
   if (hasDied(facts)) return { why: "died" };
   if (facts.session?.turn?.state !== "running") {

@@ -38,6 +38,7 @@ const lock = (more) => lockWith({ started: at(-200), work: { state: "live" }, ..
 const OLD_CYCLE = { last: { at: at(-200) }, completedAt: at(-210), session: session(), lock: lock() };
 const HUNG = [call(-20, "make")];
 const FAILING = again((minutes) => ran(minutes, "make", "failed"));
+const GAVE_UP = [-40, -39, -38].flatMap((minutes) => ran(minutes, "curl", "failed"));
 const POLLING = [...ran(-31, "make", "unchanged"), ...again((minutes) => ran(minutes, "", "unchanged", "poll"))];
 
 function judge(rows, { commands = [], subagent, dialogAt, ...changes } = {}) {
@@ -51,6 +52,7 @@ test.each([
   ["one that once worked", HUNG, { commands: [command(-20, -16)] }, "command", "make", -16],
   ["one beside a call that returned", [...HUNG, ...ran(-19, "ls", "done")], {}, "command", "make", -19],
   ["a subagent's", [call(-30, "Explore", "Agent")], { subagent: HUNG }, "command", "make", -20],
+  ["one after a subagent gave up on a call", HUNG, { subagent: GAVE_UP }, "command", "make", -20],
   ["one that is looked at again and again", POLLING, {}, "command", "make", -30],
   ["a hung model call", ran(-15, "ls", "done"), {}, "model", undefined, -15],
   ["one after an interrupted call", [...HUNG, { type: "prompt", at: at(-18) }], {}, "model", undefined, -18],
@@ -58,6 +60,14 @@ test.each([
   ["one whose tries are busy", FAILING, { commands: [command(-1, 0)] }, "repeating", "make", -28],
   ["two in turn", again((m) => [...ran(m, "a", "failed"), ...ran(m, "b", "failed")]), {}, "repeating", "b", -28],
   ["a background task", ran(-20, "make", "running"), { session: session("background") }, "background", "make", -20],
+  [
+    "one whose turn gave up on a call",
+    [...ran(-41, "make", "running"), ...GAVE_UP],
+    { session: { id: "s", turn: { state: "background", at: at(-37) } } },
+    "background",
+    "make",
+    -37,
+  ],
   ["an extension that is over", HUNG, { lock: lock({ progress: { extendedUntil: NOW } }) }, "command", "make", -20],
 ])("%s is a stall", (_, rows, more, why, command, since) => {
   expect(judge(rows, more).stall).toMatchObject({ why, command, since: at(since) });
