@@ -1,9 +1,7 @@
 import { mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { identify } from "../../src/system/process/identity.ts";
-import { listProcesses, treeOf } from "../../src/system/process/list.ts";
-import { makeBot, run } from "../support/bot.ts";
+import { makeBot } from "../support/bot.ts";
 import { logCycle } from "../support/liveness.ts";
 import { seconds } from "../support/timeline.ts";
 import { until } from "../support/until.ts";
@@ -121,7 +119,6 @@ async function launch({ kind, columns, typed, settings, tmuxConf }) {
   const screen = () => tmux("capture-pane", "-p", "-t", pane);
   onTestFinished(async ({ task }) => {
     if (task.result?.state === "fail") console.error(await screen());
-    await killPanes(tmux);
   });
   const agent = {
     bot,
@@ -145,16 +142,6 @@ async function wakeUntil(bot, outcome, reason?) {
     return nudged;
   });
   expect(last.outcome, last.detail).toBe(outcome);
-}
-
-/** A client that is merely hung up on writes to its HOME as it exits, while that is being removed. */
-async function killPanes(tmux) {
-  const roots = (await tmux("list-panes", "-a", "-F", "#{pane_pid}")).split("\n").map(Number);
-  const all = listProcesses();
-  const pids = all.filter(({ pid }) => roots.includes(pid)).flatMap((root) => treeOf(root, all).map(({ pid }) => pid));
-  await run("kill", ["-KILL", ...pids.map(String)], {});
-  await until("the panes' processes have ended", () => !pids.some((pid) => identify(pid)));
-  await tmux("kill-server");
 }
 
 /** Claude Code's own installer names the program for its version. The wrapper stays, as its client's parent. */

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { makeBot, run } from "../support/bot.ts";
+import { endProcessesOf } from "../support/processes.ts";
 import { tmuxAdapter } from "../support/runtime.ts";
 import { until } from "../support/until.ts";
 import { INTERACTIVE, seedHome } from "./support/home.js";
@@ -24,8 +25,7 @@ async function setUp(kind, { trusted = true } = {}) {
   const runtime = tmuxAdapter(bot);
   onTestFinished(async ({ task }) => {
     if (task.result?.state === "fail") console.error(await tmux("capture-pane", "-p", "-t", "=ops:"));
-    await tmux("kill-server");
-    await runtime.reaches("down");
+    await endProcessesOf(bot);
     model.close();
   });
   await tmux("new-session", "-d", "-s", "other", "sh");

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { shellQuote } from "../../src/system/shell-quote.ts";
 import { launcher, makeBot, run } from "../support/bot.ts";
+import { endProcessesOf } from "../support/processes.ts";
 import { until } from "../support/until.ts";
 import { seedHome } from "./support/home.js";
 import { newsOf, startModel } from "./support/model.js";
@@ -39,9 +40,7 @@ async function setUp(client, args = []) {
   await tmux("default", "new-session", "-d", "-s", "other", "sh");
   onTestFinished(async () => {
     model.close();
-    const { stdout: pid } = await tmux("default", "list-panes", "-t", "=ops:", "-F", "#{pane_pid}");
-    if (pid) process.kill(-Number(pid), "SIGKILL");
-    for (const server of ["person", "default"]) await tmux(server, "kill-server");
+    await endProcessesOf(bot);
   });
   const screen = async () => (await tmux("person", "capture-pane", "-p")).stdout;
   const shows = (sign) => until(`the person sees ${sign}`, async () => sign.test(await screen()));

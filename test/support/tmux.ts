@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { run } from "./bot.ts";
+import { endProcessesOf } from "./processes.ts";
 import { until } from "./until.ts";
 
 type Options = { host?: { run }; onPrompt?: string; onFinished? };
@@ -55,6 +56,6 @@ export function addTmuxAgent(bot, { host, onPrompt = "", onFinished = onTestFini
     intrusions: () => events("intrusion").map((event) => event.input),
   };
   agent.onPrompt(onPrompt);
-  if (!host) onFinished(() => agent.tmux("kill-server"));
+  if (!host) onFinished(() => endProcessesOf(bot));
   return agent;
 }

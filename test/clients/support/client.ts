@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { launcher, run } from "../../support/bot.ts";
+import { endProcessesOf } from "../../support/processes.ts";
 import { until } from "../../support/until.ts";
 import { INTERACTIVE, seedHome } from "./home.js";
 import { startModel } from "./model.js";
@@ -61,10 +62,7 @@ export async function addClient(bot, kind, { host = { run }, onFinished = onTest
   };
   onFinished(async () => {
     model.close();
-    if (host.run !== run) return;
-    // A client that is hung up on writes to its HOME as it exits, while that is being removed.
-    await client.kill();
-    await tmux("kill-server");
+    if (host.run === run) await endProcessesOf(bot);
   });
   return client;
 }

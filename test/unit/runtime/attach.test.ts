@@ -1,12 +1,13 @@
 import { expect, onTestFinished, test } from "vitest";
 import { launcher, makeBot, run } from "../../support/bot.ts";
+import { endProcessesOf } from "../../support/processes.ts";
 import { until } from "../../support/until.ts";
 
 test("attach needs an agent and a terminal, and works from another tmux and from the bot's own", async () => {
   const bot = makeBot({ runtime: { adapter: "tmux" } });
   const tmux = async (server, ...words) =>
     (await run("tmux", ["-f", "/dev/null", "-L", server, ...words], { cwd: bot.root, env: bot.env })).stdout;
-  onTestFinished(() => Promise.all(["person", "default"].map((server) => tmux(server, "kill-server"))));
+  onTestFinished(() => endProcessesOf(bot));
   const shows = (text) => until(text, async () => (await tmux("person", "capture-pane", "-p", "-J")).includes(text));
   expect(await bot.cli("attach")).toMatchObject({ code: 1, stderr: expect.stringMatching(/not running.* start$/m) });
 
