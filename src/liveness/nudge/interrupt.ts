@@ -4,7 +4,7 @@ import type { AgentView, Runtime } from "../../runtime/runtime.ts";
 import type { Bot } from "../../state/bot/open.ts";
 import { lastInterruption } from "../../state/interruption.ts";
 import { isHeldBy, readLock, releaseLock } from "../../state/lock.ts";
-import { loopSession, sessions } from "../../state/sessions.ts";
+import { isAlive, loopSession, sessions } from "../../state/sessions.ts";
 import { pollUntil } from "../../system/poll.ts";
 import { SECOND } from "../../system/time.ts";
 
@@ -20,14 +20,21 @@ export async function interruptTurn(bot: Bot): Promise<Interrupted> {
   const before = await runtime.look();
   if (hasNoTurn(before)) return { outcome: "no-turn", agent: before };
   // Esc at a question that no turn asked, such as trust in the folder, would make the client exit.
-  const atDialog = before.state === "dialog" && loopSession(bot)?.turn?.state === "running";
-  if (before.state !== "working" && !atDialog) return { outcome: "failed", agent: before };
+  const atDialog = before.state === "dialog" && isInTurn(bot);
+  if (before.state !== "working" && !atDialog)
+    return { outcome: before.limit === "menu" ? "no-turn" : "failed", agent: before };
 
   lastInterruption.write(bot, bot.now());
   const agent = await (atDialog ? refuseAndWait(runtime) : runtime.interrupt());
   if (!hasNoTurn(agent)) return { outcome: "failed", agent };
   await recordTurnEnd(bot);
   return { outcome: "interrupted", agent };
+}
+
+/** A client that was killed ran no hook, so its turn stays on record as running. */
+function isInTurn(bot: Bot): boolean {
+  const session = loopSession(bot);
+  return session?.turn?.state === "running" && isAlive(session);
 }
 
 /** Codex works on for a moment after its dialog has closed. */

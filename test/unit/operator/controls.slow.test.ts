@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { identify } from "../../../src/system/process/identity.ts";
+import { sessions } from "../../../src/state/sessions.ts";
+import { identify, ownIdentity } from "../../../src/system/process/identity.ts";
 import { makeBot } from "../../support/bot.ts";
 import { addChannel, addHerdr, logCycle } from "../../support/liveness.ts";
 
@@ -31,6 +32,22 @@ test("interrupt presses Esc once, frees the lock, and the item comes back howeve
   }
   expect(await json("interrupt")).toMatchObject({ outcome: "no-turn" });
   expect(herdr.typed).toEqual(Array(3).fill({ pane: agent.id, keys: ["esc"] }));
+});
+
+const QUESTION = " Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n Esc to cancel";
+const LIMIT_MENU =
+  " What do you want to do?\n ❯ 1. Stop and wait for limit to reset\n   2. Upgrade your plan\n\n Esc to cancel";
+
+test.each([
+  ["a question that only a killed client's turn could have asked", QUESTION, "running", "another-boot:1:1:1", 1],
+  ["the menu that a turn left at a usage limit", LIMIT_MENU, "ended", ownIdentity(), 0],
+])("interrupt presses no key at %s", async (_, screen, state, process, code) => {
+  const { bot, herdr, agent } = await setUp();
+  const repo = { root: bot.root, gitDir: bot.path(".git"), stateDir: join(bot.root, ".git/opsbot") };
+  sessions.write(repo as never, { loop: { id: "s-1", process, turn: { state, at: Date.now() } }, others: [] } as never);
+  Object.assign(agent, { status: "blocked", screen });
+  expect(await bot.cli("interrupt")).toMatchObject({ code });
+  expect(herdr.typed).toEqual([]);
 });
 
 test("a pause holds, and says so, when its turn cannot be interrupted", async () => {
