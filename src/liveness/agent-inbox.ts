@@ -3,13 +3,14 @@ import { statSync } from "node:fs";
 import { closedInbox, type Inbox } from "../clients/inbox.ts";
 import { CLIENTS } from "../clients/index.ts";
 import { lastEnding } from "../clients/transcript.ts";
+import { worksInCheckout } from "../runtime/place.ts";
 import type { AgentView } from "../runtime/runtime.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { isAlive, loopSession } from "../state/sessions.ts";
 import { messageOf } from "../system/fault.ts";
 import { ifPresent } from "../system/files/files.ts";
 import { pidOf } from "../system/process/identity.ts";
-import { readProcess, worksIn } from "../system/process/list.ts";
+import { readProcess } from "../system/process/list.ts";
 import { lostMessage } from "./nudge/records.ts";
 
 export type InboxFact =
@@ -27,7 +28,7 @@ export async function observeInbox(bot: Bot, agent: AgentView): Promise<InboxFac
 export async function loopInbox(bot: Bot, agent: AgentView | undefined): Promise<Inbox> {
   const session = loopSession(bot);
   const pid = session?.process && isAlive(session) ? pidOf(session.process) : undefined;
-  if (!session || !pid || !worksIn(pid, bot.root) || !descendsFrom(pid, agent?.pid ?? pid))
+  if (!session || !pid || !worksInCheckout(bot, pid) || !descendsFrom(pid, agent?.pid ?? pid))
     return closedInbox("it is not known to have run the last cycle");
   // Only a hook tells which client a session is of, and proves that a message has arrived.
   if (!session.transcript) return closedInbox("its hooks have never run");

@@ -1,9 +1,10 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { type ClientProcess, workingFolder } from "../clients/processes.ts";
+import { type ClientProcess, clientOf, workingFolder } from "../clients/processes.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { isAlive, loopSession } from "../state/sessions.ts";
 import { pidOf } from "../system/process/identity.ts";
+import { folderOf } from "../system/process/list.ts";
 import type { AgentView } from "./runtime.ts";
 
 export type Place = "root" | "inside" | "elsewhere" | "untold";
@@ -25,6 +26,13 @@ export function runsLoop(bot: Bot, pids: readonly number[]): boolean {
 export function worksElsewhere(bot: Bot, clients: readonly ClientProcess[], folder?: string | null): boolean {
   const innermost = clients.at(-1);
   return placeOfFolder((innermost && workingFolder(innermost)) ?? folder, bot.root) === "elsewhere";
+}
+
+/** Whether a process is seen to work in the checkout. A client may have been given a folder other than its own. */
+export function worksInCheckout(bot: Bot, pid: number): boolean {
+  const client = clientOf(pid);
+  const place = placeOfFolder(client ? workingFolder({ pid, client }) : folderOf(pid), bot.root);
+  return place === "root" || place === "inside";
 }
 
 export function elsewhereView(who: string, pane: string): AgentView {

@@ -1,8 +1,7 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { codeOf, messageOf } from "../../system/fault.ts";
 import { endWithDescendants } from "../../system/process/end.ts";
-import { worksIn } from "../../system/process/list.ts";
-import { runsLoop } from "../place.ts";
+import { runsLoop, worksInCheckout } from "../place.ts";
 import type { Stopped, TimeLimits } from "../runtime.ts";
 import { notStopped } from "../views.ts";
 import { closePane, foregroundPids } from "./api.ts";
@@ -18,7 +17,7 @@ export async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
   // Closing the pane hangs up on the client even if herdr cannot name its process.
   const reported = await foregroundPids(server(), agent.pane_id).catch(() => []);
   // From another pid namespace, herdr's pids name unrelated processes.
-  const pids = reported.filter((pid) => worksIn(pid, bot.root));
+  const pids = reported.filter((pid) => worksInCheckout(bot, pid));
   if (!agent.name && !runsLoop(bot, pids)) return { outcome: "left", detail: `${detail}, and may be someone else's` };
   if (bot.readOnly) return { outcome: "stopped", detail };
   try {

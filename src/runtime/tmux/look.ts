@@ -1,9 +1,9 @@
 import type { Bot } from "../../state/bot/open.ts";
 import { identify, pidOf, processState } from "../../system/process/identity.ts";
-import { listProcesses, worksIn } from "../../system/process/list.ts";
+import { listProcesses } from "../../system/process/list.ts";
 import { judge } from "../judge.ts";
 import { lastPane, rememberPane } from "../last-pane.ts";
-import { elsewhereView, runsLoop, worksElsewhere } from "../place.ts";
+import { elsewhereView, runsLoop, worksElsewhere, worksInCheckout } from "../place.ts";
 import type { AgentView } from "../runtime.ts";
 import { viewOfError } from "../views.ts";
 import { captureScreen, listPanes } from "./api.ts";
@@ -83,7 +83,7 @@ function hiddenAgent(bot: Bot, server: Server, { detail }: AgentView): Look | un
     if (!last || processState(last.terminal) !== "alive") return undefined;
     if (last.agent !== bot.settings.runtime.agent) {
       // A copy of a checkout, made into another bot, has the record of the original's agent.
-      if (!worksIn(pidOf(last.terminal), bot.root)) return undefined;
+      if (!worksInCheckout(bot, pidOf(last.terminal))) return undefined;
       const former = lookInSession(bot, server, last.agent);
       if (former.pid !== undefined) return former;
     }

@@ -82,11 +82,6 @@ export function ownPidOf(pid: number): number {
   return Number(/^NSpid:.*\s(\d+)$/m.exec(readProc(`${pid}/status`))?.[1] ?? pid);
 }
 
-/** Whether a process has `root`, or a folder in it, as its working folder. */
-export function worksIn(pid: number, root: string): boolean {
-  return `${folderOf(pid)}/`.startsWith(`${root}/`);
-}
-
 /** A file or link under /proc. Empty once its process is gone. */
 export function readProc(path: string, read: (path: string, encoding: "utf8") => string = readFileSync): string {
   try {
