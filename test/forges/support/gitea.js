@@ -1,9 +1,8 @@
-import { once } from "node:events";
 import * as fs from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
+import { freePort } from "../../support/free-port.ts";
 import { until } from "../../support/until.ts";
 
 const NOBODY = 65534;
@@ -72,14 +71,6 @@ export async function startGitea() {
 
 function creating(files) {
   return Object.entries(files).map(([path, text]) => ({ operation: "create", path, content: btoa(text) }));
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 /** Two items a page, so that a short list has several. */
