@@ -1,0 +1,54 @@
+import * as z from "zod/mini";
+import { BadVariable, bearer, MINUTE, SECOND, urlIn, type Variables } from "../../../src/monitor-api.ts";
+import { requestLines } from "../request.ts";
+import type { Source } from "../source.ts";
+
+/** A stream may give a live message before a cached one, so each begins this many seconds before the newest seen. */
+const OVERLAP = 60;
+
+/** It goes by time, since an id that has left the cache gets the whole cache. `seen` has each id's time. */
+const cursor = z.object({ since: z.number(), seen: z.record(z.string(), z.number()) });
+
+const event = z.object({ id: z.string(), time: z.number(), event: z.string(), message: z.optional(z.string()) });
+
+export const ntfy: Source<z.output<typeof cursor>> = {
+  title: "ntfy",
+  secrets: ["NTFY_COMMAND_URL"],
+  // The rate at which ntfy gives a visitor new requests.
+  pause: 5 * SECOND,
+  cursor,
+  origin: ({ NTFY_COMMAND_URL = "" }) => NTFY_COMMAND_URL.replace(/\/*(\?.*)?$/s, ""),
+  startAt: (at) => ({ since: Math.floor(at / SECOND), seen: {} }),
+  async *read({ since, seen }, variables, signal) {
+    const { url, topic } = commandTopic(variables);
+    url.pathname += "/json";
+    url.searchParams.set("since", String(since));
+    // A keepalive comes every 45 seconds, unless the server is set otherwise.
+    const request = { title: this.title, url, headers: bearer(variables, "NTFY_TOKEN"), signal, silence: 3 * MINUTE };
+    for await (const { id, time, event: kind, message: text } of requestLines(request, event)) {
+      if (kind !== "message" || !text || Object.hasOwn(seen, id)) {
+        yield { messages: [], cursor: { since, seen } };
+        continue;
+      }
+      since = Math.max(since, time - OVERLAP);
+      seen = Object.fromEntries([...Object.entries(seen).filter(([, at]) => at >= since), [id, time]]);
+      yield { messages: [{ id, from: topic, text, at: time * SECOND }], cursor: { since, seen } };
+    }
+  },
+};
+
+/** A message has no sender, so the topic's name stands for whoever may write to it. */
+function commandTopic(variables: Variables): { url: URL; topic: string } {
+  const url = urlIn(variables, "NTFY_COMMAND_URL");
+  url.pathname = url.pathname.replace(/\/+$/, "");
+  const topic = topicOf(url);
+  if (!/^[\w-]+$/.test(topic)) throw new BadVariable("NTFY_COMMAND_URL does not end in the name of one topic");
+  // By name alone, since one server can have several addresses.
+  if (variables.NTFY_URL && topicOf(urlIn(variables, "NTFY_URL")) === topic)
+    throw new BadVariable("NTFY_COMMAND_URL has the topic of NTFY_URL, so the bot would obey its own messages");
+  return { url, topic };
+}
+
+function topicOf({ pathname }: URL): string {
+  return pathname.split("/").findLast(Boolean) ?? "";
+}
