@@ -69,6 +69,8 @@ export interface Command<F extends Flags = Flags> {
   summary: string;
   /** Positional arguments as help shows them: `KIND` is required, `[TEXT]` optional, `KEY...` repeats, `a|b` lists choices. */
   args?: readonly string[];
+  /** Every word after the first argument is an argument too, even one that looks like a flag. */
+  passesOnAfterFirstArg?: boolean;
   flags?: F;
   /** The words after `opsbot-core`. */
   example: string;

@@ -57,7 +57,7 @@ function parseCall(argv: readonly string[], command: Command): Parsed {
   const known: Record<string, Flag> = { ...GLOBAL_FLAGS, ...command.flags };
   const usage = (problem: string) => new Fault("unusable", `${problem} See "${command.name} --help".`);
   const { tokens, positionals, values } = parseArgs({
-    args: [...argv],
+    args: command.passesOnAfterFirstArg ? endFlagsAfterFirstArg(argv, command) : [...argv],
     options: optionsFor(known),
     strict: false,
     tokens: true,
@@ -90,6 +90,15 @@ function parseCall(argv: readonly string[], command: Command): Parsed {
   const extra = expected.at(-1)?.includes("...") ? undefined : args[expected.length];
   if (extra !== undefined) throw usage(`Unexpected argument "${oneLine(extra)}".`);
   return { kind: "run", command, args, flags };
+}
+
+/** Puts `--` after the command's first argument, unless one stands before it. */
+function endFlagsAfterFirstArg(argv: readonly string[], { name, flags }: Command): string[] {
+  const options = optionsFor({ ...GLOBAL_FLAGS, ...flags });
+  const { tokens } = parseArgs({ args: [...argv], options, strict: false, tokens: true });
+  const first = tokens.filter(({ kind }) => kind === "positional")[name.split(" ").length];
+  if (!first || tokens.some(({ kind, index }) => kind === "option-terminator" && index < first.index)) return [...argv];
+  return [...argv.slice(0, first.index + 1), "--", ...argv.slice(first.index + 1)];
 }
 
 function optionsFor(flags: Record<string, Flag>) {

@@ -24,6 +24,7 @@ export const TABLE: Table = {
   "The cycle": {
     cycle: () => import("./commands/cycle.ts"),
     check: () => import("./commands/check.ts"),
+    action: () => import("./commands/action.ts"),
     "next-delay": () => import("./commands/next-delay.ts"),
   },
   "Cold start": {

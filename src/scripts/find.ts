@@ -11,6 +11,7 @@ export const POINTS = {
   "cycle.end": "cycle.d/end",
   wake: "wake.d",
   escalate: "escalate.d",
+  action: "action.d",
 } as const;
 
 export type Point = keyof typeof POINTS;

@@ -16,14 +16,15 @@ export interface ScriptResult extends ChildResult {
   error: string;
 }
 
-type RunOptions = Partial<Pick<ChildOptions, "env" | "input" | "timeout" | "leavesChildrenRunning">>;
+type PassedOn = "env" | "input" | "inheritsInput" | "timeout" | "leavesChildrenRunning";
+type RunOptions = Partial<Pick<ChildOptions, PassedOn>> & { args?: readonly string[] };
 
 export async function runScript(bot: Bot, script: Script, options: RunOptions = {}): Promise<ScriptResult> {
   // Callers ask first, but the branch may change while an earlier script runs.
   const refusal = script.path === join(pointFolder(bot.root, script.point), script.name) && whyNoScriptRuns(bot);
   if (refusal) return { ok: false, ending: { kind: "aborted" }, stdout: "", stderr: "", script, error: refusal };
   const secrets = readSecrets(bot.settings.name);
-  const result = await runChild(script.path, [], {
+  const result = await runChild(script.path, options.args ?? [], {
     ...options,
     cwd: bot.root,
     env: { ...withoutRepository(process.env), ...secrets.values, ...scriptVariables(bot, script), ...options.env },

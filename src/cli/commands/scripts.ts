@@ -10,7 +10,9 @@ export const commands = [
     name: "scripts list",
     earlierName: "hooks list",
     summary: "List the opsbot.d scripts in the order they run, and what is skipped",
-    flags: { point: { value: "POINT", help: "only heartbeat, monitor, cycle.begin, cycle.end, wake or escalate" } },
+    flags: {
+      point: { value: "POINT", help: "only heartbeat, monitor, cycle.begin, cycle.end, wake, escalate or action" },
+    },
     example: "scripts list --point heartbeat",
     async run({ flags: { point: only }, ...call }) {
       const repo = await call.repo();

@@ -8,6 +8,8 @@ const LOOP_COMMANDS = [
   "check",
   "items",
   "escalate",
+  "reply",
+  "action",
   "emit",
   "next-delay",
   "status",

@@ -19,6 +19,8 @@ const STEERING = [
   "upgrade",
   "uninstall",
   "channel",
+  "chat",
+  "approvals",
   "monitor",
   "lock",
   "outage",

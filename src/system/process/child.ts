@@ -12,6 +12,8 @@ export interface ChildOptions {
   env: NodeJS.ProcessEnv;
   timeout: number;
   input?: string | Buffer;
+  /** Without `input`, gives it our own stdin in place of an empty one. */
+  inheritsInput?: boolean;
   /** Bytes of stdout past which the child is ended. */
   maxOutput?: number;
   /** Ends the child. With this, descendants that have left its group are ended too, also at the time limit. */
@@ -48,10 +50,11 @@ const KILL_GRACE = SECOND;
 export async function runChild(program: string, args: readonly string[], options: ChildOptions): Promise<ChildResult> {
   const { execa } = await import("execa");
   const { cwd, env, input, timeout, signal: cancelSignal, onOutput, maxOutput = MAX_OUTPUT } = options;
+  const stdin = options.inheritsInput ? ("inherit" as const) : ("ignore" as const);
   const child = execa(program, args, {
     cwd,
     env,
-    ...(input === undefined ? { stdin: "ignore" as const } : { input }),
+    ...(input === undefined ? { stdin } : { input }),
     // To execa, 0 means no limit.
     timeout: Math.max(timeout, 1),
     cancelSignal,
@@ -88,7 +91,9 @@ export async function runChild(program: string, args: readonly string[], options
   if (stdout.overflowed()) ending = { kind: "flood", limit: maxOutput };
   else if (killed) ending = result.timedOut ? { kind: "timeout", limit: timeout } : { kind: "aborted" };
   else if (result.signal) ending = { kind: "signal", signal: result.signal };
-  return { ok: ending.kind === "exit" && ending.code === 0, ending, stdout: stdout.text(), stderr: stderr.text() };
+  // The cut may fall inside a secret, which `redact` knows by this mark.
+  const said = stderr.overflowed() ? `${stderr.text()}…` : stderr.text();
+  return { ok: ending.kind === "exit" && ending.code === 0, ending, stdout: stdout.text(), stderr: said };
 }
 
 /** Keeps the first `limit` bytes of a pipe. */

@@ -37,6 +37,13 @@ test.each(["- handled the deploy", "-h", "--"])("the value %j is text, not a fla
   });
 });
 
+test.each([
+  ["--json action -C bot post -h --json", ["post", "-h", "--json"], { json: true, directory: "bot" }],
+  ["action -- post -- -h", ["post", "--", "-h"], {}],
+])("%s passes on %j", (line, args, flags) => {
+  expect(parse(line)).toEqual({ kind: "run", command: expect.objectContaining({ name: "action" }), args, flags });
+});
+
 test.each(COMMANDS)("$name is found without loading every command", async (command) => {
   const rows = await loadRows(TABLE, ["-C", "cycle", ...command.name.split(" ")]);
   expect(rows.map(({ name }) => name)).toContain(command.name);

@@ -30,9 +30,9 @@ test("scripts run in byte order with links followed, and hooks list says what is
   ]);
 });
 
-test("hooks list covers all six points, and suggests a mistyped one", async () => {
+test("hooks list covers every point, and suggests a mistyped one", async () => {
   const bot = clockedBot();
-  const points = ["heartbeat", "monitor", "cycle.begin", "cycle.end", "wake", "escalate"];
+  const points = ["heartbeat", "monitor", "cycle.begin", "cycle.end", "wake", "escalate", "action"];
   expect((await bot.call("hooks list")).text.match(/^\S+/gm)).toEqual(points);
   expect(await bot.call("hooks list --point hartbeat")).toMatchObject({
     code: 2,

@@ -30,10 +30,10 @@ test("the rules allow the loop's commands as hints spell them, and none that ste
     allow.some((rule) => coversCommand(rule, commandLine(bot, name))),
   );
   expect(allowed).toEqual(
-    expect.arrayContaining(["cycle begin", "cycle end", "check", "items done", "escalate", "emit"]),
+    expect.arrayContaining(["cycle begin", "cycle end", "check", "items done", "escalate", "emit", "action"]),
   );
   expect(allowed.join("\n")).not.toMatch(
-    /pause|resume|stop|interrupt|screen|infra|hook|install|start|nudge|accept|release|monitor|channel|state/,
+    /pause|resume|stop|interrupt|screen|infra|hook|install|start|nudge|accept|release|monitor|channel|state|chat|approvals/,
   );
 });
 
@@ -46,11 +46,11 @@ test("Codex asks before each command that installs, removes or accepts, and befo
     return patterns.some((pattern) => pattern.every((choices, at) => [choices].flat().includes(words[at])));
   };
   const steering = COMMANDS.map(({ name }) => name).filter((name) =>
-    /install|accept|pause|^(stop|restart|interrupt|screen|nudge)$|^state /.test(name),
+    /install|accept|pause|^(stop|restart|interrupt|screen|nudge)$|^(state|chat|approvals) /.test(name),
   );
   expect(steering).toContain("review uninstall");
   expect(steering.filter((name) => !asks(name))).toEqual([]);
-  expect(["cycle begin", "escalate", "tests run", "review answer"].filter(asks)).toEqual([]);
+  expect(["cycle begin", "escalate", "reply", "action", "tests run", "review answer"].filter(asks)).toEqual([]);
 });
 
 test("rules for a moved launcher are replaced, and uninstall leaves the user's file as it was", async () => {
