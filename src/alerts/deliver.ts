@@ -51,13 +51,23 @@ export function deliverThrough(bot: Bot, script: Script, which: Selection): Prom
   });
 }
 
+type Outgoing = Pick<Message, "incident" | "cause" | "text" | "to" | "choices"> & { event: Message["event"] | "test" };
+
 /** Runs one escalation script on one message, and gives its failure, if any. */
 export async function send(
   bot: Bot,
   script: Script,
-  { event, incident, cause, text }: Pick<Message, "incident" | "cause" | "text"> & { event: Message["event"] | "test" },
+  { event, incident, cause, text, to, choices = [] }: Outgoing,
 ): Promise<Attempt["failure"]> {
-  const env = { OPSBOT_EVENT: event, OPSBOT_INCIDENT: incident, OPSBOT_CAUSE: cause };
+  const env = {
+    OPSBOT_EVENT: event,
+    OPSBOT_INCIDENT: incident,
+    OPSBOT_CAUSE: cause,
+    OPSBOT_CHANNEL: to?.channel ?? "",
+    OPSBOT_CONVERSATION: to?.conversation ?? "",
+    OPSBOT_THREAD: to?.thread ?? "",
+    OPSBOT_CHOICES: choices.join("\n"),
+  };
   const { ok, error, ending } = await runScript(bot, script, {
     input: `${withoutSecrets(bot, text)}\n`,
     env,

@@ -1,4 +1,4 @@
-import { alerts } from "../state/alerts.ts";
+import { alerts, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { requestRun } from "../state/flags.ts";
 import { withState } from "../state/store/state-file.ts";
@@ -16,8 +16,11 @@ export interface Escalated {
 /** Sends the operator a message from the bot or a monitor, by the path that alerts take. */
 export async function escalate(bot: Bot, words: string, key?: string): Promise<Escalated> {
   const queued = await withState(bot, () => queueEscalation(bot, words, key));
-  if (!queued) return { outcome: "repeat", attempts: [] };
+  return queued ? await sendQueued(bot, queued) : { outcome: "repeat", attempts: [] };
+}
 
+/** Offers a message that was just queued, and leaves what remains to the watchdog. */
+export async function sendQueued(bot: Bot, queued: Message): Promise<Escalated> {
   const { incident, text } = queued;
   const attempts = await offerNow(bot, queued);
   const waiting = alerts.read(bot).outbox;

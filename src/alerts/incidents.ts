@@ -12,7 +12,7 @@ export interface BotFacts extends Sender {
   completedAt?: number;
 }
 
-export function incidentId({ settings }: Sender, alerts: Alerts, now: number): string {
+export function incidentId({ settings }: Pick<Sender, "settings">, alerts: Alerts, now: number): string {
   return `${settings.name}-${stamp(now).replace(/[-:]/g, "")}-${alerts.serial + 1}`;
 }
 

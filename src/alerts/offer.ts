@@ -7,7 +7,7 @@ import { launcher } from "../system/package.ts";
 import { SECOND } from "../system/time.ts";
 import { deliverThrough, RUN_LIMIT } from "./deliver.ts";
 import { keepChannels } from "./kept-channels.ts";
-import { type Attempt, isBackingOff } from "./outbox.ts";
+import { type Attempt, isBackingOff, isFor } from "./outbox.ts";
 
 /** How long the other scripts are waited for, once one has taken the message. */
 const WAIT_FOR_OTHERS = 2 * SECOND;
@@ -17,7 +17,7 @@ const WAIT_FOR_OTHERS = 2 * SECOND;
  * backing off is left to the watchdog, unless there is no other.
  */
 export async function offerNow(bot: Bot, message: Message): Promise<Attempt[]> {
-  const channels = keepChannels(bot);
+  const channels = keepChannels(bot).filter(({ name }) => isFor(message, name));
   const stored = alerts.read(bot);
   const ready = channels.filter(({ name }) => !isBackingOff(stored, name, bot.now()));
   const scripts = ready.length > 0 ? ready : channels;

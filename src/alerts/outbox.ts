@@ -31,9 +31,14 @@ export function withdraw(alerts: Alerts, select: (message: Message) => boolean):
   return { ...alerts, outbox: alerts.outbox.filter((message) => !select(message)) };
 }
 
+export function isFor(message: Message, script: string): boolean {
+  return (message.script ?? script) === script;
+}
+
 /** When a script should next be offered a message: never, if it has answered for good. */
 export function dueAt(message: Message, script: string, now: number): number {
   const delivery = message.deliveries[script];
+  if (!isFor(message, script)) return Infinity;
   if (message.summary?.only && message.summary.told.includes(script)) return Infinity;
   if (!delivery) return now;
   if (delivery.state === "sent" || (delivery.state === "refused" && !isUntoldAlert(message))) return Infinity;
@@ -44,16 +49,20 @@ export function dueAt(message: Message, script: string, now: number): number {
 
 /** Whether it tells of an open incident and has reached nobody. An incident's end withdraws its messages. */
 function isUntoldAlert(message: Message): boolean {
-  return message.event !== "recovery" && message.cause !== "escalate" && !hasReachedAnyone(message);
+  return isOfOpenIncident(message) && !hasReachedAnyone(message);
+}
+
+function isOfOpenIncident({ event, cause }: Message): boolean {
+  return (event === "alert" || event === "reminder") && cause !== "escalate";
 }
 
 export function isBackingOff({ outbox }: Alerts, script: string, now: number): boolean {
   return outbox.some((message) => message.deliveries[script]?.state === "retry" && dueAt(message, script, now) > now);
 }
 
-/** A pause holds back incidents, but not their recoveries, nor what someone chose to escalate. */
+/** A pause holds back incidents, but not their recoveries, nor escalations, replies and questions. */
 export function sendable({ outbox }: Alerts, paused: boolean): Message[] {
-  return outbox.filter(({ event, cause }) => !paused || event === "recovery" || cause === "escalate");
+  return outbox.filter((message) => !paused || !isOfOpenIncident(message) || message.choices !== undefined);
 }
 
 export function textFor({ text, summary, times }: Message, script: string): string {
@@ -122,5 +131,13 @@ export function settle(alerts: Alerts, scripts: readonly string[], now: number):
     if (hasReachedAnyone(message)) return answered || now - message.at > KEEP;
     return answered && refusals.length < scripts.length;
   };
-  return { ...withdraw(alerts, isDone), refusals };
+  const outbox = alerts.outbox.map((message) => rerouted(message, scripts)).filter((message) => !isDone(message));
+  return { ...alerts, outbox, refusals };
+}
+
+/** A reply whose own script is gone, or has refused it, is offered to all. */
+function rerouted(message: Message, scripts: readonly string[]): Message {
+  const { script, ...forAll } = message;
+  if (script === undefined || hasReachedAnyone(message)) return message;
+  return scripts.includes(script) && message.deliveries[script]?.state !== "refused" ? message : forAll;
 }

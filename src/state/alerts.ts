@@ -28,9 +28,16 @@ const deliverySchema = z.discriminatedUnion("state", [
   z.object({ state: z.literal("refused"), error: z.string(), at: z.optional(z.number()) }),
 ]);
 
+/** Where a message from chat came from, and so where its answer goes. The ids are the service's own. */
+export const addressSchema = z.object({
+  channel: z.string(),
+  conversation: z.optional(z.string()),
+  thread: z.optional(z.string()),
+});
+
 const messageSchema = z.object({
   id: z.number(),
-  event: z.enum(["alert", "reminder", "recovery"]),
+  event: z.enum(["alert", "reminder", "recovery", "reply"]),
   incident: z.string(),
   cause: z.string(),
   text: z.string(),
@@ -39,6 +46,12 @@ const messageSchema = z.object({
   times: z.optional(z.number()),
   /** For a recovery: what a script that never took the alert gets instead, and the scripts that did take it. */
   summary: z.optional(z.object({ text: z.string(), told: z.array(z.string()), only: z.boolean() })),
+  /** For a reply: where it belongs. */
+  to: z.optional(addressSchema),
+  /** The one script that is offered it. Without this, all are. */
+  script: z.optional(z.string()),
+  /** For a question: the answers that a button may send back. */
+  choices: z.optional(z.array(z.string())),
   /** By the name of the escalation script. */
   deliveries: z.record(z.string(), deliverySchema),
 });
@@ -56,6 +69,7 @@ const schema = z.object({
   refusals: z.array(z.object({ script: z.string(), at: z.number(), error: z.string() })),
 });
 
+export type Address = z.output<typeof addressSchema>;
 export type Incident = z.output<typeof incidentSchema>;
 export type Delivery = z.output<typeof deliverySchema>;
 export type Message = z.output<typeof messageSchema>;

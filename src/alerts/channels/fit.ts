@@ -25,3 +25,12 @@ function cut(text: string, fits: Fits, wholeSuffix = ""): string {
   }
   return upTo(low);
 }
+
+/** Divides a text into at most `most` parts that each fit, between lines where it can. Only the last may be cut. */
+export function split(text: string, fits: Fits, most: number): string[] {
+  if (most === 1 || fits(text)) return [cut(text, fits)];
+  const longest = cut(text, fits).slice(0, -1);
+  const lineEnd = longest.lastIndexOf("\n");
+  const [end, next] = lineEnd > longest.length / 2 ? [lineEnd, lineEnd + 1] : [longest.length, longest.length];
+  return [text.slice(0, end), ...split(text.slice(next), fits, most - 1)];
+}

@@ -3,6 +3,7 @@ import { codeOf } from "../../system/fault.ts";
 import { redact, secretsPath } from "../../system/secrets.ts";
 import { oneLine, printable } from "../../system/text.ts";
 import { duration, SECOND } from "../../system/time.ts";
+import { fit } from "./fit.ts";
 import { post } from "./post.ts";
 import { reasonIn, waitAskedIn } from "./reply.ts";
 import { type Answer, BadVariable, type Notice, type Request, type Service, type Variables } from "./service.ts";
@@ -26,7 +27,7 @@ export async function sendNotice(kind: Channel, notice: Notice, given: Variables
   const missing = service.secrets.find(({ name }) => !given[name]);
   if (missing) return { outcome: "permanent", error: `${missing.name} is not set. Add it to ${file}` };
 
-  const clean = { ...notice, text: printable(notice.text).trim() || "(empty message)" };
+  const clean = { ...notice, text: fit(printable(notice.text).trim() || "(empty message)", service.fits) };
   const deadline = performance.now() + limit;
   const left = () => deadline - performance.now();
   let variables = given;
