@@ -17,6 +17,7 @@ export const TABLE: Table = {
     resume: () => import("./commands/resume.ts"),
     budget: () => import("./commands/budget.ts"),
     escalate: () => import("./commands/escalate.ts"),
+    chat: () => import("./commands/chat.ts"),
     journal: () => import("./commands/journal.ts"),
     send: () => import("./commands/send.ts"),
     "await-wake": () => import("./commands/await-wake.ts"),

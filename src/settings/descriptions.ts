@@ -57,6 +57,7 @@ export const DESCRIPTIONS: Record<string, string> = {
   "runtime.inbox": "On unless false: where typing is not safe, an idle agent gets the loop prompt as a message.",
   "runtime.restart.kind": "The client, where runtime.client is not set.",
   "runtime.restart.args": "The client's arguments. With any restart section, a dead agent is started again.",
+  "chat.operators": 'Who may command the bot from chat, each as a channel and an id, such as "telegram:12345".',
   "state.branch":
     "The branch that keeps the bot's record, which is never checked out. Without it, logs/ is in the tree.",
   schedule:

@@ -10,6 +10,9 @@ export const CLIENT_VARIABLES: Record<ClientName, { home: string; session: strin
   codex: { home: "CODEX_HOME", session: "CODEX_SESSION_ID" },
 };
 
+/** A chat channel, as it stands before the colon in `chat.operators`. */
+export const CHANNEL_NAME = /^[\w-]{1,32}$/;
+
 export const RUNTIME_NAMES = ["herdr", "tmux"] as const;
 export type RuntimeName = (typeof RUNTIME_NAMES)[number];
 export const DEFAULT_RUNTIME: RuntimeName = "herdr";

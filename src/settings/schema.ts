@@ -106,6 +106,9 @@ export const settingsSchema = z.strictObject({
       error: "must be the same as runtime.client, or left out",
     }),
   ),
+  chat: section({
+    operators: z._default(z.array(matching(/^[\w-]{1,32}:\S+$/, 'a channel and an id, such as "telegram:12345"')), []),
+  }),
   state: section({ branch: z.optional(branchName) }),
   schedule: z._default(
     z.record(z.string(), z.strictObject({ cron: z.string(), text, within_minutes: z.optional(positive(525_600)) })),

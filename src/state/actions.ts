@@ -26,6 +26,12 @@ export const budgetStopLog = actionLog("history/budget.jsonl", z.object({ since:
 /** Each step against a stall, and what came of it. */
 export const recoveryLog = actionLog("history/recovery.jsonl", stepSchema);
 
+/** Each command from chat, with who sent it and whether it was run. */
+export const chatLog = actionLog(
+  "history/chat.jsonl",
+  z.object({ at: z.number(), from: z.string(), command: z.string(), text: z.string(), outcome: z.string() }),
+);
+
 function actionLog<T>(name: string, schema: z.ZodMiniType<T>) {
   return {
     add(repo: Repo, entry: T): void {
