@@ -7,22 +7,26 @@ export const [QUESTION, ANSWER] = ["Tell me that you are up.", "I am up."];
 
 /**
  * A scripted model for the bots at `roots` that knows no command of its own. It loads the skill, and spells each
- * command as the skill, the gate or the digest has just spelt it.
+ * command as the skill, the gate or the digest has just spelt it. `work` is a generator of its steps for a digest's items.
  */
-export function obedientAgent(kind, roots) {
+export function obedientAgent(kind, roots, work = answerQuestion) {
   const turns = new Map();
   const programs = new Map();
   return ({ text }, body) => {
     const request = JSON.stringify(body);
     const root = roots.find((each) => request.includes(each));
-    if (!turns.has(root)) turns.set(root, turn(kind, root, request, programs));
+    if (!turns.has(root)) turns.set(root, turn(kind, root, request, programs, work));
     const { value, done } = turns.get(root).next(text);
     if (done) turns.delete(root);
     return value;
   };
 }
 
-function* turn(kind, root, request, programs) {
+function* answerQuestion({ digest, program, call }) {
+  if (digest.includes(QUESTION)) yield* call({ command: `echo '${ANSWER}' | ${program} escalate` });
+}
+
+function* turn(kind, root, request, programs, work) {
   function* call(step) {
     const said = yield step;
     if (!said.includes("must read its reground pack")) return said;
@@ -45,8 +49,10 @@ function* turn(kind, root, request, programs) {
     let said = yield* call({ command: `${program} cycle begin` });
     const keys = [...said.matchAll(/^item \d+\/\d+ .*· key (\S+)/gm)].map(([, key]) => key);
     const end = /^When done: (.+)$/m.exec(said)?.[1];
-    if (said.includes(QUESTION)) yield* call({ command: `echo '${ANSWER}' | ${program} escalate` });
-    for (const key of keys) yield* call({ command: `${program} items done ${key}` });
+    // The work may give the keys that it had to leave undone.
+    const left = (yield* work({ digest: said, keys, program, call })) ?? [];
+    for (const key of keys.filter((each) => !left.includes(each)))
+      yield* call({ command: `${program} items done ${key}` });
     if (end) said = yield* call({ command: end.replace("--records N", `--records ${keys.length}`) });
     next = /\bnext (\d+) /.exec(said)?.[1] ?? "";
   }

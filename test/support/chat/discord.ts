@@ -1,3 +1,4 @@
+import { onTestFinished } from "vitest";
 import { SECRET } from "../chat-server.ts";
 import { type Answer, type Asked, allowance, Refusal, readers, type Shown, serve } from "./server.ts";
 
@@ -21,7 +22,7 @@ interface Saying {
 }
 
 /** Discord's REST API on loopback, with one channel. Change `settings` to take a permission or the intent away. */
-export async function discordServer() {
+export async function discordServer({ onFinished = onTestFinished } = {}) {
   const settings = { viewChannel: true, readHistory: true, contentIntent: true };
   const messages = [];
   const shown: Shown[] = [];
@@ -89,7 +90,7 @@ export async function discordServer() {
     if (ofMessages) return [200, method === "POST" ? create(channel, fields) : list(channel, fields)];
     const last_message_id = inChannel(channel).at(-1)?.id ?? null;
     return [200, { id: channel, type: channel === CHANNEL ? 0 : 11, last_message_id }];
-  });
+  }, onFinished);
 
   /** A person writes. Gives the message's id. */
   function say(from: string, content: string, { thread, at = Date.now(), edited, fields }: Saying = {}): string {

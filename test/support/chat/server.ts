@@ -47,7 +47,7 @@ function fieldsIn(url: URL, body: string, type = "") {
 }
 
 /** Serves `rules` on loopback until the test ends. */
-export async function serve(rules: (asked: Asked) => Answer | Promise<Answer>) {
+export async function serve(rules: (asked: Asked) => Answer | Promise<Answer>, onFinished = onTestFinished) {
   const requests: Asked[] = [];
   const planned: { path: RegExp; answer: Answer | "hang" }[] = [];
   const answerTo = async (asked: Asked, body: string): Promise<Answer | "hang"> => {
@@ -77,7 +77,7 @@ export async function serve(rules: (asked: Asked) => Answer | Promise<Answer>) {
   const server = createServer((request, response) => void respond(request, response).catch(() => response.destroy()));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => server.close().closeAllConnections();
-  onTestFinished(close);
+  onFinished(close);
   return {
     base: `http://127.0.0.1:${server.address().port}`,
     requests,

@@ -1,3 +1,4 @@
+import { onTestFinished } from "vitest";
 import { SECRET } from "../chat-server.ts";
 import { type Answer, type Asked, allowance, Refusal, readers, type Shown, serve } from "./server.ts";
 
@@ -23,7 +24,7 @@ interface Saying {
 }
 
 /** Slack's Web API on loopback, with one channel. Change `settings` to take the bot out of it, or a scope away. */
-export async function slackServer() {
+export async function slackServer({ onFinished = onTestFinished } = {}) {
   const settings = { member: true, scopes: ["chat:write", "channels:history"], longestPage: 999, callsAMinute: 50 };
   const messages = [];
   const shown: Shown[] = [];
@@ -100,7 +101,7 @@ export async function slackServer() {
     const wait = limits.get(method)(method);
     if (wait) return [429, { ok: false, error: "ratelimited" }, { "retry-after": String(Math.ceil(wait)) }];
     return [200, { ok: true, ...methods[method](asked) }];
-  });
+  }, onFinished);
 
   /** A person writes. Gives the message's id. */
   function say(from: string, text: string, { thread, at = Date.now(), edited, fields }: Saying = {}): string {

@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import { onTestFinished } from "vitest";
 import { SECRET } from "../chat-server.ts";
 import { type Answer, type Asked, allowance, Refusal, readers, type Shown, serve } from "./server.ts";
 
@@ -22,7 +23,7 @@ interface Saying {
 }
 
 /** Telegram's Bot API on loopback. Change `settings` to set a webhook, or to turn privacy mode on. */
-export async function telegramServer() {
+export async function telegramServer({ onFinished = onTestFinished } = {}) {
   const settings = { webhook: "", privacy: false };
   const chats = new Set([CHAT]);
   const shown: (Shown & { markup?: object })[] = [];
@@ -80,7 +81,7 @@ export async function telegramServer() {
     if (bot !== `bot${TOKEN}`) refuse(401, "Unauthorized");
     if (!Object.hasOwn(methods, method)) refuse(404, "Not Found");
     return [200, { ok: true, result: await methods[method](asked) }];
-  });
+  }, onFinished);
 
   /** A person writes. Gives the message's id. */
   function say(from: string, text: string, options: Saying = {}): string {
