@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { startSenderUnit } from "../infra/running/transient.ts";
 import { alerts, type Delivery, type Message } from "../state/alerts.ts";
 import type { Bot } from "../state/bot/open.ts";
+import { requestRun } from "../state/flags.ts";
 import { launcher } from "../system/package.ts";
 import { SECOND } from "../system/time.ts";
 import { deliverThrough, RUN_LIMIT } from "./deliver.ts";
@@ -33,6 +34,12 @@ export async function offerNow(bot: Bot, message: Message): Promise<Attempt[]> {
     message,
     scripts.map(({ name }) => startSender(bot, name, inUnit)),
   );
+}
+
+/** Has every script offered what is due, for a caller that a slow script must not hold up. */
+export function sendInBackground(bot: Bot): void {
+  for (const { name } of keepChannels(bot)) startSender(bot, name, process.env.INVOCATION_ID !== undefined);
+  requestRun(bot, "watchdog");
 }
 
 interface Sender {

@@ -16,6 +16,7 @@ export const TABLE: Table = {
     pause: () => import("./commands/pause.ts"),
     resume: () => import("./commands/resume.ts"),
     budget: () => import("./commands/budget.ts"),
+    approvals: () => import("./commands/approvals.ts"),
     escalate: () => import("./commands/escalate.ts"),
     chat: () => import("./commands/chat.ts"),
     journal: () => import("./commands/journal.ts"),

@@ -1,7 +1,7 @@
 import { budgetStopEndsAt } from "../state/budget.ts";
 import { judgeLock, type LockState } from "../state/lock.ts";
 import { pauseEndsAt } from "../state/pause.ts";
-import type { TurnFailure } from "../state/sessions.ts";
+import { ATTENDED, type TurnFailure } from "../state/sessions.ts";
 import { HOUR, MINUTE, SECOND } from "../system/time.ts";
 import { type Facts, hasNeverRun } from "./facts.ts";
 import type { Prompt } from "./nudge/records.ts";
@@ -46,6 +46,8 @@ export interface Timeline {
   alertsHeldUntil: number;
   /** Until when a person is taken to be at the agent's terminal. */
   attendedUntil: number;
+  /** Until when the agent waits, or last waited, for an approval. That time is not counted against it. */
+  approvalUntil: number;
   grace: number;
   lock: LockState;
   paused: boolean;
@@ -61,8 +63,6 @@ export interface Timeline {
 }
 
 export const MAX_RESTARTS = 3;
-
-const ATTENDED = 10 * MINUTE;
 
 /** The deadlines in force, soonest first. Only a sleeping loop with no roll call has none. */
 export function deadlinesOf(facts: Facts, now: number): Deadline[] {
@@ -121,6 +121,8 @@ export function timelineOf(facts: Facts, now: number): Timeline {
   const silentSince = sleeps ? awaitedSince(facts, failure, nudgeDueAt) : (lastAliveAt(facts) ?? now);
   const wakeMissedAt = sleeps || facts.lastCheck ? undefined : (ifPast(session?.unarmed) ?? ifPast(wakeDueAt(facts)));
   const missedAt = ifPast(failure?.first) ?? wakeMissedAt;
+  const approvalUntil = Math.max(facts.approvalEndedAt ?? 0, ...(facts.approvals ?? []).map(({ expires }) => expires));
+  const caughtUpAt = approvalUntil + settings.liveness.stall_minutes * MINUTE;
   const silentAt = Math.max(silentSince, expectedFrom) + settings.liveness.watchdog_minutes * MINUTE;
   // `cycle begin` replaces an extended lock a few seconds before it logs its check.
   const loggedBy = facts.lock?.beginCommand === "alive" ? facts.lock.started + grace : 0;
@@ -131,11 +133,18 @@ export function timelineOf(facts: Facts, now: number): Timeline {
     overdueAt,
     nudgeDueAt,
     asleep: sleeps && now < nudgeDueAt && !facts.lock && !failure && facts.workSince === undefined,
-    outageAt: Math.max(silentAt, facts.lock?.progress?.extendedUntil ?? 0, trustedUntil(facts) + grace, loggedBy),
+    outageAt: Math.max(
+      silentAt,
+      facts.lock?.progress?.extendedUntil ?? 0,
+      trustedUntil(facts) + grace,
+      loggedBy,
+      caughtUpAt,
+    ),
     stoppedAt: Math.min(now, Math.max(missedAt ?? silentSince, expectedFrom)),
     recoveredAt: (completedAt ?? 0) < (facts.lock?.started ?? Infinity) ? completedAt : undefined,
     alertsHeldUntil: Math.max(resumedAt + grace, (ifPast(timeJump?.at) ?? -Infinity) + 5 * grace),
     attendedUntil: (ifPast(session?.attended) ?? -Infinity) + ATTENDED,
+    approvalUntil,
     grace,
     lock: judgeLock(facts.lock, settings, now),
     paused: now < resumedAt,

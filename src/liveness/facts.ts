@@ -4,6 +4,7 @@ import type { Channel } from "../alerts/kept-channels.ts";
 import type { Halt } from "../ledger/branch/records.ts";
 import type { AgentView } from "../runtime/runtime.ts";
 import { type Away } from "../scripts/away.ts";
+import type { Approval } from "../state/approvals.ts";
 import type { Budget } from "../state/budget.ts";
 import type { TimeJump } from "../state/host.ts";
 import type { Lock } from "../state/lock.ts";
@@ -51,6 +52,10 @@ export interface Facts extends BotFacts, StallFacts {
   recovery?: Step[];
   /** What the loop's session has told through its hooks. */
   session?: Session;
+  /** The agent's requests that wait for the operator's answer. */
+  approvals?: Approval[];
+  /** When the last request that no longer waits came to its end. */
+  approvalEndedAt?: number;
   /** The tokens in its context, where they are known and `loop.compact_above_tokens` asks for them. */
   context?: number;
   compacted?: Compaction;
@@ -97,7 +102,7 @@ export interface Health {
   damage?: Damage;
   /** Whether the check's unit is running. It is asked only once a check is late. */
   checking?: boolean;
-  parked: { key: string; at: number; why: string }[];
+  parked: { key: string; at: number; why: string; told?: boolean }[];
   occurrences?: TimedOccurrence[];
   inputs: (Streak & { input: string })[];
   commit?: Streak;

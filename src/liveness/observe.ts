@@ -7,6 +7,7 @@ import { halt } from "../ledger/branch/records.ts";
 import { previewRecord } from "../ledger/branch/restore.ts";
 import { endsOutage, findCycle, findRecord, isOnAgentClock, isUncommitted } from "../ledger/cycle-log/records.ts";
 import { runtimeFor } from "../runtime/index.ts";
+import { approvalsFile, isWaiting } from "../state/approvals.ts";
 import { type Bot, settingsCopyPath } from "../state/bot/open.ts";
 import { budgetFile } from "../state/budget.ts";
 import { clockOf } from "../state/clock.ts";
@@ -60,6 +61,15 @@ function recordFacts(bot: Bot): Pick<Facts, "otherWriter" | "halt"> {
   return { halt: halted, otherWriter: halted?.cause === "moved" ? halted.detail : undefined };
 }
 
+function approvalFacts(bot: Bot): Pick<Facts, "approvals" | "approvalEndedAt"> {
+  if (!bot.settings.approvals) return {};
+  const now = bot.now();
+  const { requests } = approvalsFile.read(bot);
+  // A hook records a time-out a moment after it, and one that was killed never does.
+  const ends = requests.map(({ end, expires }) => end?.at ?? expires).filter((at) => at <= now);
+  return { approvals: requests.filter((each) => isWaiting(each, now)), approvalEndedAt: Math.max(0, ...ends) };
+}
+
 export function storedFacts(bot: Bot): Facts {
   // A cycle writes its log line and then releases the lock, so this order never sees it with neither.
   const lock = readLock(bot);
@@ -106,6 +116,7 @@ export function storedFacts(bot: Bot): Facts {
     restarts: restarts.read(bot),
     recovery: bot.settings.runtime.recover ? recoverySteps.read(bot) : undefined,
     session,
+    ...approvalFacts(bot),
   };
 }
 

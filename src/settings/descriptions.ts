@@ -58,6 +58,9 @@ export const DESCRIPTIONS: Record<string, string> = {
   "runtime.restart.kind": "The client, where runtime.client is not set.",
   "runtime.restart.args": "The client's arguments. With any restart section, a dead agent is started again.",
   "chat.operators": 'Who may command the bot from chat, each as a channel and an id, such as "telegram:12345".',
+  "approvals.wait_minutes":
+    "How long a permission request waits for you. With any approvals section, each is sent to you. Then run hook install.",
+  "approvals.on_timeout": "Whether a request with no answer is denied, or left as a dialog for a person.",
   "state.branch":
     "The branch that keeps the bot's record, which is never checked out. Without it, logs/ is in the tree.",
   schedule:

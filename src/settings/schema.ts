@@ -4,6 +4,8 @@ import { CLIENT_NAMES, DEFAULT_RUNTIME, RUNTIME_NAMES } from "./names.ts";
 
 export const SETTINGS_FILE = "opsbot.json";
 
+export const LONGEST_APPROVAL_MINUTES = 1440;
+
 export const CADENCE_DEFAULTS = { hot: 180, warm: 600, quiet_working: 600, quiet: 1800, night: 2700 };
 export type Pace = keyof typeof CADENCE_DEFAULTS;
 
@@ -109,6 +111,12 @@ export const settingsSchema = z.strictObject({
   chat: section({
     operators: z._default(z.array(matching(/^[\w-]{1,32}:\S+$/, 'a channel and an id, such as "telegram:12345"')), []),
   }),
+  approvals: z.optional(
+    z.strictObject({
+      wait_minutes: minutes(30, LONGEST_APPROVAL_MINUTES),
+      on_timeout: z._default(z.enum(["deny", "wait"]), "deny"),
+    }),
+  ),
   state: section({ branch: z.optional(branchName) }),
   schedule: z._default(
     z.record(z.string(), z.strictObject({ cron: z.string(), text, within_minutes: z.optional(positive(525_600)) })),

@@ -26,8 +26,10 @@ const itemSchema = z.object({
   cycle: z.optional(z.number()),
   /** When `items retry` last brought it back from being parked. */
   retried: z.optional(z.number()),
-  /** Since when it is no longer shown, and why. */
-  parked: z.optional(z.object({ at: z.number(), why: z.string() })),
+  /** What its cycle was denied for want of an answer. The cycle's end then parks it, and does not close it. */
+  unapproved: z.optional(z.string()),
+  /** Since when it is no longer shown, and why. `told` is set where the operator needs no alert about that. */
+  parked: z.optional(z.object({ at: z.number(), why: z.string(), told: z.optional(z.boolean()) })),
 });
 
 export type Item = z.output<typeof itemSchema>;
@@ -76,6 +78,7 @@ export async function markShown(repo: Repo, shown: readonly Item[], cycle: numbe
     ...item,
     shown: true,
     cycle,
+    unapproved: undefined,
     attempts: item.attempts + (cycle === undefined ? 0 : 1),
   });
   await itemsFile.update(repo, (items) => items.map((item) => (keys.has(item.key) ? mark(item) : item)));
@@ -87,10 +90,20 @@ export async function takeBackAttempt(repo: Repo, cycle: number): Promise<void> 
   await itemsFile.update(repo, (items) => items.map((item) => (item.cycle === cycle ? forgive(item) : item)));
 }
 
+export async function markUnapproved(repo: Repo, keys: readonly string[], unapproved: string): Promise<void> {
+  await itemsFile.update(repo, (items) =>
+    items.map((item) => (keys.includes(item.key) ? { ...item, unapproved } : item)),
+  );
+}
+
 /** Closes the items that a cycle showed. Those that it had no room for stay open. */
 export async function closeShown(repo: Repo, cycle: number): Promise<void> {
   const closes = (item: Item) => item.cycle === cycle;
-  if (itemsFile.read(repo).some(closes)) await itemsFile.update(repo, (items) => items.filter((item) => !closes(item)));
+  const at = repo.now();
+  const close = ({ unapproved: why, ...item }: Item) =>
+    why ? { ...item, cycle: undefined, parked: { at, why, told: true } } : [];
+  if (!itemsFile.read(repo).some(closes)) return;
+  await itemsFile.update(repo, (items) => items.flatMap((item) => (closes(item) ? close(item) : item)));
 }
 
 export async function removeItems(repo: Repo, keys: readonly string[]): Promise<void> {

@@ -3,7 +3,11 @@ import { CLIENT_NAMES, CLIENT_VARIABLES } from "../settings/names.ts";
 import type { Repo } from "../system/git/repo.ts";
 import { pidOf, processState } from "../system/process/identity.ts";
 import { inputOf } from "../system/process/list.ts";
+import { MINUTE } from "../system/time.ts";
 import { stateFile } from "./store/state-file.ts";
+
+/** How long a person is taken to stay at the agent's terminal. */
+export const ATTENDED = 10 * MINUTE;
 
 const failureSchema = z.object({
   kind: z.enum(["plan-limit", "refused", "failed-turn"]),

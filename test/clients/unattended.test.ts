@@ -71,8 +71,9 @@ async function setUp(client, args = []) {
     },
     /** The results of the steps before `pause`, once the client has stopped to ask about that one. */
     async resultsUntilPause() {
-      await shows(/1\. Yes|Done\./);
-      expect(await screen()).toMatch(/ pause\n.*1\. Yes/s);
+      const asked = async () => JSON.parse((await cli("approvals list --json")).stdout)[0]?.request;
+      await until("the last step is taken", () => model.steps.length === 0);
+      expect(await until("the client asks", asked)).toMatch(/ pause$/);
       expect(model.steps).toEqual([]);
       expect(bot.git("log", "--format=%s", "opsbot-state/ops")).toContain("cycle finished");
       return model.requests.map((request) => newsOf(request).result).join("\n");
@@ -113,7 +114,7 @@ test("Codex asks for trust twice, then handles an item in its sandbox, and must 
   await agent.start();
   await agent.choose("Trust and continue");
   await agent.shows(/Hooks need review/);
-  expect((await agent.doctor())[0]).toMatch(/^no: Codex skips 5 hooks/);
+  expect((await agent.doctor())[0]).toMatch(/^no: Codex skips 6 hooks/);
   agent.configure({ allow_loop: false });
   expect((await agent.doctor()).at(-1)).toMatch(/^no: .*does not let the loop write .*no network/);
   agent.configure({ allow_loop: true });

@@ -1,4 +1,5 @@
 import { CLIENTS } from "../../clients/index.ts";
+import { LONGEST_APPROVAL_MINUTES } from "../../settings/schema.ts";
 import { execIfPresent } from "../../system/launcher/exec.ts";
 import { lastingLauncher } from "../../system/launcher/lasting.ts";
 import { shellQuote } from "../../system/shell-quote.ts";
@@ -22,6 +23,8 @@ interface Place {
 const PLACES = {
   SessionStart: { words: "cold-start --write", timeout: 60 },
   PreToolUse: { words: "gate check", timeout: 10, shared: 900 },
+  // The hook keeps its own time, so a change of `wait_minutes` needs no other entry. The hour is for a person to leave.
+  PermissionRequest: { words: "hook event", timeout: (LONGEST_APPROVAL_MINUTES + 60) * 60 },
   PostToolUse: { words: "hook event", timeout: 10 },
   PostToolUseFailure: { words: "hook event", timeout: 10 },
   UserPromptSubmit: { words: "hook event", timeout: 10, shared: 900 },

@@ -4,9 +4,9 @@ import { installForwarder } from "../../system/launcher/lasting.ts";
 import { LOOP } from "../hooks/input.ts";
 import { type RuleChanges, setRules, wantedRules } from "./allow-rules.ts";
 import { compare } from "./compare.ts";
-import { LOOP_SLOTS, type Slot, wantedIn } from "./entries.ts";
+import { type Slot, wantedIn } from "./entries.ts";
 import { readHookFile, rewrite } from "./file.ts";
-import { entriesWith } from "./members.ts";
+import { entriesWith, loopSlots } from "./members.ts";
 import { reconcile } from "./reconcile.ts";
 import { removeSealed, writeSealed } from "./sealed.ts";
 import { type SkillStatus, skillFile, skillStatus } from "./skill.ts";
@@ -28,7 +28,7 @@ export interface HookOutcome extends EntriesOutcome {
 
 interface Options {
   dryRun?: boolean;
-  /** The bot's, which say whether it has allow rules. */
+  /** The bot's, which say whether it has allow rules and approvals. */
   settings?: Settings;
 }
 
@@ -36,7 +36,8 @@ interface Options {
 export function installHooks(target: Target, { dryRun, settings }: Options = {}): HookOutcome {
   const skill = skillStatus(target);
   const rules = setRules(target, wantedRules(target, settings), dryRun);
-  const outcome = setSlots(target, LOOP, LOOP_SLOTS, dryRun);
+  const slots = loopSlots(target, readHookFile(hookFilePath(target)).text, settings);
+  const outcome = setSlots(target, LOOP, slots, dryRun);
   if (!dryRun) writeSealed(skillFile(target), skill.state);
   return { ...outcome, skill, rules };
 }

@@ -1,6 +1,15 @@
+import type { Settings } from "../../settings/schema.ts";
 import { LOOP } from "../hooks/input.ts";
 import { type Found, oursIn } from "./compare.ts";
-import { type Entry, SLOTS, type Slot } from "./entries.ts";
+import { type Entry, LOOP_SLOTS, SLOTS, type Slot } from "./entries.ts";
+import type { Target } from "./target.ts";
+
+/** The loop's slots in a hook file. The user's own file may serve another bot, which has approvals where this has none. */
+export function loopSlots(target: Target, text: string, settings: Settings | undefined): readonly Slot[] {
+  const decides = settings && target.scope === "project";
+  const hasApprovals = settings?.approvals || (!decides && membersAt(text, "PermissionRequest").includes(LOOP));
+  return hasApprovals ? [...LOOP_SLOTS, "PermissionRequest"] : LOOP_SLOTS;
+}
 
 /** The entries that a hook file is to hold once `member` is in exactly these slots. The file names the other members. */
 export function entriesWith(text: string, member: string, slots: readonly Slot[]): Entry[] {

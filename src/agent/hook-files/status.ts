@@ -5,9 +5,9 @@ import { count, oneLine } from "../../system/text.ts";
 import { LOOP } from "../hooks/input.ts";
 import { type RuleChanges, setRules, wantedRules } from "./allow-rules.ts";
 import { compare, type Difference, type Found, matchesAll } from "./compare.ts";
-import { LOOP_SLOTS, type Wanted, wantedIn } from "./entries.ts";
+import { type Wanted, wantedIn } from "./entries.ts";
 import { contentOf, type HookFile, readHookFile } from "./file.ts";
-import { entriesWith } from "./members.ts";
+import { entriesWith, loopSlots } from "./members.ts";
 import { type SkillStatus, skillStatus } from "./skill.ts";
 import { hookFilePath, type Target } from "./target.ts";
 
@@ -34,7 +34,7 @@ export function hookStatus(target: Target, settings?: Settings): HookStatus {
   const skill = skillStatus(target);
   try {
     const read = readHookFile(file);
-    const wanted = wantedIn(target, entriesWith(read.text, LOOP, LOOP_SLOTS));
+    const wanted = wantedIn(target, entriesWith(read.text, LOOP, loopSlots(target, read.text, settings)));
     const entries = compare(read.text, wanted).map(entryStatus);
     const problems = problemsIn(target, read);
     const allowed = wantedRules(target, settings);

@@ -23,6 +23,9 @@ export interface HookEvent extends Hook {
   role?: Role;
 }
 
+/** The answer to a permission request, as the clients take it. */
+export type Permission = { behavior: "allow"; updatedInput?: object } | { behavior: "deny"; message: string };
+
 export interface Answer {
   /** Text for the model. On Stop, it makes the turn go on. */
   context?: string;
@@ -38,6 +41,8 @@ export interface Answer {
   wake?: string;
   /** Text for the person at the client. It changes nothing about the turn. */
   notice?: string;
+  /** It answers a PermissionRequest event, in place of a person. */
+  permission?: Permission;
 }
 
 /**
@@ -123,14 +128,24 @@ function merge(answers: readonly Answer[]): Answer {
     answers.flatMap((answer) => answer[part] || []).join("\n\n") || undefined;
   const deny = all("deny");
   const allow = !deny && answers.some((answer) => answer.allow);
-  return { context: all("context"), allow, deny, block: all("block"), wake: all("wake"), notice: all("notice") };
+  const permission = answers.find((answer) => answer.permission)?.permission;
+  return {
+    context: all("context"),
+    allow,
+    deny,
+    block: all("block"),
+    wake: all("wake"),
+    notice: all("notice"),
+    permission,
+  };
 }
 
 /** The JSON that a client reads from a hook's stdout, or nothing. A plain denial is not in it: that goes by exit code. */
 export function hookOutput(
   { client, input }: Hook,
-  { context, allow, block, notice, stop }: Answer,
+  { context, allow, block, notice, stop, permission }: Answer,
 ): object | undefined {
+  if (permission) return { hookSpecificOutput: { hookEventName: input.hook_event_name, decision: permission } };
   if (stop) {
     // Without the denial, the tool would still run.
     const denial = { hookEventName: input.hook_event_name, permissionDecision: "deny", permissionDecisionReason: stop };

@@ -5,6 +5,7 @@ import type { Bot } from "../../state/bot/open.ts";
 import { caller } from "../../state/lock.ts";
 import { readText } from "../../system/files/files.ts";
 import type { MonitorSchemas } from "../../system/git/repo.ts";
+import { approvalHandler } from "../approvals/handler.ts";
 import { budgetHandler } from "../budget/handler.ts";
 import { membersAt } from "../hook-files/members.ts";
 import { hookFilePath, type Target } from "../hook-files/target.ts";
@@ -56,7 +57,7 @@ export async function runHandlers(hook: Hook, entry: HookEntry, monitors: Monito
   const forLoop = name === "Stop" ? recordsStop(members, other) : members.includes(LOOP);
   return dispatch(
     { hook, folder, scope: global ? "global" : "project", now: Date.now, monitorSchemas: monitors.schemas, forLoop },
-    { loop: [budgetHandler, gateHandler, startHandler], monitors: monitors.handlers(members) },
+    { loop: [budgetHandler, gateHandler, startHandler, approvalHandler], monitors: monitors.handlers(members) },
   );
 }
 

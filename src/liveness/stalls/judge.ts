@@ -43,10 +43,17 @@ export function lastProgressAt(facts: Facts, { trails, commands }: Evidence): nu
 export function judgeProgress(facts: Facts, evidence: Evidence, now: number): StallFacts {
   const { lock, pause, timeJump } = facts;
   const progressAt = Math.min(now, lastProgressAt(facts, evidence));
-  const countedFrom = Math.max(progressAt, pauseEndsAt(pause), timeJump?.at ?? 0, evidence.dialogAt ?? 0);
+  const { attendedUntil, approvalUntil } = timelineOf(facts, now);
+  const countedFrom = Math.max(
+    progressAt,
+    pauseEndsAt(pause),
+    timeJump?.at ?? 0,
+    evidence.dialogAt ?? 0,
+    approvalUntil,
+  );
   const stallsAt = Math.max(
     countedFrom + allowedMinutes(facts) * MINUTE,
-    timelineOf(facts, now).attendedUntil,
+    attendedUntil,
     lock?.progress?.extendedUntil ?? 0,
   );
   const sampleAt = Math.min(now + sampleSpan(facts), stallsAt > now ? stallsAt : Infinity);

@@ -20,7 +20,7 @@ export interface Stall {
 
 /** What is known of the progress of the loop's turn. */
 export interface StallFacts {
-  /** Never set during a pause, a dialog, an extension or the wait after a failed turn, or while a person attends. */
+  /** Never set during a pause, a dialog, an approval, an extension or the wait after a failed turn, or while a person attends. */
   stall?: Stall;
   /** When progress should next be sampled. Missing while no turn runs. */
   sampleAt?: number;

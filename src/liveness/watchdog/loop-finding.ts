@@ -33,6 +33,8 @@ export function sleepsSoundly(facts: Facts, timeline: Timeline, now: number): bo
 export function loopFinding(facts: Facts, timeline: Timeline, now: number): Finding | undefined {
   // The loop is meant to stand still then, and the finding of the other host says why.
   if (facts.halt?.cause === "moved") return undefined;
+  // The operator has been asked already.
+  if (now < timeline.approvalUntil && !facts.unwritable) return undefined;
   const stalled = stallFinding(facts, timeline, now);
   if (stalled) return { key: LOOP, ...stalled };
   if (sleepsSoundly(facts, timeline, now)) return undefined;

@@ -27,7 +27,7 @@ export function otherFindings(facts: Facts, health: Health, now: number): Findin
 
   const findings: Finding[] = [
     ...budgetFindings(facts, now),
-    ...parkings(facts, health).map((finding) => ({ ...finding, patience: grace })),
+    ...parkings(facts, health, grace),
     ...scheduleFindings(facts, health.occurrences ?? [], now),
     ...health.units.map((trouble) => ({ ...trouble, patience: failing })),
     ...health.inputs.map((streak) => ({
@@ -137,7 +137,7 @@ function haltFinding({ command, settings }: Facts, { cause, detail, since }: Hal
 }
 
 /** Items that were parked together are one incident. */
-function parkings({ command }: Facts, { parked }: Health): Omit<Finding, "patience">[] {
+function parkings({ command }: Facts, { parked }: Health, grace: number): Finding[] {
   return [...new Set(parked.map(({ at }) => at))].map((at) => {
     const batch = parked.filter((item) => item.at === at);
     const keys = batch.slice(0, 3).map(({ key }) => oneLine(key, 100));
@@ -148,6 +148,7 @@ function parkings({ command }: Facts, { parked }: Health): Omit<Finding, "patien
       detail: `${keys.join(", ")}${batch.length > keys.length ? " and more" : ""}: ${batch[0]?.why}`,
       advice: `Deal with it, then: ${command} items retry|done|drop ${shellQuote(keys[0] ?? "")}`,
       beganAt: at,
+      patience: batch.every(({ told }) => told) ? Infinity : grace,
     };
   });
 }

@@ -53,7 +53,7 @@ export function hooksAnswers(bot: Bot): Answer[] {
     (["project", "global"] as const).map((scope) => ({
       client,
       scope,
-      ...hookStatus({ client, scope, root: bot.root }),
+      ...hookStatus({ client, scope, root: bot.root }, bot.settings),
     })),
   );
   const installed = found.filter(({ entries }) => entries.some(({ state }) => state !== "missing"));

@@ -112,6 +112,7 @@ export function unattendedSettings({ name, client, home }: Choices): Record<stri
     "runtime.restart": { kind: client, args: [] },
     "runtime.allow_loop": true,
     "runtime.recover": true,
+    approvals: { wait_minutes: 30, on_timeout: "deny" },
     "state.branch": `opsbot-state/${name}`,
   };
 }

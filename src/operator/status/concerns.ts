@@ -21,7 +21,7 @@ const LEVELS = ["problem", "doubt", "warning"];
 
 /** Everything that is wrong or unknown, the gravest first. */
 export function concernsOf(observed: StatusFacts): Concern[] {
-  const all = [findings, loop, agent, supervision, channels].flatMap((judge) => [...judge(observed)]);
+  const all = [findings, approvals, loop, agent, supervision, channels].flatMap((judge) => [...judge(observed)]);
   return all.sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
 }
 
@@ -47,9 +47,18 @@ function* findings({ decision, health, facts, timeline, now }: StatusFacts): Gen
   }
 }
 
+function* approvals({ facts, now }: StatusFacts): Generator<Concern> {
+  // The code is left out, since the agent may run `status`.
+  for (const { tool, expires } of facts.approvals ?? []) {
+    const detail = `it asks to use ${tool}, and waits another ${duration(expires - now)}`;
+    yield warning("approval", "the agent waits for your answer", detail, `See: ${facts.command} approvals list`);
+  }
+}
+
 function* loop(observed: StatusFacts): Generator<Concern> {
   const { facts, timeline, now } = observed;
   if (timeline.paused || timeline.budgetSpent || timeline.lock.state === "held" || isStopKnown(observed)) return;
+  if (now < timeline.approvalUntil) return;
   // On systemd's clock a bot may sleep before its first cycle.
   if (!facts.last && facts.settings.loop.clock === "agent") {
     const absent = facts.agent?.state === "gone" || facts.agent?.state === "down";
@@ -85,6 +94,8 @@ function* agent(observed: StatusFacts): Generator<Concern> {
   if (state === "unreachable") yield doubt(state, "the runtime does not answer", detail, "Check the runtime's server.");
   // The loop goes on through its inbox.
   if (observed.facts.inbox?.state === "open") return;
+  // A waiting approval has a warning of its own.
+  if (observed.now < observed.timeline.approvalUntil) return;
   if (state === "unknown") yield doubt("agent-unknown", "the agent's state cannot be read", detail, look);
   if (state === "dialog" || state === "draft") yield warning(state, "the agent cannot be prompted", detail, look);
 }

@@ -1,0 +1,69 @@
+// A client does not tell a waiting hook that its answer is no longer wanted.
+
+import type { Activity, ActivityReader } from "../../clients/activity.ts";
+import { CLIENTS } from "../../clients/index.ts";
+import { lastEnding } from "../../clients/transcript.ts";
+import type { Bot } from "../../state/bot/open.ts";
+import { loopSession } from "../../state/sessions.ts";
+import { linesBackwards, statIfPresent } from "../../system/files/files.ts";
+import { parseJson } from "../../system/json.ts";
+import { pidOf, processState } from "../../system/process/identity.ts";
+import type { Hook } from "../hooks/input.ts";
+
+/** `answered` is by a person at its dialog. `left` is a turn or a client that has ended. */
+export type ClientState = "asking" | "answered" | "left";
+
+export interface ClientWatch {
+  /** Whether a person can answer while the hook waits. Otherwise the dialog opens only after the hook has ended. */
+  showsDialog: boolean;
+  look(): ClientState;
+}
+
+/** How far back in a transcript the call that is asked about may lie. */
+const RECENT_ROWS = 200;
+
+export function watchClient(bot: Bot, { client, input }: Hook): ClientWatch {
+  const { activity, sessionFile } = CLIENTS[client];
+  const since = bot.now();
+  const parent = process.ppid;
+  const agent = loopSession(bot)?.process;
+  const status = () => (agent ? sessionFile?.(pidOf(agent))?.status : undefined);
+  // A subagent has a transcript of its own, and may outlive the turn.
+  const path = input.agent_id ? undefined : input.transcript_path;
+  let size: number | undefined;
+  let wasAtDialog = false;
+
+  function readTranscript(): ClientState {
+    const before = size;
+    size = path ? statIfPresent(path)?.size : undefined;
+    if (!path || size === before) return "asking";
+    if (lastEnding(client, path, since)) return "left";
+    // Where no dialog shows, a result only says that the call is still waiting.
+    return sessionFile && hasResult(activity, path, input, since) ? "answered" : "asking";
+  }
+
+  return {
+    showsDialog: status() !== undefined,
+    look() {
+      // A client that gives a hook up may end only the launcher's shell.
+      if (process.ppid !== parent || (agent && processState(agent) === "gone")) return "left";
+      const now = status();
+      if (wasAtDialog && now !== undefined && now !== "waiting") return now === "idle" ? "left" : "answered";
+      wasAtDialog ||= now === "waiting";
+      return readTranscript();
+    },
+  };
+}
+
+/** The hook is not told the call's id, so the call is the latest one of that tool on that command, file or address. */
+function hasResult(reader: ActivityReader, path: string, input: Hook["input"], since: number): boolean {
+  const newestFirst: Activity[] = [];
+  for (const line of linesBackwards(path, RECENT_ROWS)) {
+    if (reader.signs.some((sign) => line.includes(sign))) newestFirst.push(...reader.activityOf(parseJson(line)));
+  }
+  const subjects = ["", ...Object.values(input.tool_input ?? {})];
+  const call = newestFirst
+    .filter((each) => each.type === "call")
+    .find(({ tool, subject }) => tool === input.tool_name && subjects.includes(subject));
+  return newestFirst.some((each) => each.type === "result" && each.id === call?.id && each.at >= since);
+}
