@@ -16,6 +16,13 @@ export const MONITORS: BundledMonitor[] = [
     run: async (bot, options) => (await import("./files/watch.ts")).watchFiles(bot, options),
   }),
   monitor({
+    name: "chat",
+    summary: "Reads the operator's commands and messages on Telegram, Slack, Discord and ntfy",
+    setup: "It reads each service on which chat.operators names someone. To pair: channel add KIND --two-way",
+    options: OPTIONS.chat,
+    run: async (bot) => (await import("./chat/watch.ts")).watchChat(bot),
+  }),
+  monitor({
     name: "http",
     summary: "Reports URLs that go down or come back, and certificates that are about to expire",
     span: "1m",

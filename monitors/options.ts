@@ -1,6 +1,7 @@
 // Apart from the monitors themselves, so that the watchdog can judge the settings without carrying their code.
 export const OPTIONS = {
   files: async () => (await import("./files/options.ts")).schema,
+  chat: async () => (await import("./chat/options.ts")).schema,
   http: async () => (await import("./http/options.ts")).schema,
   disk: async () => (await import("./disk/options.ts")).schema,
   deadman: async () => (await import("./deadman/options.ts")).schema,

@@ -14,7 +14,8 @@ export { openRequest, post, readAnswer } from "./alerts/channels/post.ts";
 export { reasonIn, waitAskedIn } from "./alerts/channels/reply.ts";
 export { BadVariable, bearer, urlIn, type Variables } from "./alerts/channels/service.ts";
 export { conditionFile } from "./alerts/conditions.ts";
-export { escalate } from "./alerts/escalate.ts";
+export { escalate, sendQueued } from "./alerts/escalate.ts";
+export { queueReply } from "./alerts/replies.ts";
 export type { HeadlessRun, TranscriptEvent } from "./clients/client.ts";
 export { runHeadless } from "./clients/headless.ts";
 export { CLIENTS } from "./clients/index.ts";
@@ -38,7 +39,7 @@ export { CLIENT_NAMES, type ClientName, DEFAULT_CLIENT } from "./settings/names.
 export { described, optionsOf } from "./settings/options.ts";
 export { type Bot, openBot, openBotOrLastGood } from "./state/bot/open.ts";
 export { findProject } from "./state/bot/project.ts";
-export { stateFile } from "./state/store/state-file.ts";
+export { stateFile, withState } from "./state/store/state-file.ts";
 export { type ChangeFlag, changeFlag } from "./system/change-flag.ts";
 export { decode } from "./system/decode.ts";
 export { codeOf, Fault, messageOf } from "./system/fault.ts";

@@ -23,8 +23,10 @@ export interface Batch<Cursor> {
 /** All that differs between chat services in reading. */
 export interface Source<Cursor = unknown> {
   title: string;
-  /** It is read when all of these are set. */
+  /** It cannot be read without these. Like its optional variables, they start with the name of the channel. */
   secrets: readonly string[];
+  /** What else to check when it is refused. */
+  advice?: string;
   /** The time from the end of one reading to the start of the next. */
   pause: number;
   cursor: z.ZodMiniType<Cursor>;

@@ -14,6 +14,7 @@ const event = z.object({ id: z.string(), time: z.number(), event: z.string(), me
 export const ntfy: Source<z.output<typeof cursor>> = {
   title: "ntfy",
   secrets: ["NTFY_COMMAND_URL"],
+  advice: "NTFY_TOKEN must be allowed to read that topic.",
   // The rate at which ntfy gives a visitor new requests.
   pause: 5 * SECOND,
   cursor,

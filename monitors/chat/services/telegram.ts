@@ -17,6 +17,7 @@ const message = z.object({
   date: z.number(),
   chat: z.object({ id: z.number() }),
   from: z.object({ id: z.number(), is_bot: z.optional(z.boolean()) }),
+  sender_chat: z.optional(z.unknown()),
   text: z.optional(z.string()),
   caption: z.optional(z.string()),
   is_topic_message: z.optional(z.boolean()),
@@ -32,6 +33,7 @@ const updates = z.object({
 export const telegram: Source<z.output<typeof cursor>> = {
   title: "Telegram",
   secrets: ["TELEGRAM_BOT_TOKEN"],
+  advice: "A 409 means that the token has a webhook or a second reader: give each bot a token of its own.",
   pause: 0.1 * SECOND,
   cursor,
   // The part before the colon is the bot's id, which a renewed token keeps.
@@ -59,8 +61,8 @@ export function methodUrl(variables: Variables, method: string): URL {
 
 function messageOf(said: z.output<typeof message>): Message | [] {
   const text = said.text ?? said.caption;
-  // An anonymous admin and a linked channel both appear as one shared bot.
-  if (!text || said.from.is_bot) return [];
+  // Whoever writes as a group or a channel gets a made-up sender, which they all share.
+  if (!text || said.from.is_bot || said.sender_chat) return [];
   return {
     id: `${said.chat.id}/${said.message_id}`,
     from: String(said.from.id),
