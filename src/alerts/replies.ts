@@ -31,9 +31,15 @@ export function queueReply(bot: Bot, to: Address, words: string): Message {
   return after.outbox.at(-1) as Message;
 }
 
-/** Each part begins with the bot's mark, so none is a command, even to a channel that reads its own messages back. */
+/**
+ * Each part begins with the bot's mark, so none is a command, even to a channel that reads its own messages back. Parts
+ * are numbered, since a retry can change their order.
+ */
 export function replyParts(bot: Bot, words: string, most = MOST_PARTS): string[] {
-  const marked = (part: string) => `${bot.settings.mark} ${part}`;
+  const { mark } = bot.settings;
   const text = withoutSecrets(bot, printable(words).trim());
-  return split(text, (part) => fitsInChat(marked(part)), most).map(marked);
+  const numbered = (part: string, place: number, total: number) => `${mark} (${place}/${total})\n${part}`;
+  if (fitsInChat(`${mark} ${text}`)) return [`${mark} ${text}`];
+  const parts = split(text, (part) => fitsInChat(numbered(part, most, most)), most);
+  return parts.map((part, index) => numbered(part, index + 1, parts.length));
 }

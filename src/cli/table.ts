@@ -19,6 +19,7 @@ export const TABLE: Table = {
     approvals: () => import("./commands/approvals.ts"),
     escalate: () => import("./commands/escalate.ts"),
     chat: () => import("./commands/chat.ts"),
+    reply: () => import("./commands/reply.ts"),
     journal: () => import("./commands/journal.ts"),
     send: () => import("./commands/send.ts"),
     "await-wake": () => import("./commands/await-wake.ts"),

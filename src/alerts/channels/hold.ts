@@ -5,7 +5,7 @@ import type { Repo } from "../../system/git/repo.ts";
 import { duration, HOUR } from "../../system/time.ts";
 import { type Sent, sendNotice } from "./send.ts";
 import type { Notice, Variables } from "./service.ts";
-import { type Channel, SERVICES } from "./services.ts";
+import { type Channel, serviceFor } from "./services.ts";
 
 /** A wrong `Retry-After`, or a clock that stepped back, must not silence a channel for longer. */
 const LONGEST_HOLD = HOUR;
@@ -18,7 +18,7 @@ const holds = stateFile("chat-holds.json", z.record(z.string(), z.number()), {})
  * services ban those who ignore them. Trouble with the state never keeps a message back.
  */
 export async function sendUnlessHeld(repo: Repo, kind: Channel, notice: Notice, variables: Variables): Promise<Sent> {
-  const { title, secrets } = SERVICES[kind];
+  const { title, secrets } = serviceFor(kind, variables, notice);
   const destination = JSON.stringify([kind, ...secrets.map(({ name }) => variables[name])]);
   const key = createHash("sha256").update(destination).digest("hex").slice(0, 8);
   const wait = heldUntil(repo, key) - repo.now();

@@ -1,4 +1,4 @@
-import type { Secret } from "./service.ts";
+import type { Secret, Service } from "./service.ts";
 import { type Channel, SERVICES } from "./services.ts";
 
 /**
@@ -6,15 +6,14 @@ import { type Channel, SERVICES } from "./services.ts";
  * for that very failure goes through it.
  */
 export function channelScript(kind: Channel): string {
-  const { title, secrets, optional = [], fallback } = SERVICES[kind];
-  const listed = (list: readonly Secret[], note = "") => list.map(({ name, help }) => `#   ${name}${note}: ${help}`);
-  const required = secrets.map(({ name }) => `[ -n "\${${name}-}" ] || fail 78 "${name} is not set. Add it to $file"`);
-  const received = fallback.receipts.map((body) => `${body}' 2'??`).join(" | ");
+  const service = SERVICES[kind];
+  const { title, asBot } = service;
+  const variables = [...listed(service), ...(asBot ? ["# Or these:", ...listed(asBot)] : [])];
   const file = "${XDG_CONFIG_HOME:-$HOME/.config}/opsbot/$OPSBOT_NAME.env";
   return String.raw`#!/bin/sh
 # Sends the message on stdin to ${title}. Exits 78 if trying again is pointless, and 75 if it is not.
 # It takes these from ~/.config/opsbot/<name>.env:
-${[...listed(secrets), ...listed(optional, " (optional)")].join("\n")}
+${variables.join("\n")}
 text=$(cat)
 printf '%s\n' "$text" | timeout --foreground 45 "$OPSBOT_CORE" channel send ${kind}
 status=$?
@@ -24,13 +23,31 @@ case $status in 0 | 75 | 78) exit "$status" ;; esac
 export LC_ALL=C
 file=${file}
 fail() { echo "$2" >&2 && exit "$1"; }
+[ -z "${"${OPSBOT_CHOICES-}"}" ] || fail 75 "a request for approval is sent whole or not at all"
 brief() {
   printf %s "$(printf '%s\n' "$text" | tr -d '\000-\011\013-\037' |
     awk '/^Next: / { last = $0; next } NR <= 4 { printf "%.300s\n", $0 } END { printf "%.700s\n", last }' |
     iconv -c -f UTF-8 -t UTF-8)"
 }
 json() { sed 's/[\\"]/\\&/g; $!s/$/\\n/' | tr -d '\n'; }
-body() {
+${asBot ? `if ${usesBot(service, asBot)}; then\n${curlCommands(asBot)}exit\nfi\n` : ""}${curlCommands(service)}`;
+}
+
+function listed({ secrets, optional = [] }: Service): string[] {
+  const line = ({ name, help }: Secret, note = "") => `#   ${name}${note}: ${help}`;
+  return [...secrets.map((each) => line(each)), ...optional.map((each) => line(each, " (optional)"))];
+}
+
+/** The choice that `serviceFor` makes, in shell. */
+function usesBot(webhook: Service, asBot: Service): string {
+  const values = ({ secrets }: Service) => secrets.map(({ name }) => `\${${name}-}`).join("");
+  return `[ -z "${values(webhook)}" ] && [ -n "${values(asBot)}" ]`;
+}
+
+function curlCommands({ secrets, fallback }: Service): string {
+  const required = secrets.map(({ name }) => `[ -n "\${${name}-}" ] || fail 78 "${name} is not set. Add it to $file"`);
+  const received = fallback.receipts.map((body) => `${body}' 2'??`).join(" | ");
+  return String.raw`body() {
   ${fallback.body}
 }
 ${[...required, ...(fallback.setup ? [fallback.setup] : [])].join("\n")}

@@ -7,7 +7,7 @@ import { fit } from "./fit.ts";
 import { post } from "./post.ts";
 import { reasonIn, waitAskedIn } from "./reply.ts";
 import { type Answer, BadVariable, type Notice, type Request, type Service, type Variables } from "./service.ts";
-import { type Channel, SERVICES } from "./services.ts";
+import { type Channel, serviceFor } from "./services.ts";
 
 /** Well inside the 45 seconds after which the channel's script gives up on us. */
 const SEND_LIMIT = 25 * SECOND;
@@ -20,9 +20,20 @@ export type Sent =
   /** `wait` is what the service asked for. */
   | { outcome: "passing"; error: string; wait?: number };
 
-/** Sends one message within `limit`. It tries again only when the service says when; the outbox does the rest. */
+/**
+ * Sends one message within `limit`. A thread may be gone, and some chats take no buttons, so a message that is refused
+ * with either is sent to the usual place without them.
+ */
 export async function sendNotice(kind: Channel, notice: Notice, given: Variables, limit = SEND_LIMIT): Promise<Sent> {
-  const service = SERVICES[kind];
+  const started = performance.now();
+  const sent = await sendThrough(serviceFor(kind, given, notice), notice, given, limit);
+  const { conversation, thread, choices, ...bare } = notice;
+  if (sent.outcome !== "permanent" || !(conversation || thread || choices)) return sent;
+  return await sendThrough(serviceFor(kind, given), bare, given, limit - (performance.now() - started));
+}
+
+/** It tries again only when the service says when; the outbox does the rest. */
+async function sendThrough(service: Service, notice: Notice, given: Variables, limit: number): Promise<Sent> {
   const file = secretsPath(notice.bot);
   const missing = service.secrets.find(({ name }) => !given[name]);
   if (missing) return { outcome: "permanent", error: `${missing.name} is not set. Add it to ${file}` };
@@ -59,6 +70,7 @@ function judge(service: Service, request: Request, answer: Answer, hide: (text: 
   const said = `${service.title} answered ${status}${reason ? ` (${oneLine(hide(reason), 120)})` : ""}`;
   const check = `Check ${service.secrets.map(({ name }) => name).join(" and ")} in ${file}`;
   if (status < 300) {
+    if (service.refuses?.(answer)) return { outcome: "permanent", error: `${said}. ${check}` };
     return service.confirms(answer, request)
       ? { outcome: "sent" }
       : { outcome: "passing", error: `${said}, but with no receipt. ${check}` };

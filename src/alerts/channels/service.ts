@@ -44,6 +44,8 @@ export interface Service {
   request(notice: Notice, variables: Variables): Request;
   /** Whether a 2xx is the service's own receipt. A proxy's login page is a 200 too. */
   confirms(answer: Answer, request: Request): boolean;
+  /** Whether a 2xx is a refusal that trying again cannot mend. */
+  refuses?(answer: Answer): boolean;
   /** The variables with which a refused message can be sent after all. */
   moved?(answer: Answer): Variables | undefined;
   /** The way to send with a bot's token, for a service whose webhook cannot answer in a conversation. */

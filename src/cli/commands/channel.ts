@@ -8,7 +8,7 @@ import { Fault } from "../../system/fault.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { readSecrets, secretsPath } from "../../system/secrets.ts";
 import { suggestion } from "../../system/suggestion.ts";
-import { oneLine } from "../../system/text.ts";
+import { linesOf, oneLine } from "../../system/text.ts";
 import { readInput } from "../input.ts";
 import { columns } from "../style.ts";
 
@@ -62,6 +62,12 @@ export const commands = [
         bot: env.OPSBOT_NAME,
         host: hostname(),
         text: await readInput(2 << 20),
+        // Another service's ids mean nothing here.
+        ...(env.OPSBOT_CHANNEL === kind && {
+          conversation: env.OPSBOT_CONVERSATION || undefined,
+          thread: env.OPSBOT_THREAD || undefined,
+        }),
+        choices: env.OPSBOT_CHOICES ? linesOf(env.OPSBOT_CHOICES) : undefined,
       };
       // The message may be about a broken repository, so it is sent without one too.
       const repo = await call.repo().catch(() => undefined);
@@ -70,7 +76,8 @@ export const commands = [
       const failed = { text: "", json: sent, warnings: [sent.error] };
       // Node ignores proxy variables. On any exit but 75 and 78 the script tries curl, which obeys them.
       const proxy = env.https_proxy || env.HTTPS_PROXY || env.http_proxy || env.all_proxy || env.ALL_PROXY;
-      if (sent.outcome === "unreachable" && proxy) return { ...failed, exit: "unusable" };
+      // curl sends only the gist, and nobody may approve what they have not seen whole.
+      if (sent.outcome === "unreachable" && proxy && !notice.choices) return { ...failed, exit: "unusable" };
       return { ...failed, exit: sent.outcome === "permanent" ? "permanent" : "passing" };
     },
   }),

@@ -1,5 +1,5 @@
-import { escalate } from "../../alerts/escalate.ts";
-import { command } from "../../command.ts";
+import { type Escalated, escalate } from "../../alerts/escalate.ts";
+import { command, type Reply } from "../../command.ts";
 import { Fault } from "../../system/fault.ts";
 import { readInput } from "../input.ts";
 import { attemptLine, NOT_TOLD } from "./send.ts";
@@ -14,18 +14,24 @@ export const commands = [
     exits: "0 told, or a repeat · 1 not told yet; it is kept and retried",
     async run({ args: words, flags: { key }, ...call }) {
       const bot = await call.botOrLastGood();
-      const text = words.length > 0 ? words.join(" ") : await readInput(1 << 20);
-      if (!text.trim())
-        throw new Fault("unusable", "There is nothing to send. Give the message as an argument, or on stdin.");
-      const { outcome, incident, attempts } = await escalate(bot, text, key);
-      const lines = attempts.map(attemptLine);
-      if (outcome === "repeat") lines.push("not sent · this key was used within the hour");
-      if (outcome === "waiting") lines.push(attempts.length > 0 ? "the message is kept" : `${NOT_TOLD}; it is kept`);
-      return {
-        text: lines.join("\n") || "told",
-        json: { outcome, incident },
-        exit: outcome === "waiting" ? "refused" : "done",
-      };
+      return sendingResult(await escalate(bot, await messageIn(words), key));
     },
   }),
 ];
+
+export async function messageIn(words: string[]): Promise<string> {
+  const text = words.length > 0 ? words.join(" ") : await readInput(1 << 20);
+  if (text.trim()) return text;
+  throw new Fault("unusable", "There is nothing to send. Give the message as an argument, or on stdin.");
+}
+
+export function sendingResult({ outcome, incident, attempts }: Escalated): Reply {
+  const lines = attempts.map(attemptLine);
+  if (outcome === "repeat") lines.push("not sent · this key was used within the hour");
+  if (outcome === "waiting") lines.push(attempts.length > 0 ? "the message is kept" : `${NOT_TOLD}; it is kept`);
+  return {
+    text: lines.join("\n") || "told",
+    json: { outcome, incident },
+    exit: outcome === "waiting" ? "refused" : "done",
+  };
+}

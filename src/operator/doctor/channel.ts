@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { CHANNELS, SERVICES } from "../../alerts/channels/services.ts";
+import { CHANNELS, serviceFor } from "../../alerts/channels/services.ts";
 import { channelsOf, lostChannelAdvice } from "../../alerts/kept-channels.ts";
 import { lastDrill } from "../../alerts/last-drill.ts";
 import type { Script } from "../../scripts/find.ts";
@@ -65,5 +65,5 @@ function unsetSecrets(bot: Bot, { path }: Script): string[] {
   const text = readText(path) ?? "";
   const kind = CHANNELS.find((each) => text.includes(`channel send ${each}`));
   const { values } = readSecrets(bot.settings.name);
-  return (kind ? SERVICES[kind].secrets : []).map(({ name }) => name).filter((name) => !values[name]);
+  return (kind ? serviceFor(kind, values).secrets : []).map(({ name }) => name).filter((name) => !values[name]);
 }

@@ -15,19 +15,26 @@ export const telegram: Service = {
   ],
   fits: (text) => text.length <= 4096,
   request(notice, variables) {
-    const { TELEGRAM_BOT_TOKEN: token = "", TELEGRAM_CHAT_ID: chat, TELEGRAM_THREAD_ID: thread } = variables;
+    const { text, conversation, choices } = notice;
+    const { TELEGRAM_BOT_TOKEN: token = "" } = variables;
+    const thread = conversation ? notice.thread : variables.TELEGRAM_THREAD_ID;
     if (!/^\d+:[\w-]+$/.test(token)) throw new BadVariable("TELEGRAM_BOT_TOKEN is not of the form 123456:letters");
     if (thread && !/^\d+$/.test(thread)) throw new BadVariable("TELEGRAM_THREAD_ID is not a number");
     const url = apiUrl(variables, "TELEGRAM_API_URL", TELEGRAM_API, `bot${token}/sendMessage`);
-    const { text } = notice;
     const body = {
-      chat_id: chat,
+      chat_id: conversation ?? variables.TELEGRAM_CHAT_ID,
       message_thread_id: thread ? Number(thread) : undefined,
       text,
       // Outside a block, @name and /command become links even with no parse_mode.
       entities: [{ type: "pre", offset: 0, length: text.length }],
       link_preview_options: { is_disabled: true },
       disable_notification: notice.event === "recovery",
+      // A press on a reply keyboard is an ordinary message, kept for a day. One on an inline button is kept 150 seconds.
+      reply_markup: choices && {
+        keyboard: choices.map((choice) => [{ text: choice }]),
+        one_time_keyboard: true,
+        resize_keyboard: true,
+      },
     };
     return { url, body };
   },
