@@ -188,6 +188,7 @@ function detailRows(details: Details, now: number): [label: string, text: string
         channels.length > 0 ? `through ${channels.join(", ")}` : "no channel",
       ),
     ],
+    ...chatRows(details, now),
     ["Wakes", joined(`${wakes.waiting || "none"} waiting`, wakes.reasons.join("; "))],
     [
       "Monitors",
@@ -210,6 +211,18 @@ function usageParts({ usage: { today, cycle, context, unknown } }: Details): str
     cycle && cycle !== "unknown" ? `${shortCost(cycle)} in this cycle` : "",
     context === "unknown" ? "" : `context ${shortCount(context)}`,
   ];
+}
+
+function chatRows({ chat }: Details, now: number): [label: string, text: string][] {
+  const { operators, lastCommand, ignored, lastIgnored } = chat;
+  if (operators.length === 0 && ignored === 0) return [];
+  const whose = ({ from, at }: { from: string; at: string }) => `from ${from}, ${duration(now - Date.parse(at))} ago`;
+  const parts = [
+    count(operators.length, "operator"),
+    lastCommand && `last command ${lastCommand.command} ${whose(lastCommand)}`,
+    lastIgnored && `${count(ignored, "message")} ignored, the last ${whose(lastIgnored)}`,
+  ];
+  return [["Chat", parts.filter(Boolean).join(" · ")]];
 }
 
 function branchRows({ branch }: Details): [label: string, text: string][] {

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { lastDrill } from "../../alerts/last-drill.ts";
 import { alerts } from "../../state/alerts.ts";
+import { chatFile } from "../../state/chat.ts";
 import { installation } from "../../state/installation.ts";
 import { itemsFile } from "../../state/items.ts";
 import { latestPause } from "../../state/pause.ts";
@@ -40,6 +41,7 @@ const FILES: Mendable<unknown>[] = [
   lostMessage,
   restarts,
   lastDrill,
+  chatFile,
 ];
 
 /** Where the core and the bundled monitors keep their files, below the state folder. */

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { emitRedacted } from "../../loop/items/emit.ts";
 import { chatLog } from "../../state/actions.ts";
 import type { Address } from "../../state/alerts.ts";
-import { approvalsFile } from "../../state/approvals.ts";
+import { approvalsFile, isWaiting } from "../../state/approvals.ts";
 import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import { withoutSecrets } from "../../state/bot/redaction.ts";
 import { type Chat, chatFile, REMEMBERED } from "../../state/chat.ts";
@@ -53,13 +53,19 @@ export async function receive(opened: Bot, message: Incoming, meanwhile?: Meanwh
   if (message.text.length > MAX_MESSAGE) {
     return { outcome: "too-long", answer: `Not stored: a message may have at most ${MAX_MESSAGE} characters.` };
   }
-  const isCode = (word: string) => approvalsFile.read(bot).requests.some(({ code }) => code === word.toUpperCase());
-  const command = parseCommand(message.text, isCode);
+  const command = parseCommand(message.text, (word) => mayBeCode(bot, word));
   if (!command) return storeItem(bot, message);
   const { outcome, answer } = await runOnce(bot, message, command, meanwhile);
   const text = oneLine(withoutSecrets(bot, message.text));
   chatLog.add(bot, { at: bot.now(), from: sender, command: command.name, text, outcome });
   return { outcome, command: command.name, answer: answer && withoutSecrets(bot, printable(answer)) };
+}
+
+/** While a request waits any word may be, so that a mistyped code is refused and does not seem to have been taken. */
+function mayBeCode(bot: Bot, word: string): boolean {
+  return approvalsFile
+    .read(bot)
+    .requests.some((each) => each.code === word.toUpperCase() || isWaiting(each, bot.now()));
 }
 
 /** A stranger gets no answer, and nothing that they wrote is kept. */
@@ -110,8 +116,8 @@ async function storeItem(bot: Bot, message: Incoming): Promise<Received> {
   const item = { key, at: stamp(at), from: `operator ${senderOf(message)}`, text, answer_with: answerWith };
   const { nudged } = await emitRedacted(bot, [item], { source: "chat" });
   await markDone(bot, "items", id);
-  const isWaiting = nudged && nudged.outcome !== "prompted";
-  const answer = isWaiting ? `Kept for the agent: ${withoutSecrets(bot, nudged.detail)}` : "Passed to the agent.";
+  const isHeld = nudged && nudged.outcome !== "prompted";
+  const answer = isHeld ? `Kept for the agent: ${withoutSecrets(bot, nudged.detail)}` : "Passed to the agent.";
   return { outcome: "item", key, answer };
 }
 

@@ -18,6 +18,7 @@ import { findRepo, type MonitorSchemas } from "../../system/git/repo.ts";
 import { monitorRole, unitName } from "../../system/systemd/unit-names.ts";
 import { type Clock, stamp } from "../../system/time.ts";
 import { type Cost, costOf } from "../cost.ts";
+import { type ChatDetails, chatDetails } from "./chat.ts";
 import { type Concern, concernsOf } from "./concerns.ts";
 import { gatherStatusFacts, type StatusFacts } from "./facts.ts";
 
@@ -57,6 +58,7 @@ export interface Details {
   /** `undelivered` have reached nobody, and `stuck` of those should have by now. */
   messages: { undelivered: number; stuck: number };
   channels: string[];
+  chat: ChatDetails;
   wakes: { waiting: number; reasons: string[] };
   /** Soonest first. `waiting` is a time that has passed and has no item yet. */
   schedule: { name: string; next: string; waiting: string | null }[];
@@ -143,6 +145,7 @@ function detailsOf(bot: Bot, observed: StatusFacts): Omit<Details, "usage"> {
       stuck: observed.stuck.length,
     },
     channels: observed.health.channels,
+    chat: chatDetails(bot),
     wakes: {
       waiting: isWaiting(wakes) ? wakes.asked - Math.max(wakes.checked, wakes.delivered) : 0,
       reasons: wakes.reasons.filter(({ number }) => number > wakes.delivered).map(({ text }) => text),

@@ -6,7 +6,7 @@ import { shellQuote } from "../shell-quote.ts";
 import { calledLauncher } from "./lasting.ts";
 
 /** The commands that a hint may give the agent. Its allow rules name the launcher by its path. */
-const FOR_THE_AGENT = /^(cycle|check|items|escalate|emit|gate|cold-start|tests|review)\b/;
+const FOR_THE_AGENT = /^(cycle|check|items|escalate|reply|emit|gate|cold-start|tests|review)\b/;
 
 /** A follow-up command that works as printed, from any folder. */
 export function commandLine(repo: { root: string }, words: string): string {
