@@ -8,10 +8,12 @@ import { variableOf } from "../system/process/list.ts";
 
 /** For the commands that speak for the operator, which an agent could otherwise use to approve its own request. */
 export function refuseInAgentSession(repo: Repo, command: string): void {
-  if (callingSessions().length === 0 && !descendsFromAgent(repo)) return;
+  const client = callingSessions()[0]?.client;
+  if (!client && !descendsFromAgent(repo)) return;
+  const sign = client ? `${CLIENT_VARIABLES[client].session} is set` : "the agent started this process";
   throw new Fault(
     "refused",
-    `"${command}" speaks for the operator, so it does not run in an agent's session. Use a terminal of your own.`,
+    `"${command}" speaks for the operator, so it does not run in an agent's session (${sign}). Use a terminal of your own.`,
   );
 }
 
