@@ -121,6 +121,8 @@ async function awaitEnd(bot: Bot, client: ClientWatch, { code, at, expires }: Ap
 
 function allowance(input: HookInput, { chosen }: ApprovalEnd): Permission {
   const asked = questionsIn(input);
+  // Claude Code keeps the dialog of a plan open unless the answer brings the input back. Codex refuses one that does.
+  if (input.tool_name === "ExitPlanMode") return { behavior: "allow", updatedInput: input.tool_input };
   if (!asked || !chosen) return { behavior: "allow" };
   return { behavior: "allow", updatedInput: { ...input.tool_input, answers: answersTo(asked, chosen) } };
 }

@@ -8,6 +8,7 @@ import { loopSession } from "../../state/sessions.ts";
 import { linesBackwards, statIfPresent } from "../../system/files/files.ts";
 import { parseJson } from "../../system/json.ts";
 import { pidOf, processState } from "../../system/process/identity.ts";
+import { SECOND } from "../../system/time.ts";
 import type { Hook } from "../hooks/input.ts";
 
 /** `answered` is by a person at its dialog. `left` is a turn or a client that has ended. */
@@ -21,6 +22,8 @@ export interface ClientWatch {
 
 /** How far back in a transcript the call that is asked about may lie. */
 const RECENT_ROWS = 200;
+/** A client shows no dialog for a moment between one and the next. */
+const BETWEEN_DIALOGS = SECOND;
 
 export function watchClient(bot: Bot, { client, input }: Hook): ClientWatch {
   const { activity, sessionFile } = CLIENTS[client];
@@ -31,7 +34,7 @@ export function watchClient(bot: Bot, { client, input }: Hook): ClientWatch {
   // A subagent has a transcript of its own, and may outlive the turn.
   const path = input.agent_id ? undefined : input.transcript_path;
   let size: number | undefined;
-  let wasAtDialog = false;
+  let dialogSeenAt = Infinity;
 
   function readTranscript(): ClientState {
     const before = size;
@@ -48,8 +51,8 @@ export function watchClient(bot: Bot, { client, input }: Hook): ClientWatch {
       // A client that gives a hook up may end only the launcher's shell.
       if (process.ppid !== parent || (agent && processState(agent) === "gone")) return "left";
       const now = status();
-      if (wasAtDialog && now !== undefined && now !== "waiting") return now === "idle" ? "left" : "answered";
-      wasAtDialog ||= now === "waiting";
+      if (now === "waiting") dialogSeenAt = performance.now();
+      else if (now && performance.now() - dialogSeenAt > BETWEEN_DIALOGS) return now === "idle" ? "left" : "answered";
       return readTranscript();
     },
   };
