@@ -10,6 +10,8 @@ export type { Answer, HookEvent } from "./agent/hooks/dispatch.ts";
 export { refuseInAgentSession } from "./agent/refuse-in-session.ts";
 export type { Section } from "./agent/reground/budget.ts";
 export { fit } from "./alerts/channels/fit.ts";
+export { discordApi } from "./alerts/channels/kinds/discord.ts";
+export { SLACK_PASSING_ERRORS, slackApi } from "./alerts/channels/kinds/slack.ts";
 export { openRequest, post, readAnswer } from "./alerts/channels/post.ts";
 export { reasonIn, waitAskedIn } from "./alerts/channels/reply.ts";
 export { BadVariable, bearer, urlIn, type Variables } from "./alerts/channels/service.ts";
@@ -54,6 +56,7 @@ export { findRepo, isInGit, type Repo, readCommitted } from "./system/git/repo.t
 export { parseJson } from "./system/json.ts";
 export { commandLine } from "./system/launcher/command-line.ts";
 export { installForwarder, lastingLauncher } from "./system/launcher/lasting.ts";
+export { lenient } from "./system/lenient.ts";
 export { launcher, packageRoot } from "./system/package.ts";
 export { type Ending, runChild } from "./system/process/child.ts";
 export { identify, ownIdentity, pidOf, processState } from "./system/process/identity.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { type Bot, shortHash, stateFile, type Variables } from "../../src/monitor-api.ts";
+import { type Bot, escalate, shortHash, stateFile, type Variables } from "../../src/monitor-api.ts";
 import { type Message, ReadFailure, type Source } from "./source.ts";
 
 export interface Channel {
@@ -32,6 +32,7 @@ export async function* readChannel(
   file.write(bot, { origin, cursor });
   for await (const batch of source.read(cursor, variables, signal)) {
     yield batch.messages;
+    if (batch.warning) await escalate(bot, batch.warning);
     file.write(bot, { origin, cursor: batch.cursor });
   }
 }

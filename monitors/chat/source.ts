@@ -18,6 +18,8 @@ export interface Message {
 export interface Batch<Cursor> {
   messages: Message[];
   cursor: Cursor;
+  /** For the operator, when something was passed over and reading goes on. */
+  warning?: string;
 }
 
 /** All that differs between chat services in reading. */

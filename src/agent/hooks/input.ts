@@ -1,14 +1,14 @@
 import * as z from "zod/mini";
 import type { ClientName } from "../../settings/names.ts";
 import { parseJson } from "../../system/json.ts";
+import { lenient } from "../../system/lenient.ts";
 
 /** The member of a hook entry that stands for the bot itself. Any other is a monitor's name. */
 export const LOOP = "loop";
 
-/** Clients add and change fields freely, and one that we cannot read must not cost us the rest. */
-const lenient = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
 const text = lenient(z.string());
 
+// Clients add and change fields freely.
 const inputSchema = z.object({
   hook_event_name: text,
   session_id: text,

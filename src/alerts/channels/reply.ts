@@ -1,18 +1,17 @@
 import * as z from "zod/mini";
 import { parseJson } from "../../system/json.ts";
+import { lenient } from "../../system/lenient.ts";
 import { SECOND } from "../../system/time.ts";
 import type { Answer } from "./service.ts";
 
-const maybe = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
-
 const schema = z.object({
-  id: maybe(z.string()),
-  ok: maybe(z.boolean()),
-  description: maybe(z.string()),
-  error: maybe(z.string()),
-  message: maybe(z.string()),
-  retry_after: maybe(z.number()),
-  parameters: maybe(z.object({ retry_after: maybe(z.number()), migrate_to_chat_id: maybe(z.number()) })),
+  id: lenient(z.string()),
+  ok: lenient(z.boolean()),
+  description: lenient(z.string()),
+  error: lenient(z.string()),
+  message: lenient(z.string()),
+  retry_after: lenient(z.number()),
+  parameters: lenient(z.object({ retry_after: lenient(z.number()), migrate_to_chat_id: lenient(z.number()) })),
 });
 
 /** What any of the services may say in a JSON body. */

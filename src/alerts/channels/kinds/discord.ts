@@ -8,13 +8,22 @@ import {
   type Notice,
   type Service,
   urlIn,
+  type Variables,
 } from "../service.ts";
 
 const DISCORD_API = "https://discord.com/api/v10";
 const FLAGS = { noEmbeds: 4, silent: 4096 };
 
 /** Discord may block a client that does not name itself in this form. */
-export const DISCORD_AGENT = "DiscordBot (opsbot-core, 1)";
+const DISCORD_AGENT = "DiscordBot (opsbot-core, 1)";
+
+/** Where a path of the API is, and how the bot signs in. */
+export function discordApi(variables: Variables, path: string) {
+  return {
+    url: apiUrl(variables, "DISCORD_API_URL", DISCORD_API, path),
+    headers: { "user-agent": DISCORD_AGENT, ...bearer(variables, "DISCORD_BOT_TOKEN", "Bot") },
+  };
+}
 
 /** Markdown has no off switch. A zero-width space between backticks keeps the text from closing its code block. */
 const fenced = (raw: string) => `\`\`\`\n${raw.replace(/`(?=`)/g, "`\u200b")}\n\`\`\``;
@@ -45,11 +54,7 @@ const asBot: Service = {
     // A thread is a channel of its own.
     const channel = notice.thread ?? notice.conversation ?? variables.DISCORD_CHANNEL_ID ?? "";
     if (!/^\d+$/.test(channel)) throw new BadVariable("DISCORD_CHANNEL_ID is not a number");
-    return {
-      url: apiUrl(variables, "DISCORD_API_URL", DISCORD_API, `channels/${channel}/messages`),
-      headers: { "user-agent": DISCORD_AGENT, ...bearer(variables, "DISCORD_BOT_TOKEN", "Bot") },
-      body: bodyOf(notice),
-    };
+    return { ...discordApi(variables, `channels/${channel}/messages`), body: bodyOf(notice) };
   },
   confirms,
   fallback: {

@@ -1,10 +1,10 @@
 import { fieldsOf } from "../reply.ts";
-import { apiRootInShell, apiUrl, bearer, JSON_TYPE, type Service, urlIn } from "../service.ts";
+import { apiRootInShell, apiUrl, bearer, JSON_TYPE, type Service, urlIn, type Variables } from "../service.ts";
 
 const SLACK_API = "https://slack.com/api";
 
 /** The Web API's errors that are Slack's own trouble. */
-const PASSING_ERRORS = [
+export const SLACK_PASSING_ERRORS = [
   "fatal_error",
   "internal_error",
   "rate_limited",
@@ -12,6 +12,11 @@ const PASSING_ERRORS = [
   "request_timeout",
   "service_unavailable",
 ];
+
+/** Where a method of the Web API is called, and how the bot signs in. */
+export function slackApi(variables: Variables, method: string) {
+  return { url: apiUrl(variables, "SLACK_API_URL", SLACK_API, method), headers: bearer(variables, "SLACK_BOT_TOKEN") };
+}
 
 const inert = (raw: string) => raw.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 const fits = (text: string) => inert(text).length <= 4000;
@@ -27,8 +32,7 @@ const asBot: Service = {
   optional: [{ name: "SLACK_API_URL", help: "the root of the Web API, if it is not Slack's own" }],
   fits,
   request: ({ text, conversation, thread }, variables) => ({
-    url: apiUrl(variables, "SLACK_API_URL", SLACK_API, "chat.postMessage"),
-    headers: bearer(variables, "SLACK_BOT_TOKEN"),
+    ...slackApi(variables, "chat.postMessage"),
     body: {
       channel: conversation ?? variables.SLACK_CHANNEL_ID,
       thread_ts: thread,
@@ -40,7 +44,7 @@ const asBot: Service = {
   confirms: (answer) => fieldsOf(answer).ok === true,
   refuses(answer) {
     const { ok, error = "" } = fieldsOf(answer);
-    return ok === false && !PASSING_ERRORS.includes(error);
+    return ok === false && !SLACK_PASSING_ERRORS.includes(error);
   },
   fallback: {
     config: `url = "${apiRootInShell("SLACK_API_URL", SLACK_API)}/chat.postMessage"\noauth2-bearer = $SLACK_BOT_TOKEN\n${JSON_TYPE}`,
