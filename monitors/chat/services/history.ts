@@ -55,8 +55,8 @@ export interface History {
 
 interface Service extends Pick<Source, "title" | "secrets" | "advice" | "origin"> {
   /** The id that a message of this time would have. */
-  idAt(at: number): string;
-  open(variables: Variables, signal: AbortSignal, lastRead: string): History;
+  idAt: (at: number) => string;
+  open: (variables: Variables, signal: AbortSignal, lastRead: string) => History;
 }
 
 export function historySource({ idAt, open, ...service }: Service): Source<Cursor> {

@@ -8,7 +8,7 @@ export interface Asked {
   url: URL;
   headers: IncomingHttpHeaders;
   /** The query and the body together, whether that is JSON or a form. */
-  fields: Record<string, any>;
+  fields: Record<string, unknown>;
   at: number;
   /** Aborts when the caller hangs up. */
   gone: AbortSignal;
