@@ -1,5 +1,6 @@
 import type { Alerts, Incident } from "../state/alerts.ts";
 import { stamp } from "../system/time.ts";
+import { DID_NOT_HEAL } from "./chat-advice.ts";
 import { type Finding, LOOP } from "./finding.ts";
 import { alertText, recoveryText, type Sender, summaryText } from "./messages.ts";
 import { enqueue, withdraw } from "./outbox.ts";
@@ -68,8 +69,6 @@ export function requeueIfUntold(
   const text = alertText(facts, { ...(finding ?? incident), advice }, since, now);
   return enqueue(alerts, { event: "alert", incident: id, cause, text, at: now });
 }
-
-const DID_NOT_HEAL = "Open the agent's terminal and see what it shows.";
 
 /** If the cause is no longer seen, the last advice is repeated. Once waiting has failed, it is not advised again. */
 function nextStep(

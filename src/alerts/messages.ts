@@ -2,6 +2,7 @@ import type { Settings } from "../settings/schema.ts";
 import type { Incident } from "../state/alerts.ts";
 import { duration } from "../system/time.ts";
 import { localTime } from "../system/zone.ts";
+import { adviceToSend } from "./chat-advice.ts";
 import type { Finding } from "./finding.ts";
 
 export interface Sender {
@@ -16,7 +17,7 @@ export function headline({ settings, host }: Sender, news: string): string {
 /** What, since when, the cause, what was tried and the next step, a line each. */
 export function alertText(
   from: Sender,
-  finding: Pick<Finding, "title" | "detail" | "tried" | "advice">,
+  finding: Pick<Finding, "title" | "detail" | "tried" | "advice" | "cause" | "healsBy">,
   since: number,
   now: number,
 ): string {
@@ -25,7 +26,7 @@ export function alertText(
     `Since: ${localTime(since, from.settings.timezone)} (${duration(now - since)})`,
     `Cause: ${finding.detail}`,
     finding.tried && `Tried: ${finding.tried}`,
-    `Next: ${finding.advice}`,
+    `Next: ${adviceToSend(from.settings, finding)}`,
   ];
   return lines.filter(Boolean).join("\n");
 }

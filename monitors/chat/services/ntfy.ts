@@ -9,12 +9,21 @@ const OVERLAP = 60;
 /** It goes by time, since an id that has left the cache gets the whole cache. `seen` has each id's time. */
 const cursor = z.object({ since: z.number(), seen: z.record(z.string(), z.number()) });
 
-const event = z.object({ id: z.string(), time: z.number(), event: z.string(), message: z.optional(z.string()) });
+/** Anyone may write to the buttons' topic. So nothing is taken from it but what a button sends, which needs a code. */
+const BUTTON = /^(allow|deny) [A-Z\d]+( \d)?$/;
+
+const event = z.object({
+  id: z.string(),
+  time: z.number(),
+  event: z.string(),
+  topic: z.string(),
+  message: z.optional(z.string()),
+});
 
 export const ntfy: Source<z.output<typeof cursor>> = {
   title: "ntfy",
   secrets: ["NTFY_COMMAND_URL"],
-  advice: "NTFY_TOKEN must be allowed to read that topic.",
+  advice: "NTFY_TOKEN must be allowed to read that topic, and that of NTFY_BUTTON_URL if it is set.",
   // The rate at which ntfy gives a visitor new requests.
   pause: 5 * SECOND,
   cursor,
@@ -22,12 +31,14 @@ export const ntfy: Source<z.output<typeof cursor>> = {
   startAt: (at) => ({ since: Math.floor(at / SECOND), seen: {} }),
   async *read({ since, seen }, variables, signal) {
     const { url, topic } = commandTopic(variables);
-    url.pathname += "/json";
+    const buttons = variables.NTFY_BUTTON_URL ? `,${topicOf(urlIn(variables, "NTFY_BUTTON_URL"))}` : "";
+    url.pathname += `${buttons}/json`;
     url.searchParams.set("since", String(since));
     // A keepalive comes every 45 seconds, unless the server is set otherwise.
     const request = { title: this.title, url, headers: bearer(variables, "NTFY_TOKEN"), signal, silence: 3 * MINUTE };
-    for await (const { id, time, event: kind, message: text } of requestLines(request, event)) {
-      if (kind !== "message" || !text || Object.hasOwn(seen, id)) {
+    for await (const { id, time, event: kind, topic: writtenTo, message: text } of requestLines(request, event)) {
+      const counts = kind === "message" && text && (writtenTo === topic || BUTTON.test(text));
+      if (!counts || Object.hasOwn(seen, id)) {
         yield { messages: [], cursor: { since, seen } };
         continue;
       }

@@ -14,7 +14,14 @@ const USERS = ["bot", "operator", "stranger"];
 const tokenOf = (user) => `tk_${user.padEnd(29, "0")}`;
 
 /** The rules of docs/operating/phone.md. */
-export const ACCESS = ["bot:alerts:write", "bot:commands:read", "operator:alerts:read", "operator:commands:rw"];
+export const ACCESS = [
+  "bot:alerts:write",
+  "bot:commands:read",
+  "operator:alerts:read",
+  "operator:commands:rw",
+  "bot:buttons:read",
+  "everyone:buttons:write",
+];
 
 /**
  * A real ntfy server, for tests in `test/clients/`. The bot writes to the topic `alerts` and reads `commands`, so its
@@ -61,7 +68,12 @@ export async function ntfyServer({ access = ACCESS, otherwise = "deny-all", onFi
   return {
     base,
     tokenOf,
-    variables: { NTFY_URL: `${base}/alerts`, NTFY_COMMAND_URL: `${base}/commands`, NTFY_TOKEN: tokenOf("bot") },
+    variables: {
+      NTFY_URL: `${base}/alerts`,
+      NTFY_COMMAND_URL: `${base}/commands`,
+      NTFY_BUTTON_URL: `${base}/buttons`,
+      NTFY_TOKEN: tokenOf("bot"),
+    },
     /** Writes to the command topic as `operator`, `stranger` or, with no name, anonymously. Gives the HTTP status. */
     say: async (from, text) => (await ask(from, "commands", { method: "POST", body: text })).status,
     /** A topic's messages as ntfy stores them, with their `actions`. */

@@ -5,6 +5,8 @@ import { expect, test } from "vitest";
 import { addChannel, CHANNELS } from "../../../../src/alerts/channels/index.ts";
 import { sendNotice } from "../../../../src/alerts/channels/send.ts";
 import { cleanEnvironment, launcher, makeBot, run, scratchFolder } from "../../../support/bot.ts";
+import { discordServer } from "../../../support/chat/discord.ts";
+import { slackServer } from "../../../support/chat/slack.ts";
 import { chatServer, SECRET } from "../../../support/chat-server.ts";
 import { writeFile } from "../../../support/infra.ts";
 
@@ -81,6 +83,19 @@ test.each([
 ])("with the package gone, the answer %j exits %i", async (answer, code, requests) => {
   const server = await chatServer("slack", [answer]);
   expect([(await runScript("slack", server.variables)).code, server.requests.length]).toEqual([code, requests]);
+});
+
+test.each([
+  ["slack", slackServer],
+  ["discord", discordServer],
+])("with the package gone, %s needs no webhook beside the bot's token", async (kind, start) => {
+  const { variables, shown } = await start();
+  expect([(await runScript(kind, variables, "a <b> & c\n")).code, shown()]).toEqual([0, ["a <b> & c"]]);
+});
+
+test("curl, which cuts a message, sends no request for approval", async () => {
+  const { variables, requests } = await chatServer("ntfy");
+  expect([(await runScript("ntfy", { ...variables, OPSBOT_CHOICES: "allow K7" })).code, requests]).toEqual([75, []]);
 });
 
 test("with the package gone, a missing secret is named with its file", async () => {
