@@ -19,7 +19,7 @@ export interface AddedChannel {
 }
 
 /** The SHA-256 of each script that an earlier release wrote and this one does not. */
-const EARLIER_SCRIPTS: Record<Channel, readonly string[]> = {
+const EARLIER_SCRIPTS: Partial<Record<Channel, readonly string[]>> = {
   slack: ["1352769af9b6a31a8af002facbfe23fdb5a2bbf352f6b6187c237be79a8520fb"],
   discord: ["fcf70be8ca26eb3db570064450e46f7fff2aba8a87ef2b050907c93e86c4a934"],
   telegram: ["0b97c36246d9b23827a47df5c6db4ef94978c3572134799108b15406a3ce0dfb"],
@@ -43,5 +43,5 @@ export function addChannel(repo: Pick<Repo, "root" | "readOnly">, kind: Channel)
 
 function isOurs(kind: Channel, text: string): boolean {
   const digest = createHash("sha256").update(text).digest("hex");
-  return text === channelScript(kind) || EARLIER_SCRIPTS[kind].includes(digest);
+  return text === channelScript(kind) || (EARLIER_SCRIPTS[kind] ?? []).includes(digest);
 }

@@ -31,7 +31,7 @@ test.each([
 });
 
 test("advice to wait stands, until waiting has failed", () => {
-  const runtime = { restart: { command: "claude" } };
+  const runtime = { restart: { kind: "claude" } };
   const { next, alerts } = decide(stoppedAnd("gone"), { runtime });
   expect(next).toMatch(/^Nothing yet/);
   expect(decide(stoppedAnd("gone"), { runtime, alerts, now: at(17) }).next).toMatch(/^Reply "screen".*"restart"/);
