@@ -26,11 +26,11 @@ const RECENT_ROWS = 200;
 const BETWEEN_DIALOGS = SECOND;
 
 export function watchClient(bot: Bot, { client, input }: Hook): ClientWatch {
-  const { activity, sessionFile } = CLIENTS[client];
+  const { activity } = CLIENTS[client];
   const since = bot.now();
   const parent = process.ppid;
   const agent = loopSession(bot)?.process;
-  const status = () => (agent ? sessionFile?.(pidOf(agent))?.status : undefined);
+  const status = () => (agent ? CLIENTS[client].sessionFile?.(pidOf(agent))?.status : undefined);
   // A subagent has a transcript of its own, and may outlive the turn.
   const path = input.agent_id ? undefined : input.transcript_path;
   let size: number | undefined;
@@ -42,7 +42,7 @@ export function watchClient(bot: Bot, { client, input }: Hook): ClientWatch {
     if (!path || size === before) return "asking";
     if (lastEnding(client, path, since)) return "left";
     // Where no dialog shows, a result only says that the call is still waiting.
-    return sessionFile && hasResult(activity, path, input, since) ? "answered" : "asking";
+    return CLIENTS[client].sessionFile && hasResult(activity, path, input, since) ? "answered" : "asking";
   }
 
   return {

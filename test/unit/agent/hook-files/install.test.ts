@@ -4,11 +4,30 @@ import { expect, test } from "vitest";
 import { installHooks, uninstallHooks } from "../../../../src/agent/hook-files/install.ts";
 import { hookStatus } from "../../../../src/agent/hook-files/status.ts";
 import { makeBot, run } from "../../../support/bot.ts";
+import { useEnvironment } from "../../../support/clocked-bot.ts";
 import { AWKWARD, vendored } from "../../../support/vendored.ts";
 
 const FILES = { claude: ".claude/settings.json", codex: ".codex/hooks.json" };
 const SKILL = ".claude/skills/opsbot-loop/SKILL.md";
 const project = (bot, client = "claude") => ({ client, scope: "project", root: bot.root });
+
+test("the entry for approvals follows a project's settings, and another bot leaves it in the user's file", () => {
+  const bot = makeBot();
+  useEnvironment(bot.env);
+  const off = { runtime: {} };
+  const on = { ...off, approvals: {} };
+  const changes = (target, settings) =>
+    installHooks(target, { settings }).changes.map(({ event, state }) => `${event} ${state}`);
+  expect(changes(project(bot), off)).not.toContain("PermissionRequest missing");
+  expect(hookStatus(project(bot), on).ok).toBe(false);
+  expect(changes(project(bot), on)).toEqual(["PermissionRequest missing"]);
+  expect(changes(project(bot), undefined)).toEqual([]);
+  expect(changes(project(bot), off)).toEqual(["PermissionRequest extra"]);
+
+  const global = { client: "claude", scope: "global" };
+  expect(changes(global, on)).toContain("PermissionRequest missing");
+  expect(changes(global, off)).toEqual([]);
+});
 
 test("a linked file stays a link, with its mode and byte-order mark", () => {
   const bot = makeBot();

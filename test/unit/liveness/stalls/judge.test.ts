@@ -89,6 +89,8 @@ test.each([
   ["a working subagent", [call(-100, "Explore", "Agent")], { subagent: ran(-1, "ls", "done") }],
   ["a dialog", HUNG, { agent: agentThatIs("dialog") }],
   ["a dialog that was just answered", HUNG, { dialogAt: at(-2) }],
+  ["the wait for an approval", HUNG, { approvals: [{ expires: at(10) }] }],
+  ["an approval that was just given", HUNG, { approvalEndedAt: at(-2) }],
   ["the wait for a usage limit", HUNG, { agent: agentThatIs("idle", { limit: "waiting" }) }],
   ["a pause", HUNG, { pause: { since: at(-30), until: null, reason: "" } }],
   ["a pause that has just ended", HUNG, { pause: { since: at(-30), until: at(-5), reason: "" } }],
