@@ -2,9 +2,11 @@ import { answerApproval } from "../../agent/approvals/answer.ts";
 import { explainFailure } from "../../scripts/failure.ts";
 import { waitingApprovals } from "../../state/approvals.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { deposits } from "../../state/inbox.ts";
 import { Fault } from "../../system/fault.ts";
 import { launcher } from "../../system/package.ts";
 import { runChild } from "../../system/process/child.ts";
+import { count } from "../../system/text.ts";
 import { MINUTE } from "../../system/time.ts";
 import { type ChatCommand, HELP } from "./commands.ts";
 
@@ -20,6 +22,7 @@ const TIME_LIMIT = 10 * MINUTE;
 export async function runCommand(bot: Bot, command: ChatCommand, by: string): Promise<Ran> {
   if (command.name === "help") return { ok: true, answer: HELP };
   if (command.name === "pause") return runCli(bot, [...command.words, `--reason=asked by ${by}`]);
+  if (command.name === "items") return withInbox(bot, await runCli(bot, command.words));
   if ("words" in command) return runCli(bot, command.words);
   const { name: verdict, code, more: words } = command;
   if (code === undefined) return { ok: false, answer: askForCode(bot, verdict) };
@@ -38,6 +41,12 @@ async function runCli(bot: Bot, words: readonly string[]): Promise<Ran> {
   const said = [stdout.trimEnd(), stderr.replace(/^opsbot-core: /, "").trim()].filter(Boolean).join("\n");
   if (ending.kind === "exit" && (ok || said)) return { ok, answer: said || "(blank)" };
   return { ok: false, answer: `${words[0]} failed: ${explainFailure(launcher, ending, stderr)}` };
+}
+
+/** A message that was kept during a pause is in no list yet, and would seem lost. */
+function withInbox(bot: Bot, { ok, answer }: Ran): Ran {
+  const waiting = deposits(bot).reduce((sum, { items = 1 }) => sum + items, 0);
+  return { ok, answer: waiting > 0 ? `${answer}\n${count(waiting, "item")} in the inbox, for the next check` : answer };
 }
 
 /** Even a single waiting request is not assumed, since it may not be the one that the operator has read. */

@@ -25,7 +25,9 @@ test("each command gives the CLI's own answer, and what it prints is not acted o
   expect(await answer("usage")).toContain("Weighted");
   expect(await answer("pause 2x")).toContain('cannot be "2x"');
   expect(await answer("pause 2h")).toMatch(/paused until .*asked by telegram:7/);
-  expect(await answer("status")).toMatch(/^paused · ops.*Chat +1 operator · last command pause from telegram:7/s);
+  expect(await answer("Look at the build.")).toMatch(/^Kept for the agent: paused until/);
+  expect(await answer("items")).toMatch(/\n1 item in the inbox/);
+  expect(await answer("status")).toMatch(/^paused · ops.*Chat +1 operator · last command items from telegram:7/s);
   expect(await answer("resume")).toBe("resumed");
   expect(await answer("nudge")).toBe("nudged ops · the operator asked for it");
   bot.agent.status = "working";
