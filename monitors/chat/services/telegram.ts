@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { BadVariable, SECOND, urlIn, type Variables } from "../../../src/monitor-api.ts";
 import { requestJson } from "../request.ts";
 import type { Message, Source } from "../source.ts";
+import { wholeText } from "./written.ts";
 
 /** Telegram holds a poll for at most this long. */
 const POLL_SECONDS = 50;
@@ -12,7 +13,10 @@ const cursor = z.object({
   since: z.number(),
 });
 
-const message = z.object({
+/** The fields that hold a file. An animation comes as a document too. */
+const FILES = ["photo", "voice", "audio", "video", "video_note", "document"];
+
+const message = z.looseObject({
   message_id: z.number(),
   date: z.number(),
   chat: z.object({ id: z.number() }),
@@ -60,14 +64,17 @@ export function methodUrl(variables: Variables, method: string): URL {
 }
 
 function messageOf(said: z.output<typeof message>): Message | [] {
-  const text = said.text ?? said.caption;
+  const words = said.text ?? said.caption ?? "";
+  const files = FILES.filter((kind) => kind in said);
+  const text = wholeText(
+    said.forward_origin ? { text: "", files, forwarded: [words] } : { text: words, files, forwarded: [] },
+  );
   // Whoever writes as a group or a channel gets a made-up sender, which they all share.
   if (!text || said.from.is_bot || said.sender_chat) return [];
   return {
     id: `${said.chat.id}/${said.message_id}`,
     from: String(said.from.id),
-    // Forwarded words are somebody else's, and so must never be a command.
-    text: said.forward_origin ? `Forwarded: ${text}` : text,
+    text,
     at: said.date * SECOND,
     conversation: String(said.chat.id),
     // A plain reply in a group has a thread id too, to which nothing can be sent.

@@ -53,12 +53,15 @@ test("only a person's own words on Telegram can be a command", async () => {
   server.say("7", "restart", { fields: { sender_chat: { id: -5 } } });
   server.say("7", "restart", { fields: { from: { id: 7, is_bot: true } } });
   server.say("7", "restart", { fields: { from: undefined } });
-  server.say("7", "", { fields: { text: undefined, caption: "see this" } });
+  server.say("7", "", { fields: { text: undefined, caption: "restart", photo: [{}] } });
+  server.say("7", "", { fields: { text: undefined, voice: {} } });
+  server.say("7", "", { fields: { text: undefined, sticker: {} } });
   server.say("7", "in a topic", { thread: "3" });
   server.say("8", "a reply", { conversation: "-9", fields: { message_thread_id: 4 } });
   expect(await reader("telegram", server.variables)()).toMatchObject([
     { text: "Forwarded: restart" },
-    { text: "see this" },
+    { text: "restart\nAttached, not fetched: photo" },
+    { text: "Attached, not fetched: voice" },
     { text: "in a topic", from: "7", conversation: "-5", thread: "3" },
     { text: "a reply", from: "8", conversation: "-9", thread: undefined },
   ]);
