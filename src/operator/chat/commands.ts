@@ -30,12 +30,16 @@ export const HELP = [
 /** Phones capitalise the first word, and Telegram's menu writes `/status@name_of_bot`. */
 const SHAPE = /^(?:\/([a-z]+)(?:@\w+)?|([a-z]+))(?:[^\S\n]+(\S+)(?:\s+(.+))?)?$/is;
 
+/** What follows the verdict on an option's button. Anyone may press one on ntfy, so it must never become an item. */
+const CODE_AND_OPTION = /^[A-Z\d]+ \d$/;
+
 /** The command that the whole message is, if it is one. `isCode` tells "allow K7F3 2" from "allow me to explain". */
 export function parseCommand(text: string, isCode: (word: string) => boolean): ChatCommand | undefined {
   const [, slashed, bare, second, more] = SHAPE.exec(text.trim()) ?? [];
   const name = (slashed ?? bare ?? "").toLowerCase();
   if (name === "allow" || name === "deny") {
-    return more === undefined || isCode(second ?? "") ? { name, code: second, more } : undefined;
+    const isAnswer = more === undefined || CODE_AND_OPTION.test(`${second} ${more}`) || isCode(second ?? "");
+    return isAnswer ? { name, code: second, more } : undefined;
   }
   if (more !== undefined) return undefined;
   if (name === "pause" && second && /^\d\w*$/.test(second)) {

@@ -12,6 +12,7 @@ test.each([
   ["/start", { name: "help" }],
   ["allow", { name: "allow" }],
   ["allow k7f3x", { name: "allow", code: "k7f3x" }],
+  ["allow MERGEEVERYTHING 2", { name: "allow", code: "MERGEEVERYTHING", more: "2" }],
   ["deny K7F3Q not there,\nuse staging", { name: "deny", code: "K7F3Q", more: "not there,\nuse staging" }],
 ])("%j is a command", (text, command) => {
   expect(parse(text)).toEqual(command);
@@ -33,6 +34,7 @@ test.each([
   "[ops] allow K7F3Q",
   "The log says:\nallow K7F3Q",
   "allow me to explain",
+  "allow version 2",
   "stop",
   "start",
   "constructor",
