@@ -1,7 +1,7 @@
 import { type Bot, type Incoming, queueReply, receive, sendQueued, withState } from "../../src/monitor-api.ts";
 
 /** Keeps work that goes on behind the reading. */
-type Background = (work: Promise<unknown>) => void;
+type Background = (work: Promise<unknown>) => unknown;
 
 /**
  * Gives a message to the door, and its answer to the outbox. It resolves once both are stored, or once a slow command

@@ -54,7 +54,7 @@ export async function discordServer({ onFinished = onTestFinished } = {}) {
     const all = inChannel(channel);
     const found = after
       ? all.filter(({ id }) => BigInt(id) > BigInt(after)).slice(0, limit)
-      : all.filter(({ id }) => !before || BigInt(id) < BigInt(before)).slice(-limit);
+      : all.filter(({ id }) => !before || BigInt(id) < BigInt(before)).slice(-Number(limit));
     return found.reverse().map(asRead);
   }
 
