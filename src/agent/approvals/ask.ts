@@ -12,11 +12,12 @@ import { readLock } from "../../state/lock.ts";
 import { ATTENDED, loopSession } from "../../state/sessions.ts";
 import { withState } from "../../state/store/state-file.ts";
 import { pollUntil } from "../../system/poll.ts";
-import { ownIdentity, processState } from "../../system/process/identity.ts";
+import { ownIdentity } from "../../system/process/identity.ts";
 import { oneLine } from "../../system/text.ts";
 import { DAY, MINUTE } from "../../system/time.ts";
 import type { Permission } from "../hooks/dispatch.ts";
 import type { Hook, HookInput } from "../hooks/input.ts";
+import { withdrawAbandoned } from "./abandoned.ts";
 import { type ClientState, type ClientWatch, watchClient } from "./client-watch.ts";
 import { checkLength, requestMessage, timeoutDenial, timeoutNotice } from "./messages.ts";
 import { answersTo, questionsIn } from "./questions.ts";
@@ -39,6 +40,7 @@ export async function askOperator(
   const client = watchClient(bot, hook);
   if (!(await isUnattended(bot, client))) return undefined;
 
+  await withdrawAbandoned(bot);
   const approval = await withState(bot, () => open(bot, input, wait_minutes * MINUTE));
   sendInBackground(bot);
   const seen = await awaitEnd(bot, client, approval);
@@ -76,12 +78,6 @@ async function lookAt(bot: Bot, client: ClientWatch): Promise<ClientState> {
 
 function open(bot: Bot, input: HookInput, wait: number): Approval {
   const at = bot.now();
-  for (const { code, end, hook } of approvalsFile.read(bot).requests) {
-    if (end || processState(hook) !== "gone") continue;
-    // Its hook was killed.
-    withdrawQuestion(bot, code);
-    endApproval(bot, code, { how: "withdrawn", at });
-  }
   const stored = approvalsFile.read(bot);
   const cycle = readLock(bot)?.progress?.serial;
   const approval = checkLength(bot, {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { withdrawAbandoned } from "../../agent/approvals/abandoned.ts";
 import { CHECKS, LOOP } from "../../alerts/finding.ts";
 import { LEDGER } from "../../ledger/files.ts";
 import { endOutages, openOutages } from "../../ledger/outages.ts";
@@ -24,6 +25,7 @@ export interface WatchdogRun extends WatchdogDecision {
 
 /** Opens and closes incidents, and puts their messages in the outbox. It sends nothing. */
 export async function watch(bot: Bot): Promise<WatchdogRun> {
+  const unwithdrawn = await warningsOf("withdraw a request for approval", withdrawAbandoned(bot));
   const around = await observeHealth(bot);
   const facts = await observe(bot, (stored) => needsAgentState(stored, bot.now()));
   const health = { ...around, checking: isChecking(bot, facts) };
@@ -40,12 +42,16 @@ export async function watch(bot: Bot): Promise<WatchdogRun> {
   }
   noteWatchdogRun(bot);
   requestRun(bot, ...jobsToMend(facts, decision, bot.now()));
-  // An outage that cannot be recorded must not hold back its alert.
-  const warnings = await keepOutages(bot, facts, decision.alerts).then(
+  const unkept = await warningsOf(`keep ${LEDGER.outages}`, keepOutages(bot, facts, decision.alerts));
+  return { ...decision, facts, warnings: [...unwithdrawn, ...unkept] };
+}
+
+/** A record that cannot be kept must not hold back an alert. */
+function warningsOf(task: string, work: Promise<void>): Promise<string[]> {
+  return work.then(
     () => [],
-    (error: unknown) => [`Cannot keep ${LEDGER.outages}: ${messageOf(error)}`],
+    (error: unknown) => [`Cannot ${task}: ${messageOf(error)}`],
   );
-  return { ...decision, facts, warnings };
 }
 
 /** Brings the committed record in step with the incidents. */

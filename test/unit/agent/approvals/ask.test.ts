@@ -105,6 +105,25 @@ test("a run of time-outs is one message and no incident, and its item is kept", 
   expect(approvalsFile.read(bot.opened).timeoutsToldAt).toBeUndefined();
 });
 
+test("a request whose hook was killed cannot be allowed, and the watchdog takes back its unsent message", async () => {
+  const bot = await inCycle();
+  const { code, permission } = await bot.ask();
+  const [waiting, unsent] = [approvalsFile.read(bot.opened), alerts.read(bot.opened)];
+  await bot.answer("deny", code);
+  await permission;
+  // As a killed hook leaves them: with another start time, its identity is of no living process.
+  const requests = waiting.requests.map((each) => ({ ...each, hook: each.hook.replace(/\d+$/, "1") }));
+  approvalsFile.write(bot.opened, { requests });
+  alerts.write(bot.opened, unsent);
+
+  await expect(bot.answer("allow", code)).rejects.toThrow("was withdrawn");
+  const questions = () => bot.outbox().filter(({ choices }) => choices);
+  expect(questions()).toHaveLength(1);
+  await bot.call("watchdog");
+  expect(questions()).toEqual([]);
+  expect(approvalsFile.read(bot.opened).requests).toMatchObject([{ request: "", end: { how: "withdrawn" } }]);
+});
+
 test("the dialog is left to a person after a time-out under `wait`, an answer at the terminal, and in other sessions", async () => {
   const bot = await inCycle({ wait_minutes: 5, on_timeout: "wait" });
   expect(await bot.hook("PermissionRequest", { ...PUSH, session_id: "visitor" })).toBeUndefined();
