@@ -21,6 +21,7 @@ export const MONITORS: BundledMonitor[] = [
     setup: "It reads each service on which chat.operators names someone. To pair: channel add KIND --two-way",
     options: OPTIONS.chat,
     run: async (bot) => (await import("./chat/watch.ts")).watchChat(bot),
+    doctor: async (bot) => (await import("./chat/doctor/index.ts")).chatVerdicts(bot),
   }),
   monitor({
     name: "http",

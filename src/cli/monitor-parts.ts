@@ -5,6 +5,7 @@ import type { Section } from "../agent/reground/budget.ts";
 import type { Bot } from "../state/bot/open.ts";
 import { messageOf } from "../system/fault.ts";
 import { oneLine } from "../system/text.ts";
+import { type Check, checking } from "../system/verdict.ts";
 
 export const commands = MONITORS.flatMap((monitor) => monitor.commands ?? []);
 
@@ -20,6 +21,11 @@ export async function monitorSections(bot: Bot): Promise<Section[]> {
         .catch((error) => [{ title: monitor.name, lines: [`could not be read: ${oneLine(messageOf(error))}`] }])) ?? [],
   );
   return (await Promise.all(sections)).flat();
+}
+
+export async function monitorChecks(bot: Bot): Promise<Check[]> {
+  const checks = MONITORS.map((monitor) => checking(monitor.name, async () => (await monitor.doctor?.(bot)) ?? []));
+  return (await Promise.all(checks)).flat();
 }
 
 /** Why the push must wait. A monitor that throws is ignored, so that its fault cannot keep the logs off the remote. */

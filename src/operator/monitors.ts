@@ -11,6 +11,7 @@ import type { Repo } from "../system/git/repo.ts";
 import { suggestion } from "../system/suggestion.ts";
 import { oneLine } from "../system/text.ts";
 import { parseSpan } from "../system/time.ts";
+import type { Answer } from "../system/verdict.ts";
 
 /** What a folder of `monitors/` exports. It is loaded by every command, so all else comes through `import()`. */
 export interface BundledMonitor<Schema extends z.ZodMiniObject = z.ZodMiniObject> {
@@ -37,6 +38,8 @@ export interface BundledMonitor<Schema extends z.ZodMiniObject = z.ZodMiniObject
   pack?(bot: Bot): Promise<Section[]>;
   /** Why the loop's own push must wait, if it must. */
   holdsPush?(bot: Bot): Promise<string | undefined>;
+  /** Its lines in `doctor`. It too is asked in every bot. */
+  doctor?(bot: Bot): Promise<Answer[]>;
 }
 
 /** The bundled monitors, then the bot's own. */

@@ -23,7 +23,10 @@ export const allowLoopFix = (repo: Repo): string =>
   `Set runtime.allow_loop to true, commit it, and run: ${commandLine(repo, "hook install")}`;
 
 /** A check that breaks could not tell, and stops none of the others. */
-export async function checking(name: string, ask: () => Answer | Answer[] | Promise<Answer>): Promise<Check[]> {
+export async function checking(
+  name: string,
+  ask: () => Answer | Answer[] | Promise<Answer | Answer[]>,
+): Promise<Check[]> {
   try {
     return [await ask()].flat().map((answer) => ({ name, ...answer }));
   } catch (error) {

@@ -50,7 +50,7 @@ export const ntfy: Source<z.output<typeof cursor>> = {
 };
 
 /** A message has no sender, so the topic's name stands for whoever may write to it. */
-function commandTopic(variables: Variables): { url: URL; topic: string } {
+export function commandTopic(variables: Variables): { url: URL; topic: string } {
   const url = urlIn(variables, "NTFY_COMMAND_URL");
   url.pathname = url.pathname.replace(/\/+$/, "");
   const topic = topicOf(url);

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { Fault } from "../../system/fault.ts";
 import { readText } from "../../system/files/files.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { channelScript } from "./script.ts";
@@ -39,6 +40,13 @@ export function addChannel(repo: Pick<Repo, "root" | "readOnly">, kind: Channel)
     writeFileSync(file, script, { flag: "wx", mode: 0o755 });
   }
   return { path, outcome: "added", secrets };
+}
+
+/** The same, for a command that cannot go on without the script. */
+export function requireChannel(repo: Pick<Repo, "root" | "readOnly">, kind: Channel): AddedChannel {
+  const added = addChannel(repo, kind);
+  if (added.outcome !== "differs") return added;
+  throw new Fault("refused", `${added.path} is there already, with other content. Rename or remove it, and try again.`);
 }
 
 function isOurs(kind: Channel, text: string): boolean {

@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { sendUnlessHeld } from "../../alerts/channels/hold.ts";
-import { addChannel } from "../../alerts/channels/index.ts";
+import { requireChannel } from "../../alerts/channels/index.ts";
 import { sendNotice } from "../../alerts/channels/send.ts";
 import { CHANNELS, type Channel } from "../../alerts/channels/services.ts";
 import { command, DRY_RUN } from "../../command.ts";
@@ -17,16 +17,22 @@ export const commands = [
     name: "channel add",
     summary: "Add a script that sends alerts to a chat service or a webhook",
     args: [CHANNELS.join("|")],
-    flags: DRY_RUN,
-    example: "channel add slack",
-    exits: "0 added, or already there · 1 another file has its name",
+    flags: {
+      "two-way": { help: "also read the service, and make an operator of whoever sends back a code" },
+      operator: { value: "ID", help: "make this sender an operator, with no code; implies --two-way" },
+      within: { value: "SPAN", help: "how long to wait for the code (default: 10m); implies --two-way" },
+      ...DRY_RUN,
+    },
+    example: "channel add telegram --two-way",
+    exits: "0 added, or already there · 1 another file has its name, or nobody was paired",
     async run(call) {
       const kind = channelIn(call.args);
       const bot = await call.bot();
-      const { path, outcome, secrets } = addChannel(bot, kind);
-      if (outcome === "differs") {
-        throw new Fault("refused", `${path} is there already, with other content. Rename or remove it, and try again.`);
+      const { "two-way": twoWay, operator, within } = call.flags;
+      if (twoWay || operator !== undefined || within !== undefined) {
+        return (await import("../two-way.ts")).addTwoWay(bot, kind, { operator, within });
       }
+      const { path, outcome, secrets } = requireChannel(bot, kind);
       const file = secretsPath(bot.settings.name);
       const { values } = readSecrets(bot.settings.name);
       const missing = secrets.filter(({ name }) => !values[name]);

@@ -13,7 +13,9 @@ export const commands = [
     example: "doctor --json",
     exits: "0 all is well · 1 a fault",
     async run(call) {
-      const checks = await doctor(await call.repo());
+      const checks = await doctor(await call.repo(), async (bot) =>
+        (await import("../monitor-parts.ts")).monitorChecks(bot),
+      );
       const faults = checks.filter(({ verdict }) => verdict === "no").length;
       const doubts = checks.filter(({ verdict }) => verdict === "could-not-tell").length;
       const found = [faults > 0 && count(faults, "fault"), doubts > 0 && `${count(doubts, "check")} could not tell`];

@@ -11,6 +11,7 @@ import { withState } from "../../state/store/state-file.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine, printable } from "../../system/text.ts";
 import { duration, MINUTE, SECOND, stamp } from "../../system/time.ts";
+import { noteCode } from "./challenge.ts";
 import { type ChatCommand, parseCommand } from "./commands.ts";
 import { runCommand } from "./run.ts";
 
@@ -25,7 +26,7 @@ export interface Incoming extends Address {
 }
 
 export interface Received {
-  outcome: "ran" | "failed" | "item" | "old" | "repeated" | "ignored" | "empty" | "too-long";
+  outcome: "ran" | "failed" | "item" | "code" | "old" | "repeated" | "ignored" | "empty" | "too-long";
   /** What to say to the sender. It holds none of the bot's secrets. */
   answer?: string;
   /** The name of the command that the message is. */
@@ -48,7 +49,12 @@ export async function receive(opened: Bot, message: Incoming, meanwhile?: Meanwh
   // A watcher opened its bot long ago, and an operator who has been removed since must not count.
   const bot = await openBotOrLastGood(opened);
   const sender = senderOf(message);
+  const code = await noteCode(bot, message);
+  // Whoever pairs is no operator yet, and is greeted by the command that waits for them.
+  if (code === "pair") return { outcome: "code" };
   if (!bot.settings.chat.operators.includes(sender)) return ignore(bot, sender);
+  if (code)
+    return { outcome: "code", answer: code === "drill" ? "The way back works." : "Nothing waits for that code." };
   if (!message.text.trim()) return { outcome: "empty" };
   if (message.text.length > MAX_MESSAGE) {
     return { outcome: "too-long", answer: `Not stored: a message may have at most ${MAX_MESSAGE} characters.` };

@@ -1,7 +1,7 @@
 import { stateBranch } from "../../ledger/branch/live.ts";
 import { logFaults } from "../../ledger/cycle-log/faults.ts";
 import { botCheckout } from "../../state/bot/home.ts";
-import { openBotOrLastGood } from "../../state/bot/open.ts";
+import { type Bot, openBotOrLastGood } from "../../state/bot/open.ts";
 import type { Repo } from "../../system/git/repo.ts";
 import { type Check, checking, no, unsure } from "../../system/verdict.ts";
 import { channelAnswers, secretsAnswers } from "./channel.ts";
@@ -14,7 +14,7 @@ import { scriptsAnswers } from "./scripts.ts";
 import { stateBranchAnswer, statePushAnswer } from "./state-branch.ts";
 
 /** Checks each link from the settings to the operator's phone, and changes nothing. */
-export async function doctor(given: Repo): Promise<Check[]> {
+export async function doctor(given: Repo, monitorChecks: (bot: Bot) => Promise<Check[]>): Promise<Check[]> {
   const checkout = { ...botCheckout(given), readOnly: true };
   const bot = await openBotOrLastGood(checkout).catch(() => undefined);
   const repo = { ...checkout, home: bot?.home ?? checkout.home };
@@ -41,5 +41,6 @@ export async function doctor(given: Repo): Promise<Check[]> {
     ...(await checking("agent", () => (asked ? agentAnswer(bot, asked) : unset))),
     ...(await checking("secrets", () => (bot ? secretsAnswers(bot) : unset))),
     ...(await checking("channel", () => (bot ? channelAnswers(bot) : unset))),
+    ...(bot ? await monitorChecks(bot) : []),
   ];
 }

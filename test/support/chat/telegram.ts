@@ -22,9 +22,9 @@ interface Saying {
   fields?: object;
 }
 
-/** Telegram's Bot API on loopback. Change `settings` to set a webhook, or to turn privacy mode on. */
+/** Telegram's Bot API on loopback. Change `settings` to set a webhook, turn privacy mode on, or make the bot an admin. */
 export async function telegramServer({ onFinished = onTestFinished } = {}) {
-  const settings = { webhook: "", privacy: false };
+  const settings = { webhook: "", privacy: false, admin: false };
   const chats = new Set([CHAT]);
   const shown: (Shown & { markup?: object })[] = [];
   const events = new EventEmitter();
@@ -72,6 +72,7 @@ export async function telegramServer({ onFinished = onTestFinished } = {}) {
     sendMessage,
     getMe: () => ({ id: 1, is_bot: true, username: "ops_bot", can_read_all_group_messages: !settings.privacy }),
     getWebhookInfo: () => ({ url: settings.webhook, pending_update_count: updates.length }),
+    getChatMember: () => ({ status: settings.admin ? "administrator" : "member" }),
     getChat: ({ fields: { chat_id } }: Asked) =>
       chats.has(String(chat_id)) ? chatOf(String(chat_id)) : refuse(400, "Bad Request: chat not found"),
   };
@@ -97,7 +98,8 @@ export async function telegramServer({ onFinished = onTestFinished } = {}) {
       ...(thread && { message_thread_id: Number(thread), is_topic_message: true }),
       ...fields,
     };
-    const hidden = settings.privacy && conversation.startsWith("-") && !/^\/\w+@ops_bot\b/.test(text);
+    const hidden =
+      settings.privacy && !settings.admin && conversation.startsWith("-") && !/^\/\w+@ops_bot\b/.test(text);
     if (!hidden && (allowed.length === 0 || allowed.includes(kind))) {
       updates.push({ at, update: { update_id: lastId + 5000, [kind]: message } });
       events.emit("news");
