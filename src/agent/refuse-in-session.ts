@@ -3,8 +3,8 @@ import { CLIENT_VARIABLES } from "../settings/names.ts";
 import { sessions } from "../state/sessions.ts";
 import { Fault } from "../system/fault.ts";
 import type { Repo } from "../system/git/repo.ts";
-import { findAncestor, identify } from "../system/process/identity.ts";
-import { variableOf } from "../system/process/list.ts";
+import { identify } from "../system/process/identity.ts";
+import { lineageOf, listedPid, variableOf } from "../system/process/list.ts";
 
 /** For the commands that speak for the operator, which an agent could otherwise use to approve its own request. */
 export function refuseInAgentSession(repo: Repo, command: string): void {
@@ -26,6 +26,6 @@ function descendsFromAgent(repo: Repo): boolean {
     const ids = Object.values(CLIENT_VARIABLES).map(({ session }) => variableOf(pid, session));
     return known.some(({ id, process }) => ids.includes(id) || (identity !== undefined && process === identity));
   };
-  // In a sandbox that hides the client, process 1 is the sandbox's own, and has the session's variables.
-  return findAncestor(isInSession) !== undefined || isInSession(1);
+  // In a sandbox that hides the client, the sandbox's first process has the session's variables.
+  return lineageOf(listedPid()).some(isInSession);
 }

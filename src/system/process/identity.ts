@@ -1,7 +1,7 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { uptime } from "node:os";
 import { SECOND } from "../time.ts";
-import { readProc, readProcess } from "./list.ts";
+import { lineageOf, readProc, readProcess } from "./list.ts";
 
 export function bootId(): string {
   return readProc("sys/kernel/random/boot_id").trim();
@@ -38,10 +38,8 @@ export function processAge(pid: number): number | undefined {
 
 /** The identity of our nearest ancestor that `matches`. */
 export function findAncestor(matches: (pid: number) => boolean): string | undefined {
-  for (let pid = process.ppid; pid > 1; pid = readProcess(pid)?.parent ?? 0) {
-    if (matches(pid)) return identify(pid);
-  }
-  return undefined;
+  const found = lineageOf(process.ppid).find((pid) => pid > 1 && matches(pid));
+  return found === undefined ? undefined : identify(found);
 }
 
 function startTicks(pid: number): number | undefined {

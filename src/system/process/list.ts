@@ -53,6 +53,14 @@ export function treeOf(root: Process, all: readonly Process[]): Process[] {
   return [root, ...all.filter((each) => each.parent === root.pid).flatMap((child) => treeOf(child, all))];
 }
 
+/** The pid and those of all its ancestors, nearest first. */
+export function lineageOf(pid: number): number[] {
+  return pid > 0 ? [pid, ...lineageOf(readProcess(pid)?.parent ?? 0)] : [];
+}
+
+/** Our pid in /proc. It is not `process.pid` in a sandbox that could not mount a /proc of its own, as in a container. */
+export const listedPid = () => Number(readProc("self", readlinkSync));
+
 export function argumentsOf({ pid }: Pick<Process, "pid">): string[] {
   return readProc(`${pid}/cmdline`).split("\0").filter(Boolean);
 }
