@@ -20,5 +20,5 @@ test("a button is pressed with no login, and nothing else is taken from its topi
     taken.push(...batch.messages.map(({ from, text }) => `${from}: ${text}`));
     if (taken.length >= 2) break;
   }
-  expect(taken.toSorted()).toEqual(["commands: allow K7F3B", "commands: last"]);
+  expect(taken.toSorted((a, b) => a.localeCompare(b))).toEqual(["commands: allow K7F3B", "commands: last"]);
 });

@@ -43,7 +43,8 @@ export async function eventReply({ folder, now }: Call): Promise<Reply> {
     isDuplicate: () => false,
   });
   const json = { ...answer, status: statusOf(project) };
-  return { text: [...new Set(Object.values(json))].filter(Boolean).join("\n"), json };
+  const texts = Object.values(json).filter((part) => typeof part === "string");
+  return { text: [...new Set(texts)].join("\n"), json };
 }
 
 function statusOf(project: Project): string {
