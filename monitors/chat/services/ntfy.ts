@@ -3,11 +3,13 @@ import { BadVariable, bearer, MINUTE, SECOND, urlIn, type Variables } from "../.
 import { requestLines } from "../request.ts";
 import type { Source } from "../source.ts";
 
-/** A stream may give a live message before a cached one, so each begins this many seconds before the newest seen. */
+/** Messages may come out of order, so a stream begins this many seconds before the newest seen. */
 const OVERLAP = 60;
 
 /** It goes by time, since an id that has left the cache gets the whole cache. `seen` has each id's time. */
 const cursor = z.object({ since: z.number(), seen: z.record(z.string(), z.number()) });
+
+type Cursor = z.output<typeof cursor>;
 
 /** Anyone may write to the buttons' topic. So nothing is taken from it but what a button sends, which needs a code. */
 const BUTTON = /^(allow|deny) [A-Z\d]+( \d)?$/;
@@ -20,7 +22,7 @@ const event = z.object({
   message: z.optional(z.string()),
 });
 
-export const ntfy: Source<z.output<typeof cursor>> = {
+export const ntfy: Source<Cursor> = {
   title: "ntfy",
   secrets: ["NTFY_COMMAND_URL"],
   advice: "NTFY_TOKEN must be allowed to read that topic, and that of NTFY_BUTTON_URL if it is set.",
@@ -37,17 +39,23 @@ export const ntfy: Source<z.output<typeof cursor>> = {
     // A keepalive comes every 45 seconds, unless the server is set otherwise.
     const request = { title: this.title, url, headers: bearer(variables, "NTFY_TOKEN"), signal, silence: 3 * MINUTE };
     for await (const { id, time, event: kind, topic: writtenTo, message: text } of requestLines(request, event)) {
+      // A live message can overtake the cached ones. Only a keepalive shows that all of those have come.
+      if (kind === "keepalive") ({ since, seen } = caughtUp({ since, seen }));
       const counts = kind === "message" && text && (writtenTo === topic || BUTTON.test(text));
       if (!counts || Object.hasOwn(seen, id)) {
         yield { messages: [], cursor: { since, seen } };
         continue;
       }
-      since = Math.max(since, time - OVERLAP);
-      seen = Object.fromEntries([...Object.entries(seen).filter(([, at]) => at >= since), [id, time]]);
+      seen = { ...seen, [id]: time };
       yield { messages: [{ id, from: topic, text, at: time * SECOND }], cursor: { since, seen } };
     }
   },
 };
+
+function caughtUp(before: Cursor): Cursor {
+  const since = Object.values(before.seen).reduce((latest, at) => Math.max(latest, at - OVERLAP), before.since);
+  return { since, seen: Object.fromEntries(Object.entries(before.seen).filter(([, at]) => at >= since)) };
+}
 
 /** A message has no sender, so the topic's name stands for whoever may write to it. */
 export function commandTopic(variables: Variables): { url: URL; topic: string } {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { readChannel } from "../../../../monitors/chat/read.ts";
 import { SOURCES } from "../../../../monitors/chat/services/index.ts";
 import { scratchFolder } from "../../../support/bot.ts";
+import { serve } from "../../../support/chat/server.ts";
 import { telegramServer } from "../../../support/chat/telegram.ts";
 
 const START = Date.now() - 60_000;
@@ -77,6 +78,17 @@ test.for([
   const server = await telegramServer();
   server.answerNext(/getUpdates/, answer);
   await expect(reader("telegram", server.variables)()).rejects.toMatchObject(failure);
+});
+
+test("ntfy's cursor passes no cached message that a live one has overtaken", async () => {
+  const start = 1_000_000;
+  const line = (event, id, time) => `${JSON.stringify({ event, id, time, topic: "commands", message: id })}\n`;
+  const [live, cached] = [line("message", "live", 5000), line("message", "cached", 1400)];
+  const streams = [live, cached + live + line("keepalive", "k", 5045), live];
+  const server = await serve(() => [200, streams.shift()]);
+  const read = reader("ntfy", { NTFY_COMMAND_URL: `${server.base}/commands` });
+  for (const expected of [["live"], ["cached"], []]) expect(texts(await read({ start }))).toEqual(expected);
+  expect(server.requests.map(({ fields }) => fields.since)).toEqual(["1000", "1000", "4940"]);
 });
 
 test.for([
