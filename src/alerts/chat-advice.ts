@@ -2,6 +2,9 @@ import type { Settings } from "../settings/schema.ts";
 import type { Finding } from "./finding.ts";
 
 export const DID_NOT_HEAL = "Open the agent's terminal and see what it shows.";
+/** It is followed by when the limit resets. A restart before then would only bring the menu back. */
+export const AT_LIMIT_MENU =
+  "The limit's menu needs a person: open the agent's terminal and press Esc. Only then can it be prompted";
 
 const LOOK = 'Reply "screen" to see what the agent shows';
 const LOOK_OR_RESTART = `${LOOK}, or "restart" to start it again.`;
@@ -29,5 +32,8 @@ export function adviceToSend(
 ): string {
   if (chat.operators.length === 0) return advice;
   if (advice === DID_NOT_HEAL) return LOOK_OR_RESTART;
+  if (advice.startsWith(AT_LIMIT_MENU)) {
+    return advice.replace(AT_LIMIT_MENU, `The limit's menu keeps prompts from the agent. Reply "restart"`);
+  }
   return healsBy === undefined ? (REPLIES[cause] ?? advice) : advice;
 }

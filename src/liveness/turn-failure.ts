@@ -1,3 +1,4 @@
+import { AT_LIMIT_MENU } from "../alerts/chat-advice.ts";
 import type { Finding } from "../alerts/finding.ts";
 import type { Settings } from "../settings/schema.ts";
 import type { TurnFailure } from "../state/sessions.ts";
@@ -53,8 +54,7 @@ function limitAdvice({ resets }: TurnFailure, facts: Facts): Pick<Finding, "advi
   const { agent, settings } = facts;
   const when = `when the limit resets${resets === undefined ? "" : `, at ${localTime(resets, settings.timezone)}`}`;
   if (agent?.limit === "menu" && !settings.runtime.recover) {
-    const advice = `The limit's menu needs a person: open the agent's terminal and press Esc. Only then can it be prompted ${when}.`;
-    return { advice, hopeless: true };
+    return { advice: `${AT_LIMIT_MENU} ${when}.`, hopeless: true };
   }
   const obstacle = obstacleToPrompt(facts);
   if (obstacle) return { advice: `See to the agent: ${obstacle}. That may keep it from being prompted ${when}.` };

@@ -5,6 +5,7 @@ import { NO_ALERTS } from "../../../src/state/alerts.ts";
 import { agentThatIs, at, factsWith, failedTurn, healthWith, NOW, OVERDUE, settingsWith } from "../../support/facts.ts";
 
 const SILENT = { last: { at: at(-70) }, completedAt: at(-70) };
+const AT_MENU = { ...agentThatIs("dialog"), limit: "menu" };
 const stoppedAnd = (state) => ({ ...SILENT, agent: agentThatIs(state) });
 
 function decide(facts, { operators = ["slack:U1"], runtime = {}, alerts = NO_ALERTS, now = NOW } = {}) {
@@ -20,6 +21,7 @@ test.each([
   ["down", stoppedAnd("down"), ["restart"]],
   ["unknown", stoppedAnd("unknown"), ["screen", "restart"]],
   ["silent", SILENT, ["screen", "interrupt", "restart"]],
+  ["plan-limit", { ...OVERDUE, session: failedTurn({ kind: "plan-limit" }), agent: AT_MENU }, ["restart"]],
   ["refused", { ...OVERDUE, session: failedTurn({ kind: "refused" }) }, ["nudge"]],
 ])("with an operator in chat, the next step for %s is a reply", (cause, facts, replies) => {
   const { next, findings } = decide(facts);
