@@ -58,6 +58,7 @@ async function makeHost(onFinished: (cleanup: () => unknown) => void) {
 
   const host = {
     bot,
+    onFinished,
     ...(await addHerdr(bot, { onFinished })),
     /** Runs the CLI, and fails unless it exits with `expected`. */
     async cli(args: string, expected = 0, options = {}) {

@@ -31,7 +31,9 @@ function makesFiles(client) {
     const said = yield* call({ command, ...(client === "codex" && { input: outsideSandbox }) });
     const denied = said.includes("Go on without it");
     const ticket = /ticket --.*/.exec(yield* call({ command: `${program} action ticket --close ${name}` }));
-    yield* call({ command: `${program} reply ${keys[0]} <<'END'\n${denied ? "No" : "Made"} ${name}: ${ticket}\nEND` });
+    yield* call({
+      command: `${program} reply ${keys[0]} <<'END'\n${denied ? "No" : "Made"} ${name}: ${ticket?.[0]}\nEND`,
+    });
     return denied ? keys : [];
   };
 }
@@ -44,7 +46,7 @@ async function setUp(tools, service, client) {
     mkdirSync(dirname(join(host.home, name)), { recursive: true });
     writeFileSync(join(host.home, name), text, { mode: 0o600 });
   };
-  const secrets = Object.entries({ ...chat.variables, TRACKER_TOKEN }).map(([name, value]) => `${name}=${value}\n`);
+  const secrets = Object.entries({ ...chat.variables, TRACKER_TOKEN }).map((pair) => `${pair.join("=")}\n`);
   writeAtHome(".config/opsbot/ops.env", secrets.join(""));
   writeAtHome(
     ".config/systemd/user/opsbot-ops-nudge.service.d/test.conf",
