@@ -23,7 +23,7 @@ export async function* readChannel(
   const missing = source.secrets.find((secret) => !variables[secret]);
   if (missing) throw new ReadFailure("refused", `${missing} is not set`);
 
-  const file = stateFile(`chat-${name}-cursor.json`, stored, null);
+  const file = stateFile(`chat-${name}-cursor.json`, stored, null, { memoryFallback: true });
   const origin = shortHash(source.origin(variables));
   const before = file.read(bot);
   const kept = before?.origin === origin ? source.cursor.safeParse(before.cursor).data : undefined;

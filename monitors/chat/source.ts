@@ -12,6 +12,8 @@ export interface Message {
   at: number;
   conversation?: string;
   thread?: string;
+  /** It came by a way that is open to anyone, so only a code in it can vouch for the sender. */
+  unproven?: boolean;
 }
 
 /** Messages, oldest first, and the cursor that is stored once all of them are. */

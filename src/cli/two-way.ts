@@ -3,7 +3,7 @@ import { checkService } from "../../monitors/chat/doctor/index.ts";
 import { listen } from "../../monitors/chat/watch.ts";
 import { MONITORS } from "../../monitors/index.ts";
 import { refuseInAgentSession } from "../agent/refuse-in-session.ts";
-import { requireChannel } from "../alerts/channels/index.ts";
+import { renewChannel } from "../alerts/channels/index.ts";
 import { type Channel, SERVICES } from "../alerts/channels/services.ts";
 import { sendReply } from "../alerts/replies.ts";
 import { NOTHING_CHANGED, type Reply } from "../command.ts";
@@ -49,7 +49,7 @@ export async function addTwoWay(
   // For its error, which must come before anything is written or a code is sent.
   workingOperators(bot);
 
-  const { path, outcome } = requireChannel(bot, kind);
+  const { path, outcome } = renewChannel(bot, kind);
   const added = bot.readOnly ? "would add" : "added";
   const hasMonitor = scriptsOf(bot, "chat").length > 0;
   if (!hasMonitor && !bot.readOnly) addMonitor(bot, MONITORS, "chat");

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { BadVariable, bearer, MINUTE, SECOND, urlIn, type Variables } from "../../../src/monitor-api.ts";
 import { requestLines } from "../request.ts";
 import type { Source } from "../source.ts";
+import { wholeText } from "./written.ts";
 
 /** Messages may come out of order, so a stream begins this many seconds before the newest seen. */
 const OVERLAP = 60;
@@ -20,6 +21,8 @@ const event = z.object({
   event: z.string(),
   topic: z.string(),
   message: z.optional(z.string()),
+  /** The server also makes one of a text that is over its size limit. */
+  attachment: z.optional(z.object({ url: z.string() })),
 });
 
 export const ntfy: Source<Cursor> = {
@@ -38,7 +41,11 @@ export const ntfy: Source<Cursor> = {
     url.searchParams.set("since", String(since));
     // A keepalive comes every 45 seconds, unless the server is set otherwise.
     const request = { title: this.title, url, headers: bearer(variables, "NTFY_TOKEN"), signal, silence: 3 * MINUTE };
-    for await (const { id, time, event: kind, topic: writtenTo, message: text } of requestLines(request, event)) {
+    for await (const { id, time, event: kind, topic: writtenTo, message = "", attachment } of requestLines(
+      request,
+      event,
+    )) {
+      const text = wholeText({ text: message, files: attachment ? [attachment.url] : [], forwarded: [] });
       // A live message can overtake the cached ones. Only a keepalive shows that all of those have come.
       if (kind === "keepalive") ({ since, seen } = caughtUp({ since, seen }));
       const counts = kind === "message" && text && (writtenTo === topic || BUTTON.test(text));
@@ -47,7 +54,10 @@ export const ntfy: Source<Cursor> = {
         continue;
       }
       seen = { ...seen, [id]: time };
-      yield { messages: [{ id, from: topic, text, at: time * SECOND }], cursor: { since, seen } };
+      yield {
+        messages: [{ id, from: topic, text, at: time * SECOND, unproven: writtenTo !== topic }],
+        cursor: { since, seen },
+      };
     }
   },
 };

@@ -34,6 +34,11 @@ const updates = z.object({
   result: z.array(z.object({ update_id: z.number(), message: z.catch(z.optional(message), undefined) })),
 });
 
+const account = z.object({ result: z.object({ username: z.string() }) });
+
+/** In a group of several bots, `/restart@name_of_bot` is meant for one. */
+const addressee = ({ text }: Message) => /^\/\w+@(\w+)/.exec(text)?.[1]?.toLowerCase();
+
 export const telegram: Source<z.output<typeof cursor>> = {
   title: "Telegram",
   secrets: ["TELEGRAM_BOT_TOKEN"],
@@ -48,7 +53,10 @@ export const telegram: Source<z.output<typeof cursor>> = {
     const url = methodUrl(variables, "getUpdates");
     const silence = (POLL_SECONDS + 15) * SECOND;
     const { result } = await requestJson({ title: this.title, url, body, signal, silence }, updates);
-    const messages = result.flatMap(({ message }) => (message && message.date >= since ? messageOf(message) : []));
+    const written = result.flatMap(({ message }) => (message && message.date >= since ? messageOf(message) : []));
+    const me = { title: this.title, url: methodUrl(variables, "getMe"), body: {}, signal, silence };
+    const own = written.some(addressee) ? (await requestJson(me, account)).result.username.toLowerCase() : "";
+    const messages = written.filter((each) => (addressee(each) ?? own) === own);
     // No offset is kept once it has been used: after a quiet week the next id is random, and may be lower.
     const last = result.at(-1);
     yield { messages, cursor: { offset: last && last.update_id + 1, since } };

@@ -58,15 +58,16 @@ export function watchClient(bot: Bot, { client, input }: Hook): ClientWatch {
   };
 }
 
-/** The hook is not told the call's id, so the call is the latest one of that tool on that command, file or address. */
+/** The hook is not told the call's id, so it may be any recent one of that tool on that command, file or address. */
 function hasResult(reader: ActivityReader, path: string, input: Hook["input"], since: number): boolean {
   const newestFirst: Activity[] = [];
   for (const line of linesBackwards(path, RECENT_ROWS)) {
     if (reader.signs.some((sign) => line.includes(sign))) newestFirst.push(...reader.activityOf(parseJson(line)));
   }
   const subjects = ["", ...Object.values(input.tool_input ?? {})];
-  const call = newestFirst
+  const results = newestFirst
     .filter((each) => each.type === "call")
-    .find(({ tool, subject }) => tool === input.tool_name && subjects.includes(subject));
-  return newestFirst.some((each) => each.type === "result" && each.id === call?.id && each.at >= since);
+    .filter(({ tool, subject }) => tool === input.tool_name && subjects.includes(subject))
+    .map(({ id }) => newestFirst.find((each) => each.type === "result" && each.id === id));
+  return results.every(Boolean) && results.some((result) => result && result.at >= since);
 }

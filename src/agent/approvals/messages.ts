@@ -5,6 +5,7 @@ import { fitsInChat } from "../../alerts/channels/services.ts";
 import { headline } from "../../alerts/messages.ts";
 import type { Approval } from "../../state/approvals.ts";
 import type { Bot } from "../../state/bot/open.ts";
+import { withoutSecrets } from "../../state/bot/redaction.ts";
 import { readItems } from "../../state/items.ts";
 import { commandLine } from "../../system/launcher/command-line.ts";
 import { oneLine } from "../../system/text.ts";
@@ -18,7 +19,7 @@ const PREVIEW = 1000;
 
 /** Marks a request whose message some service would cut. */
 export function checkLength(bot: Bot, approval: Approval): Approval {
-  if (approval.notShown || fitsInChat(wholeMessage(bot, approval))) return approval;
+  if (approval.notShown || fitsInChat(withoutSecrets(bot, wholeMessage(bot, approval)))) return approval;
   return { ...approval, notShown: "it is too long to show whole" };
 }
 

@@ -49,6 +49,13 @@ export function requireChannel(repo: Pick<Repo, "root" | "readOnly">, kind: Chan
   throw new Fault("refused", `${added.path} is there already, with other content. Rename or remove it, and try again.`);
 }
 
+/** An earlier release's script would send the start of a request for approval, and its code, if Node failed. */
+export function renewChannel(repo: Pick<Repo, "root" | "readOnly">, kind: Channel): AddedChannel {
+  const added = requireChannel(repo, kind);
+  if (!repo.readOnly) writeFileSync(join(repo.root, added.path), channelScript(kind));
+  return added;
+}
+
 function isOurs(kind: Channel, text: string): boolean {
   const digest = createHash("sha256").update(text).digest("hex");
   return text === channelScript(kind) || (EARLIER_SCRIPTS[kind] ?? []).includes(digest);

@@ -23,6 +23,8 @@ export interface Incoming extends Address {
   id?: string;
   /** When it was sent. Without this, it counts as new. */
   at?: number;
+  /** Anyone could have sent it in that name. It counts only if it has the code of a request. */
+  unproven?: boolean;
 }
 
 export interface Received {
@@ -53,6 +55,8 @@ export async function receive(opened: Bot, message: Incoming, meanwhile?: Meanwh
   // Whoever pairs is no operator yet, and is greeted by the command that waits for them.
   if (code === "pair") return { outcome: "code" };
   if (!bot.settings.chat.operators.includes(sender)) return ignore(bot, sender);
+  if (message.unproven && !isKnownCode(bot, message.text.split(" ")[1] ?? ""))
+    return ignore(bot, `${message.channel}:anyone`);
   if (code)
     return { outcome: "code", answer: code === "drill" ? "The way back works." : "Nothing waits for that code." };
   if (!message.text.trim()) return { outcome: "empty" };
@@ -69,9 +73,11 @@ export async function receive(opened: Bot, message: Incoming, meanwhile?: Meanwh
 
 /** While a request waits any word may be, so that a mistyped code is refused and does not seem to have been taken. */
 function mayBeCode(bot: Bot, word: string): boolean {
-  return approvalsFile
-    .read(bot)
-    .requests.some((each) => each.code === word.toUpperCase() || isWaiting(each, bot.now()));
+  return isKnownCode(bot, word) || approvalsFile.read(bot).requests.some((each) => isWaiting(each, bot.now()));
+}
+
+function isKnownCode(bot: Bot, word: string): boolean {
+  return approvalsFile.read(bot).requests.some(({ code }) => code === word.toUpperCase());
 }
 
 /** A stranger gets no answer, and nothing that they wrote is kept. */

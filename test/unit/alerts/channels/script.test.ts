@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { addChannel, CHANNELS } from "../../../../src/alerts/channels/index.ts";
+import { addChannel, CHANNELS, renewChannel } from "../../../../src/alerts/channels/index.ts";
 import { sendNotice } from "../../../../src/alerts/channels/send.ts";
 import { cleanEnvironment, launcher, makeBot, run, scratchFolder } from "../../../support/bot.ts";
 import { discordServer } from "../../../support/chat/discord.ts";
@@ -124,4 +124,12 @@ test.each(CHANNELS)("the %s script that 0.1.0 wrote counts as ours, until it is 
     return addChannel({ root, readOnly: false }, kind).outcome;
   });
   expect(outcomes).toEqual(["present", "differs"]);
+});
+
+test("a two-way channel gets today's script in place of the one that 0.1.0 wrote", () => {
+  const root = scratchFolder();
+  const path = join(root, "opsbot.d/escalate.d/10-ntfy");
+  writeFile(path, readFileSync(join(import.meta.dirname, "released/ntfy"), "utf8"));
+  renewChannel({ root, readOnly: false }, "ntfy");
+  expect(readFileSync(path, "utf8")).toContain("sent whole or not at all");
 });

@@ -68,6 +68,22 @@ test("only a person's own words on Telegram can be a command", async () => {
   ]);
 });
 
+test("a command for another bot in the Telegram group is passed over", async () => {
+  const server = await telegramServer();
+  for (const text of ["/restart@staging_bot", "/status@Ops_Bot", "/help"]) server.say("7", text);
+  expect(texts(await reader("telegram", server.variables)())).toEqual(["/status@Ops_Bot", "/help"]);
+});
+
+test("a file on ntfy is named, and what comes from the buttons' topic is unproven", async () => {
+  const line = (fields) => `${JSON.stringify({ event: "message", time: 5000, ...fields })}\n`;
+  const file = line({ id: "a", topic: "commands", message: "Look", attachment: { url: "http://x/file" } });
+  const server = await serve(() => [200, file + line({ id: "b", topic: "buttons", message: "allow K7F3B" })]);
+  expect(await reader("ntfy", { NTFY_COMMAND_URL: `${server.base}/commands` })()).toMatchObject([
+    { text: "Look\nAttached, not fetched: http://x/file", unproven: false },
+    { text: "allow K7F3B", unproven: true },
+  ]);
+});
+
 test.for([
   [[401, { description: "Unauthorized" }], { kind: "refused", message: "Telegram answered 401 (Unauthorized)" }],
   [[429, { parameters: { retry_after: 7 } }], { kind: "passing", wait: 7000 }],

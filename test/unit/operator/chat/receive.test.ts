@@ -22,6 +22,14 @@ test("a stranger approves, runs and stores nothing, gets no answer, and is count
   expect(json.details).toMatchObject({ pause: null, chat: { ignored: 10 } });
 });
 
+test("where anyone can write, a guess at a code is counted and gets no answer", async () => {
+  const bot = await botWithDoor();
+  await bot.ask("K7F3Q");
+  expect(await bot.say("allow K7F3B", { unproven: true })).toEqual({ outcome: "ignored" });
+  expect((await bot.call("status")).text).toContain("1 message ignored, the last from telegram:anyone");
+  expect(await bot.say("allow K7F3Q", { unproven: true })).toMatchObject({ outcome: "ran" });
+});
+
 test("a code allows one request once, and a replay, a stale code or an old message allows none", async () => {
   const bot = await botWithDoor();
   await bot.ask("K7F3Q");
