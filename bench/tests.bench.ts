@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -9,7 +9,9 @@ import { openProject } from "../monitors/tests/project.ts";
 import type { Board, Project } from "../monitors/tests/results.ts";
 import { untilStored } from "../monitors/tests/watch/changes.ts";
 import { holdWatcher, supervisorFile } from "../monitors/tests/watch/sessions.ts";
+import { launcher } from "../src/system/package.ts";
 import { processState } from "../src/system/process/identity.ts";
+import { shellQuote } from "../src/system/shell-quote.ts";
 import { percentile, table } from "./report.ts";
 
 const SAVES = 10;
@@ -17,7 +19,8 @@ const TEST = 'require("node:test").test("adds", () => require("node:assert").equ
 
 export default async function tests(): Promise<string> {
   const head = ["Files", "Runner, ms", "Save to shown, ms", "Less the runner", "Worst", "Save to confirmed, ms"];
-  return table([[...head, "Watcher, MiB", "Supervisor, MiB"], await measure(100), await measure(10_000)]);
+  const more = ["Watcher, MiB", "Supervisor, MiB", "Before a call, N", "After a call, N"];
+  return table([[...head, ...more], await measure(100), await measure(10_000)]);
 }
 
 async function measure(files: number): Promise<string[]> {
@@ -60,6 +63,8 @@ async function measure(files: number): Promise<string[]> {
       ms(({ shown, runner }) => shown - runner, 100),
       ms(({ confirmed }) => confirmed),
       ...[watcherFile, supervisorFile].map((file) => residentMiB(file.read(project))),
+      hookInNodeStarts(project.root, "gate check", "PreToolUse"),
+      hookInNodeStarts(project.root, "hook event", "PostToolUse"),
     ];
   } finally {
     const supervisor = supervisorFile.read(project);
@@ -87,6 +92,22 @@ async function timeRunner(cwd: string): Promise<number> {
   const began = performance.now();
   await new Promise((done) => spawn("node", ["--test", "sum.test.js"], { cwd, stdio: "ignore" }).on("exit", done));
   return performance.now() - began;
+}
+
+/** The median time of a hook that has no news, over that of `node -e 0` between its runs. */
+function hookInNodeStarts(cwd: string, words: string, hook_event_name: string): string {
+  const tool = { tool_name: "Bash", tool_input: { command: "ls" }, tool_response: "a line of output\n".repeat(500) };
+  const input = JSON.stringify({ session_id: "bench", cwd, hook_event_name, ...tool });
+  const timeOf = (program: string, args: string[]) => {
+    const began = performance.now();
+    spawnSync(program, args, { cwd, input });
+    return performance.now() - began;
+  };
+  const ratios = Array.from({ length: 31 }, () => {
+    const command = `exec ${shellQuote(launcher)} ${words} --with=tests --client claude`;
+    return timeOf("sh", ["-c", command]) / timeOf(process.execPath, ["-e", "0"]);
+  });
+  return percentile(ratios, 50)?.toFixed(2) ?? "";
 }
 
 function residentMiB(identity: string | null): string {

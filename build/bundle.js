@@ -20,6 +20,8 @@ const LIBRARIES = [
   "jsonc-parser",
   "handlebars/runtime.js",
   "@anthropic-ai/sdk",
+  "tinyglobby",
+  "yaml",
 ];
 const entries = [
   ["cli", "./src/cli/main.ts"],
@@ -77,8 +79,8 @@ async function bundle(name, path) {
     target: "node20.19",
     mainFields: ["module", "main"],
     supported: { "dynamic-import": false },
-    define: { "import.meta.dirname": "__dirname" },
-    banner: { js: '(function (module, require, __dirname) {"use strict";' },
+    define: { "import.meta.dirname": "__dirname", "import.meta.url": "__dirname" },
+    banner: { js: '(function (module, require, __dirname) {"use strict"; var exports = module.exports;' },
     footer: { js: "})" },
     minifyWhitespace: true,
     minifySyntax: true,

@@ -2,7 +2,6 @@ import { CLIENT_NAMES, type Command, command, installCommands } from "../../src/
 
 const replies = () => import("./replies.ts");
 const watchReplies = () => import("./watch/replies.ts");
-const CHECK = { value: "NAME", help: "only this check" } as const;
 
 export const TESTS_COMMANDS: Command[] = [
   command({
@@ -28,7 +27,10 @@ export const TESTS_COMMANDS: Command[] = [
     name: "tests triage",
     summary: "Page through the inherited failures, without running anything",
     flags: {
-      check: CHECK,
+      check: {
+        value: "NAME",
+        help: "only checks of this name or language, or else with this in their command or folder",
+      },
       match: { value: "TEXT", help: "only failures with this in their name, file or message, in any case" },
       limit: { value: "N", help: "how many to show (default: 20)" },
       offset: { value: "N", help: "how many to pass over" },
@@ -39,7 +41,7 @@ export const TESTS_COMMANDS: Command[] = [
   command({
     name: "tests accept",
     summary: "Move the open regressions to the backlog",
-    flags: { check: CHECK },
+    flags: { check: { value: "NAME", help: "only this check" } },
     example: "tests accept --check js",
     run: async (call) => (await replies()).acceptReply(call, call.flags.check),
   }),

@@ -25,6 +25,7 @@ const command = {
   argv: z.optional(argv.check(z.minLength(1))),
   summary: z.optional(pattern),
   failed: z.optional(pattern),
+  timeout_seconds: z.optional(z.int().check(z.gte(1), z.lte(86_400))),
 };
 const override = z.strictObject({ ...command, enabled: z.optional(z.boolean()), folder: z.optional(word) });
 const rule = z.strictObject({ tool: word, command: z.optional(pattern), checks: z.optional(z.array(word)) });

@@ -1,10 +1,13 @@
 import { type Call, count, Fault, oneLine, type Reply } from "../../src/monitor-api.ts";
+import { unknownChecks } from "./agent/protect.ts";
 import { acceptRegressions, type Inherited, readBacklog } from "./board/backlog.ts";
 import { readBoard } from "./board/read.ts";
 import { namesOf, statusLine } from "./board/words.ts";
+import { readConfig } from "./config.ts";
 import { openProject } from "./project.ts";
 import type { Board, Project } from "./results.ts";
 import { isCovered, rerun } from "./watch/fresh.ts";
+import { CONFIG } from "./watch/round.ts";
 import { survey } from "./watch/survey.ts";
 
 const PAGE = 20;
@@ -22,14 +25,21 @@ export async function runReply({ folder, now }: Call): Promise<Reply> {
   const told = readBoard(project).notices.at(-1)?.serial ?? 0;
   const board = await rerun(project);
   const red = board.checks.filter(({ regressions }) => regressions.length > 0);
-  const unrun = board.checks.length === 0 || board.checks.some(({ outcome }) => outcome === "unrun");
-  const news = board.notices.filter(({ serial, kind }) => serial > told && kind !== "regression" && kind !== "unrun");
+  const unrun = board.checks.length === 0 || board.checks.some(({ outcome, doubt }) => outcome === "unrun" || doubt);
+  const news = board.notices.filter(
+    ({ serial, kind }) => serial > told && !["regression", "unrun", "unsure"].includes(kind),
+  );
+  const unjudged = board.checks.flatMap(({ name, outcome, report, doubt }) => {
+    const cause = outcome === "unrun" ? report : doubt;
+    return cause ? `${name}: ${cause}` : [];
+  });
+  const isUsable = board.enabled && !board.checks.some(({ name }) => name === CONFIG);
   const { text, json } = boardReply(project, board);
   return {
     text: [...red.map(({ report }) => `${report}\n`), ...news.map((notice) => notice.text), text].join("\n"),
     json,
     exit: red.length > 0 ? "refused" : unrun ? "unusable" : "done",
-    warnings: board.checks.flatMap(({ name, outcome, report }) => (outcome === "unrun" ? `${name}: ${report}` : [])),
+    warnings: [...unjudged, ...(isUsable ? unknownChecks(readConfig(project).gate.protected_actions, board) : [])],
   };
 }
 

@@ -135,6 +135,18 @@ test("the real claude shows the status line, is woken when idle, and keeps its w
   await until("no hook is left waiting", () => processesIn(root).length === 0);
 });
 
+test("the real claude is woken before its first prompt", async () => {
+  const { write, tmux, told } = await project("claude");
+  const shows = (sign) =>
+    until(`the screen shows ${sign}`, async () => sign.test(await tmux("capture-pane", "-p", "-t", "=ops:")));
+  await tmux("new-session", "-d", "-s", "ops", "-x", "160", "-y", "60", "claude", ...argumentsOf("claude"));
+  await shows(/✓ 1 passed/);
+  expect(told()).toEqual([]);
+  write("sum.js", sum("-"));
+  await until("the model is asked", () => told().length > 0);
+  expect(told()[0]).toMatch(/has a regression.*adds two numbers/);
+});
+
 function watcherOf(root) {
   const found = processesIn(root).filter(({ words }) => /tests\0(watch|supervise)/.test(words));
   expect(found).not.toEqual([]);

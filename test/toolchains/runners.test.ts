@@ -1,24 +1,17 @@
 import * as fs from "node:fs";
-import { homedir, tmpdir } from "node:os";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { findChecks } from "../../monitors/tests/checks/find.ts";
 import { runCheck } from "../../monitors/tests/checks/run.ts";
 import { readConfig } from "../../monitors/tests/config.ts";
-import { folder, toolchainsPath, withZig } from "./support/install.js";
+import { toolchainsEnvironment, withZig } from "./support/install.js";
 import { PROJECTS } from "./support/projects.js";
 
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "toolchains-")));
 afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
 
-process.env = {
-  PATH: [...toolchainsPath, process.env.PATH].join(delimiter),
-  RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir(), ".rustup"),
-  // It lasts, so that Go and Zig build their standard libraries once.
-  HOME: join(folder, "home"),
-  DENO_NO_UPDATE_CHECK: "1",
-  GOTOOLCHAIN: "local",
-};
+process.env = toolchainsEnvironment();
 
 const runners = Object.entries(PROJECTS).filter(([name]) => withZig || name !== "zig");
 

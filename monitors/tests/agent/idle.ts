@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { watch } from "node:fs";
 import { type Answer, identify, SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
-import type { Board, Project } from "../results.ts";
+import { type Board, type Project } from "../results.ts";
 import { nextBoard } from "../watch/changes.ts";
 import { type Memory, memoryFolder, updateMemoryIfChanged } from "./memory.ts";
 import { message, takeNews } from "./news.ts";
@@ -35,12 +35,13 @@ export async function waitIdle(project: Project, { listener, pid }: Turn): Promi
   return {};
 }
 
-/** This hook starts together with the Stop hook, and reports nothing until that has let the turn end. */
+/** This hook starts together with that of SessionStart or Stop, and reports nothing until that has marked it idle. */
 function wakeFor(project: Project, board: Board, memory: Memory): Answer | undefined {
   if (!memory.idle || !board.enabled) return undefined;
   const isOpen = (name: string) => board.checks.some((check) => check.name === name && check.regressions.length > 0);
   const unheard = takeNews(project, board, { ...memory });
-  if (!unheard.some(({ kind, check }) => kind === "regression" && isOpen(check))) return undefined;
+  if (!unheard.some(({ kind, check, pressing }) => pressing || (kind === "regression" && isOpen(check))))
+    return undefined;
   Object.assign(memory, { idle: undefined, waiter: undefined });
   return { wake: message(takeNews(project, board, memory).map(({ text }) => text)) };
 }

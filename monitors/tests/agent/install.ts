@@ -27,7 +27,7 @@ const IN_BOT: readonly Slot[] = [
   "Stop",
   "SessionEnd",
 ];
-const OUTSIDE_BOT: readonly Slot[] = [...IN_BOT, "Idle"];
+const OUTSIDE_BOT: readonly Slot[] = [...IN_BOT, "Idle", "FirstIdle"];
 const STATUS = '-C "${CLAUDE_PROJECT_DIR:-.}" tests status';
 
 /** `tests install`, or with `wanted` false, `tests uninstall`. */

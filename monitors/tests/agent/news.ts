@@ -2,7 +2,7 @@ import { commandLine, count, oneLine } from "../../../src/monitor-api.ts";
 import type { Board, Notice, Project, Standing } from "../results.ts";
 import type { Memory } from "./memory.ts";
 
-export type News = Pick<Notice, "check" | "kind" | "text">;
+export type News = Pick<Notice, "check" | "kind" | "text" | "pressing">;
 
 /** Claude Code puts a hook's text in a file, and shows only its start, from 10,000 characters on. */
 const ROOM = 9000;
@@ -36,10 +36,10 @@ export function message(texts: readonly string[]): string | undefined {
 }
 
 /** Such as `js: adds, subtracts`. */
-export function failing({ name, regressions, inherited }: Standing): string {
+export function failing({ name, regressions, inherited, doubt }: Standing): string {
   const names = regressions.slice(0, NAMED).map((failure) => oneLine(failure.name, 120));
   const more = regressions.length > NAMED ? ` and ${regressions.length - NAMED} more` : "";
-  return `${oneLine(name)}: ${names.join(", ") || count(inherited, "inherited failure")}${more}`;
+  return `${oneLine(name)}: ${names.join(", ") || doubt || count(inherited, "inherited failure")}${more}`;
 }
 
 export function regressionText(check: Standing): string {
@@ -53,6 +53,7 @@ function standingNews(project: Project, check: Standing, { knowsBacklog }: Memor
   if (check.regressions.length > 0) news.push({ check: name, kind: "regression", text: regressionText(check) });
   if (check.outcome === "unrun")
     news.push({ check: name, kind: "unrun", text: `${name} could not run: ${check.report}` });
+  if (check.doubt) news.push({ check: name, kind: "unsure", text: `${name} could not tell: ${check.doubt}` });
   if (inherited > 0 && !knowsBacklog) {
     const text = `${name} has a backlog of ${count(inherited, "failure")} from before your work. To list it: ${commandLine(project, "tests triage")}`;
     news.push({ check: name, kind: "backlog", text });

@@ -1,6 +1,7 @@
-import { MINUTE, SECOND } from "../../../src/monitor-api.ts";
+import { MINUTE, oneLine, SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
-import { type Config, readConfig } from "../config.ts";
+import { isCalled } from "../board/select.ts";
+import { CONFIG_FILE, type Config, readConfig } from "../config.ts";
 import type { Board, Project, Standing } from "../results.ts";
 import { freshBoard } from "../watch/fresh.ts";
 import { failing, regressionText } from "./news.ts";
@@ -19,13 +20,25 @@ export async function judgeCall(
   project: Project,
   gate: Gate,
   call: ToolCall,
-): Promise<{ board: Board; red: Standing[]; reasons: string[] } | undefined> {
+): Promise<{ board: Board; red: Standing[]; reasons: string[]; warnings: string[] } | undefined> {
   const rules = gate.protected_actions.filter((rule) => matches(rule, call));
   if (rules.length === 0) return undefined;
   const { board, red } = await judge(project, gate, rules, GATE_WAIT_LIMIT);
   const denial =
     "This call is a protected action in .overwatch.json, and is denied while its checks fail. Fix them, then try it again.";
-  return { board, red, reasons: red.length > 0 ? [denial, ...red.map(regressionText)] : [] };
+  const reasons = red.length > 0 ? [denial, ...red.map(regressionText)] : [];
+  return { board, red, reasons, warnings: unknownChecks(rules, board) };
+}
+
+/** A warning for each name in the rules' `checks` that selects nothing, and so guards nothing. */
+export function unknownChecks(rules: readonly Rule[], { checks }: Board): string[] {
+  const known = checks.map(({ name }) => oneLine(name)).join(", ") || "none";
+  return [...new Set(rules.flatMap((rule) => rule.checks ?? []))]
+    .filter((wanted) => !checks.some((check) => isCalled(check, wanted)))
+    .map(
+      (wanted) =>
+        `${CONFIG_FILE} protects an action by "${oneLine(wanted)}", which is no check's name or language. The checks are: ${known}.`,
+    );
 }
 
 /** Why the loop's own push must wait: a rule would deny the agent's `git push`. */
@@ -45,9 +58,10 @@ export async function pushHold(project: Project): Promise<string | undefined> {
 
 async function judge(project: Project, gate: Gate, rules: readonly Rule[], waitLimit: number) {
   const board = await freshBoard(project, waitLimit);
-  const guards = ({ name }: Standing) => rules.some(({ checks }) => !checks?.length || checks.includes(name));
-  const counts = ({ outcome, regressions }: Standing) =>
-    outcome === "red" && (regressions.length > 0 || gate.inherited === "block");
+  const guards = (check: Standing) =>
+    rules.some(({ checks }) => !checks?.length || checks.some((wanted) => isCalled(check, wanted)));
+  const counts = ({ outcome, regressions, doubt }: Standing) =>
+    outcome === "red" && (regressions.length > 0 || doubt !== undefined || gate.inherited === "block");
   return { board, red: board.checks.filter(counts).filter(guards) };
 }
 

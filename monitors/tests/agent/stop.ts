@@ -1,5 +1,7 @@
 import { type Answer, commandLine, escalate } from "../../../src/monitor-api.ts";
-import type { Board, Project, Standing } from "../results.ts";
+import { statusLine } from "../board/words.ts";
+import type { Config } from "../config.ts";
+import { type Board, isPressing, type Project, type Standing } from "../results.ts";
 import { freshBoard } from "../watch/fresh.ts";
 import { type Memory, readMemory, updateMemory, updateMemoryIfChanged } from "./memory.ts";
 import { failing, message, regressionText, takeNews } from "./news.ts";
@@ -13,25 +15,33 @@ const HOLDS = 3;
 const VISITOR_HOLDS = 1;
 
 /** Keeps a session from ending its turn while a regression is open. */
-export async function judgeStop(project: Project, turn: Turn): Promise<Answer> {
+export async function judgeStop(project: Project, turn: Turn, gate: Config["gate"]): Promise<Answer> {
   const board = await freshBoard(project, GATE_WAIT_LIMIT);
-  const red = board.checks.filter(({ regressions }) => regressions.length > 0);
+  const blocks = gate.inherited === "block";
+  const red = board.checks.filter(
+    ({ regressions, outcome }) => regressions.length > 0 || (blocks && outcome === "red"),
+  );
   const names = red.map(failing).join("; ");
   const limit = turn.visitor ? VISITOR_HOLDS : HOLDS;
   if (red.length === 0) {
     const block = await updateMemory(project, turn.listener, (memory) =>
-      holdForRemovedTest(project, turn, board, memory),
+      holdForPressingNews(project, turn, board, memory),
     );
     if (block) return { block };
-    return board.current
-      ? {}
-      : { notice: message(["The checks did not finish in time, so the last edit is untested."]) };
+    if (!board.current)
+      return { notice: message(["The checks did not finish in time, so the last edit is untested."]) };
+    const isJudged = board.checks.every(({ outcome, doubt }) => outcome !== "unrun" && !doubt);
+    return isJudged ? {} : { notice: message([statusLine(board)]) };
   }
 
   const answer = await updateMemory(project, turn.listener, (memory): Answer => {
     // The duplicate hook entry may be the one that records the loop's turns, so it must report the hold too.
     if (turn.isDuplicate()) return memory.idle ? {} : { block: message([`Still failing in ${names}`]) };
-    memory.streak = nextStreak(memory.streak, red.flatMap(keysOf), limit);
+    memory.streak = nextStreak(
+      memory.streak,
+      red.flatMap((check) => keysOf(check, blocks)),
+      limit,
+    );
     memory.idle = memory.streak.tries > limit;
     if (memory.idle) return { notice: message([`No progress, so the agent may stop. Still failing in ${names}`]) };
     memory.escalated = undefined;
@@ -47,12 +57,16 @@ export async function judgeStop(project: Project, turn: Turn): Promise<Answer> {
   return answer;
 }
 
-/** Holds the turn once if its last edit removed a failing test, since no later hook could tell the agent. */
-function holdForRemovedTest(project: Project, turn: Turn, board: Board, memory: Memory): string | undefined {
-  const order = "A failing test was removed, not fixed. Restore and fix it, or say why it had to go.";
+/** Holds the turn once for what may hide a regression, since no later hook could tell the agent. */
+function holdForPressingNews(project: Project, turn: Turn, board: Board, memory: Memory): string | undefined {
+  const unheard = takeNews(project, board, { ...memory }).filter(isPressing);
+  const order =
+    board.notices.findLast(isPressing)?.kind === "removed"
+      ? "A failing test was removed, not fixed. Restore and fix it, or say why it had to go."
+      : "The tests could not show that your work is sound. Find out why, or say so when you stop.";
   if (turn.isDuplicate()) return memory.idle ? undefined : message([order]);
   memory.streak = undefined;
-  memory.idle = turn.visitor || !takeNews(project, board, { ...memory }).some(({ kind }) => kind === "removed");
+  memory.idle = turn.visitor || unheard.length === 0;
   if (memory.idle) return undefined;
   const news = takeNews(project, board, memory).filter(({ kind }) => kind !== "regression");
   return message([order, ...news.map(({ text }) => text)]);
@@ -69,7 +83,8 @@ function nextStreak(before: Streak | undefined, open: string[], limit: number): 
 }
 
 /** Failures without a name of their own are numbered, so that fewer of them is progress too. */
-function keysOf({ name, regressions, failed, inherited }: Standing): string[] {
-  const unnamed = Array.from({ length: Math.max(0, failed - inherited - regressions.length) }, (_, index) => index);
+function keysOf({ name, regressions, failed, inherited }: Standing, withInherited: boolean): string[] {
+  const rest = failed - (withInherited ? 0 : inherited) - regressions.length;
+  const unnamed = Array.from({ length: Math.max(0, rest) }, (_, index) => index);
   return [...regressions.map((failure) => failure.name), ...unnamed].map((key) => JSON.stringify([name, key]));
 }

@@ -8,6 +8,7 @@ import { waitIdle } from "./idle.ts";
 import { forgetOld, type Memory, updateMemory, updateMemoryIfChanged } from "./memory.ts";
 import { message, takeNews } from "./news.ts";
 import { judgeCall } from "./protect.ts";
+import { clearQuiet, markQuiet } from "./quiet.ts";
 import { judgeStop } from "./stop.ts";
 import type { Turn } from "./turn-event.ts";
 
@@ -34,6 +35,8 @@ export async function answerTurn(project: Project, turn: Turn): Promise<Answer> 
 async function answer(project: Project, turn: Turn): Promise<Answer> {
   const { event, session, listener, pid } = turn;
   if (event === "Idle") return project.bot ? {} : waitIdle(project, turn);
+  const isToolCall = /^(Pre|Post)ToolUse/.test(event);
+  if (!isToolCall) clearQuiet(project);
   if (event !== "Stop") await updateMemoryIfChanged(project, listener, (memory) => markActive(project, turn, memory));
   if (event === "SessionEnd") {
     if (!turn.replaced) await releaseWatcher(project, session);
@@ -43,7 +46,7 @@ async function answer(project: Project, turn: Turn): Promise<Answer> {
   const config = readConfig(project);
   if (!config.enabled) return {};
   await holdWatcher(project, { session, pid });
-  if (event === "Stop") return judgeStop(project, turn);
+  if (event === "Stop") return judgeStop(project, turn, config.gate);
   if (event === "SessionStart") forgetOld(project);
 
   const judged = event === "PreToolUse" ? await judgeCall(project, config.gate, turn) : undefined;
@@ -52,14 +55,22 @@ async function answer(project: Project, turn: Turn): Promise<Answer> {
     const others = (await takeUnheard(project, turn, judged.board)).filter(
       ({ kind, check }) => kind !== "regression" || !shown.has(check),
     );
-    return { deny: message([...judged.reasons, ...others.map(({ text }) => text)]) };
+    return { deny: message([...judged.reasons, ...judged.warnings, ...others.map(({ text }) => text)]) };
   }
-  if (turn.mute) return {};
+  const notice = message(judged?.warnings ?? []);
+  if (turn.mute) return { notice };
   const board = turn.settle ? await freshBoard(project, SETTLE_WAIT_LIMIT) : readBoard(project);
-  return { context: message((await takeUnheard(project, turn, board)).map(({ text }) => text)) };
+  const news = await takeUnheard(project, turn, board);
+  if (isToolCall) markQuiet(project, turn, config, board);
+  return { context: message(news.map(({ text }) => text)), notice };
 }
 
-function markActive(project: Project, { event, listener, session }: Turn, memory: Memory): void {
+function markActive(project: Project, { event, listener, session, compacted }: Turn, memory: Memory): void {
+  // A compaction may come in a turn or between two. Any other start leaves the session waiting for a prompt.
+  if (event === "SessionStart") {
+    if (!compacted) memory.idle = true;
+    return;
+  }
   memory.idle = undefined;
   memory.waiter = undefined;
   // In a bot each cycle is a prompt, and would be held again for what the operator already knows.

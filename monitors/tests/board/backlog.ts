@@ -2,31 +2,40 @@ import { Fault, oneLine } from "../../../src/monitor-api.ts";
 import type { Failure, Project } from "../results.ts";
 import { UNNAMED } from "./judge.ts";
 import { failureOf } from "./read.ts";
-import { boardFile, type Ledger, ledgerOf, type Stored, withLedger } from "./store.ts";
+import { selectChecks } from "./select.ts";
+import { boardFile, type Ledger, ledgerOf, type Stored, updateBoard, withLedger } from "./store.ts";
 
 export type Inherited = Failure & { check: string };
 
 export function readBacklog(project: Project, only?: string): Inherited[] {
-  return chosen(boardFile.read(project), only).flatMap(([check, { backlog, unnamed, latest }]) => {
-    const rest = { name: `${unnamed.inherited} without a name`, message: latest.report };
-    return [...backlog.map(failureOf), ...(unnamed.inherited > 0 ? [rest] : [])].map((each) => ({ check, ...each }));
-  });
+  const stored = boardFile.read(project);
+  return chosen(stored, only, only === undefined ? stored.checks : selectChecks(stored, only)).flatMap(
+    ([check, { backlog, unnamed, latest }]) => {
+      const rest = { name: `${unnamed.inherited} without a name`, message: latest.report };
+      return [...backlog.map(failureOf), ...(unnamed.inherited > 0 ? [rest] : [])].map((each) => ({ check, ...each }));
+    },
+  );
 }
 
 /** Moves the open regressions to the backlog, and gives them. */
 export async function acceptRegressions(project: Project, only?: string): Promise<Inherited[]> {
   const accepted: Inherited[] = [];
-  await boardFile.update(project, (before) => {
+  await updateBoard(project, (before) => {
     let stored = before;
-    for (const [check, ledger] of chosen(before, only)) {
-      const { open, backlog, unnamed } = ledger;
-      if (open.length === 0) continue;
-      accepted.push(...open.map((entry) => ({ check, ...failureOf(entry) })));
+    // Accepting cannot be undone, so it takes nothing but a whole name.
+    const names = before.checks.filter((name) => only === undefined || name.toLowerCase() === only.toLowerCase());
+    for (const [check, ledger] of chosen(before, only, names)) {
+      const { open, backlog, unnamed, latest } = ledger;
+      if (open.length === 0 && !latest.doubt) continue;
+      const doubted = latest.doubt ? [{ name: `all that fail in ${check}`, message: latest.doubt }] : [];
+      accepted.push(...[...open, ...doubted].map((entry) => ({ check, ...failureOf(entry) })));
       const after = {
         ...ledger,
+        tried: latest.doubt ? latest.passed + latest.failed : ledger.tried,
+        latest: { ...latest, doubt: undefined },
         open: [],
         backlog: [...backlog, ...open.filter(({ name }) => name !== UNNAMED)],
-        unnamed: { ...unnamed, inherited: Math.max(unnamed.inherited, unnamed.latest) },
+        unnamed: { ...unnamed, inherited: latest.doubt ? unnamed.latest : Math.max(unnamed.inherited, unnamed.latest) },
       };
       const text = `${check}: its regressions were accepted, and are now backlog.`;
       stored = withLedger(stored, check, after, [{ kind: "backlog", text }]);
@@ -36,8 +45,7 @@ export async function acceptRegressions(project: Project, only?: string): Promis
   return accepted;
 }
 
-function chosen(stored: Stored, only?: string): [string, Ledger][] {
-  const names = stored.checks.filter((name) => only === undefined || name.toLowerCase() === only.toLowerCase());
+function chosen(stored: Stored, only: string | undefined, names: string[]): [string, Ledger][] {
   if (only !== undefined && names.length === 0) {
     const known = stored.checks.length > 0 ? `They are: ${stored.checks.join(", ")}.` : "None has run yet.";
     throw new Fault("unusable", `No check is called "${oneLine(only)}". ${known}`);

@@ -1,9 +1,9 @@
 import { count } from "../../../src/monitor-api.ts";
-import type { Failure, Run } from "../results.ts";
+import { regressionReport } from "../checks/report.ts";
+import type { Failure, Ran, Run } from "../results.ts";
 import type { Entry, Ledger, News } from "./store.ts";
+import { withCurrentNames } from "./upgrade.ts";
 import { namesOf } from "./words.ts";
-
-export type Ran = Exclude<Run, { outcome: "unrun" }>;
 
 export interface Judged {
   ledger: Ledger;
@@ -21,6 +21,7 @@ export const blankLedger = (inherits: boolean): Ledger => ({
   open: [],
   unnamed: { inherited: 0, latest: 0 },
   detail: "none",
+  hasCurrentNames: true,
   latest: { outcome: "unrun", passed: 0, failed: 0, report: "" },
 });
 
@@ -30,13 +31,19 @@ export function judge(name: string, before: Ledger, run: Run): Judged {
   if (run.outcome === "unrun") {
     const ledger = { ...known, latest: { outcome: run.outcome, passed: 0, failed: 0, report: run.reason } };
     const repeated = before.latest.outcome === "unrun" && before.latest.report === run.reason;
-    return { ledger, news: repeated ? [] : [{ kind: "unrun", text: `${name} could not run: ${run.reason}` }] };
+    const text = `${name} could not run: ${run.reason}`;
+    return { ledger, news: repeated ? [] : [{ kind: "unrun", text, pressing: run.hung }] };
   }
+  // Later on, it is an edit that has broken the runner's start.
+  if (run.unstarted && known.baseline === "none")
+    return judge(name, before, { outcome: "unrun", reason: run.unstarted });
   const { outcome, passed, failed, report } = run;
   const detail = run.others || known.detail === "names" ? "names" : passed > 0 ? "counts" : known.detail;
-  const ledger: Ledger = { ...known, detail, latest: { outcome, passed, failed, report } };
+  const ledger: Ledger = { ...withCurrentNames(known, run), detail, latest: { outcome, passed, failed, report } };
   const first = known.baseline === "none" || (known.baseline === "provisional" && reachedTests(run));
-  return first ? inherit(name, ledger, run) : compare(name, ledger, run);
+  if (first) return inherit(name, ledger, run);
+  const { ledger: after, news } = compare(name, ledger, run);
+  return { ledger: after, news: news.filter(({ kind }) => kind !== "unsure" || !before.latest.doubt) };
 }
 
 /** The failures of a run that would open a regression. */
@@ -57,6 +64,7 @@ function inherit(name: string, ledger: Ledger, run: Ran): Judged {
       baseline: reachedTests(run) ? "taken" : "provisional",
       backlog: entriesOf(run),
       open: [],
+      tried: run.tried,
       unnamed: { inherited: unnamed, latest: unnamed },
     },
     news: ledger.open.length > 0 ? [recovery(name, run), ...news] : news,
@@ -71,17 +79,23 @@ function compare(name: string, before: Ledger, run: Ran): Judged {
   const fresh = failing.filter((entry) => !inherited.has(entry.name));
   // A compile error hides the tests behind it, so their absence says nothing.
   const stopped = !reachedTests(run) && before.detail !== "none";
-  const partial = stopped || (before.detail === "names" && !run.others && (fresh.length > 0 || latest > 0));
+  const doubt = doubtAbout(before, run);
+  const partial =
+    stopped || doubt !== undefined || (before.detail === "names" && !run.others && (fresh.length > 0 || latest > 0));
   const classify = (entries: Entry[]) => classifyAbsent(entries, run, partial);
   const [backlog, open] = [classify(before.backlog), classify(before.open.filter((entry) => entry.name !== UNNAMED))];
 
   const allowed = before.unnamed.inherited;
-  const risen = latest > allowed || (stopped && (latest > 0 || before.unnamed.latest > allowed));
+  const wasRisen = before.open.some((entry) => entry.name === UNNAMED);
+  const risen = doubt ? wasRisen : latest > allowed || (stopped && (latest > 0 || wasRisen));
   const message = stopped ? "No test ran." : `${latest} failed, up from ${allowed}.`;
   const passing = new Set(run.others?.passed);
   const back = new Set(failing.map((entry) => entry.name));
+  const report = reportFor(run, fresh, risen);
   const ledger: Ledger = {
     ...before,
+    latest: { ...before.latest, report, doubt },
+    tried: partial ? before.tried : run.tried,
     backlog: [...failing.filter((entry) => inherited.has(entry.name)), ...backlog.hidden],
     shelved: [...before.shelved, ...[...backlog.skipped, ...backlog.deleted].map((entry) => entry.name)].filter(
       (test) => !passing.has(test) && !back.has(test),
@@ -97,13 +111,29 @@ function compare(name: string, before: Ledger, run: Ran): Judged {
   }
   const wasOpen = new Set(before.open.map((entry) => entry.name));
   const opened = ledger.open.filter(
-    (entry) => !wasOpen.has(entry.name) || (entry.name === UNNAMED && latest > before.unnamed.latest),
+    (entry) => !wasOpen.has(entry.name) || (entry.name === UNNAMED && !doubt && latest > before.unnamed.latest),
   );
   if (opened.length > 0)
-    news.push({ kind: "regression", text: `${name} has a regression: ${namesOf(opened, 10)}\n\n${run.report}` });
+    news.push({ kind: "regression", text: `${name} has a regression: ${namesOf(opened, 10)}\n\n${report}` });
+  else if (doubt) news.push({ kind: "unsure", text: `${name} could not tell: ${doubt}\n\n${report}`, pressing: true });
   const wasRemoved = open.skipped.length + open.deleted.length > 0;
   if (wasOpen.size > 0 && ledger.open.length === 0 && !wasRemoved) news.push(recovery(name, run));
   return { ledger, news };
+}
+
+/** Counts compare only between runs of the same tests. Names do whenever the tests that had them were run. */
+function doubtAbout({ tried, unnamed, backlog }: Ledger, run: Ran): string | undefined {
+  if (run.outcome === "green" || tried === undefined || run.tried === undefined) return undefined;
+  const isCounted = unnamed.inherited > 0 && unnamedIn(run) > 0;
+  if (isCounted ? run.tried === tried : run.tried >= tried || backlog.length === 0) return undefined;
+  return `${run.failed} failed among ${run.tried} tests, but the backlog was taken among ${tried}, so a new failure may be hidden. If there is none, run: opsbot-core tests accept`;
+}
+
+/** New failures lead, where all of them have a name and an error to show. */
+function reportFor(run: Ran, fresh: Failure[], risen: boolean): string {
+  const inherited = run.failed - fresh.length;
+  const standsAlone = fresh.length > 0 && !risen && fresh.every(({ message }) => message);
+  return standsAlone && inherited > 0 ? regressionReport(fresh, inherited, run.log) : run.report;
 }
 
 /** Sorts the earlier failures that this run neither failed nor passed by why they are absent. */

@@ -9,7 +9,8 @@ export function readBoard(project: Project): Board {
   const stored = boardFile.read(project);
   const checks = stored.checks.flatMap((name) => {
     const ledger = ledgerOf(stored, name);
-    return ledger && stored.enabled ? standingOf(project, name, ledger) : [];
+    const language = stored.traits?.[name]?.language;
+    return ledger && stored.enabled ? { ...standingOf(project, name, ledger), language } : [];
   });
   const { enabled, covers, notices } = stored;
   const wanted = () => hasMonitor(project) || isHeld(project);
@@ -48,7 +49,7 @@ function standingOf(project: Project, name: string, { latest, open, backlog, unn
     ...latest,
     regressions: latest.outcome === "unrun" ? [] : open.map(failureOf),
     suspects,
-    inherited: latest.outcome === "red" ? backlog.length + unnamed.inherited : 0,
+    inherited: latest.outcome === "red" && !latest.doubt ? backlog.length + unnamed.inherited : 0,
     log: logPath(project, name),
   };
 }

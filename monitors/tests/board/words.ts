@@ -19,10 +19,11 @@ export function namesOf(failures: readonly { name: string }[], limit = NAMES_SHO
   return `${names.join(", ")}${failures.length > limit ? ` and ${failures.length - limit} more` : ""}`;
 }
 
-function verdict({ outcome, passed, failed, regressions, suspects = [], inherited, report }: Standing): string {
+function verdict({ outcome, passed, failed, regressions, suspects = [], inherited, report, doubt }: Standing): string {
   if (outcome === "unrun") return `? could not run: ${oneLine(report, 120)}`;
   const fresh = [...suspects, ...regressions];
   if (fresh.length > 0) return `✗ ${failed} failed: ${namesOf(fresh)}${inherited ? ` (${inherited} inherited)` : ""}`;
+  if (doubt) return `? could not tell: ${failed} failed, ${passed} passed`;
   if (outcome === "red") return `~ ${passed ? `${passed} passed, ` : ""}${inherited} inherited`;
   return passed ? `✓ ${passed} passed` : "✓";
 }

@@ -12,6 +12,10 @@ export interface Command {
 
 export interface Check extends Command {
   name: string;
+  /** Missing for a checker, and for a command of the user's that replaces no runner. */
+  language?: string;
+  /** It is one package or module of a workspace. */
+  isMember?: boolean;
   /** Where it runs: the project's root or a folder in it, as an absolute path. */
   folder: string;
   root: string;
@@ -22,4 +26,5 @@ export interface Check extends Command {
   watches?: boolean;
   summary?: RegExp;
   failed?: RegExp;
+  timeout_seconds?: number;
 }

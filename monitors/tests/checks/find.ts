@@ -1,19 +1,15 @@
-import { join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { Fault } from "../../../src/monitor-api.ts";
 import { CONFIG_FILE, type Config, type Override } from "../config.ts";
 import type { Project } from "../results.ts";
 import type { Check, Command } from "./check.ts";
-import { entriesOf, isInstalled, lookAt } from "./folder.ts";
-import { isOutputFolder } from "./ignored.ts";
-import { CHECKERS, RUNNERS } from "./runners.ts";
-
-type Found = Omit<Check, "root" | "cache" | "inherits"> & { inherits?: boolean };
-
-const DEPTH = 2;
+import { detectChecks, type Found } from "./detect.ts";
+import { isInstalled } from "./folder.ts";
+import { CHECKERS } from "./runners.ts";
 
 /** The project's checks as its files stand now, with the overrides applied. */
 export function findChecks({ root, stateDir }: Project, config: Config): Check[] {
-  const [first, ...rest] = detect(root, root, new Set(), DEPTH);
+  const [first, ...rest] = joinedWhereOverridden(detectChecks(root), config, root);
   const main = first ? overridden(first, config, root) : defined("tests", config, root);
   const checkers = Object.entries(CHECKERS)
     .filter(([program]) => isInstalled(program, root))
@@ -34,25 +30,18 @@ export function findChecks({ root, stateDir }: Project, config: Config): Check[]
   });
 }
 
-/** `covered` holds the languages that a folder above already runs. */
-function detect(root: string, path: string, covered: ReadonlySet<string>, depth: number): Found[] {
-  const folder = lookAt(path);
-  const languages = new Set(covered);
-  const found: Found[] = [];
-  for (const { language, fits, argv, ...command } of RUNNERS) {
-    if (languages.has(language) || !fits(folder)) continue;
-    languages.add(language);
-    const name = path === root ? language : `${language} ${relative(root, path)}`;
-    found.push({ ...command, name, folder: path, argv: Array.isArray(argv) ? argv : argv(folder) });
-  }
-  const children = (depth > 0 ? entriesOf(path) : [])
-    .filter((entry) => entry.isDirectory() && holdsProjects(entry.name))
-    .map(({ name }) => join(path, name));
-  return [...found, ...children.sort().flatMap((child) => detect(root, child, languages, depth - 1))];
-}
-
-function holdsProjects(name: string): boolean {
-  return !name.startsWith(".") && !isOutputFolder(name) && name !== "testdata" && name !== "fixtures";
+/** Where the user says how a language is run, or switches it off, that is for its whole workspace. */
+function joinedWhereOverridden(found: Found[], config: Config, root: string): Found[] {
+  const isJoined = ({ isMember, language = "" }: Found) => {
+    const named = config.checks[language] ?? {};
+    const hasCommand = commandOf(named) ?? (language === found[0]?.language && commandOf(config));
+    return isMember && (hasCommand || named.enabled === false);
+  };
+  return found.flatMap((check) => {
+    if (!isJoined(check)) return check;
+    const isFirst = found.find(({ language }) => language === check.language) === check;
+    return isFirst ? { ...check, name: check.language ?? check.name, folder: root, isMember: false } : [];
+  });
 }
 
 function defined(name: string, override: Override, root: string): Found | undefined {
@@ -66,7 +55,8 @@ function overridden(check: Found, override: Override, root: string): Found {
   // A command of the user's own that replaces a nested runner is written, like the file, from the root.
   const folder = override.folder ? resolve(root, override.folder) : command ? root : check.folder;
   const inherits = baseline ? baseline.length > 0 : (check.inherits ?? true);
-  return { ...check, ...command, name, folder, summary, failed, inherits };
+  const { timeout_seconds = check.timeout_seconds } = override;
+  return { ...check, ...command, name, folder, summary, failed, inherits, timeout_seconds };
 }
 
 /** A full run is preferred, since a watching command may begin with only the tests of changed files. */

@@ -11,24 +11,33 @@ export interface Folder {
   /** Whether package.json depends on this package, configures it, or names it in the test script. */
   uses: (name: string) => boolean;
   testScript: string;
+  /** Whether `testScript` is all of the package's, and not only the steps that a workspace's root runs itself. */
+  isWholeScript: boolean;
+  /** The patterns of package.json's `workspaces`. */
+  workspaces: string[];
 }
 
 const names = z.catch(z.record(z.string(), z.unknown()), {});
+const patterns = z.array(z.string());
 const manifestSchema = z.looseObject({
   dependencies: names,
   devDependencies: names,
   scripts: z.catch(z.object({ test: z.string() }), { test: "" }),
+  workspaces: z.catch(z.union([patterns, z.object({ packages: patterns })]), []),
 });
 
 export function lookAt(path: string): Folder {
   const files = entriesOf(path).map(({ name }) => name);
   const text = files.includes("package.json") ? readText(join(path, "package.json")) : undefined;
   const manifest = z.safeParse(manifestSchema, parseJson(text ?? "")).data;
-  const testScript = manifest?.scripts.test ?? "";
+  const testScript = manifest?.scripts.test.trim().replace(/\s*&&\s*/g, " && ") ?? "";
+  const workspaces = manifest?.workspaces ?? [];
   const named = { ...manifest, ...manifest?.dependencies, ...manifest?.devDependencies };
   return {
     path,
     testScript,
+    isWholeScript: true,
+    workspaces: Array.isArray(workspaces) ? workspaces : workspaces.packages,
     has: (name, inside) =>
       (inside ? entriesOf(join(path, inside)).map((entry) => entry.name) : files).some((file) => name.test(file)),
     uses: (name) => name in named || testScript.split(/\s+/).includes(name),

@@ -1,3 +1,4 @@
+import { count } from "../../../src/monitor-api.ts";
 import type { Failure } from "../results.ts";
 
 const MAX_REPORT = 8000;
@@ -22,6 +23,12 @@ export function reportOf({ passed, failed, failures, code, output, log }: Facts)
   // The output gives way first, so that it never crowds out a failure.
   const rest = room - lead.length > 200 ? cutMiddle(output.trim(), room - lead.length - 2) : "";
   return `${cutMiddle(`${lead}\n\n${rest}`.trimEnd(), room)}${link}`;
+}
+
+/** The same for a run that also has inherited failures. The runner's words are left out, since they repeat those. */
+export function regressionReport(fresh: Failure[], inherited: number, log: string): string {
+  const rest = `\n\n${count(inherited, "inherited failure")} besides, not yours to fix. Full log: ${log}`;
+  return `${cutMiddle(fresh.map(describe).join("\n\n"), MAX_REPORT - rest.length)}${rest}`;
 }
 
 export function cutMiddle(text: string, limit: number): string {

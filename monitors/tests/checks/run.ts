@@ -13,6 +13,9 @@ const NOT_FOUND = 127;
 /** Node 20 looks for tests in the git folder too, and gives up at a lock there, be it git's or ours. */
 const TRIPPED = /^Could not find '.*\/\.git\/.*'$/m;
 const TRIES = 8;
+/** How uv, Cargo and Go say that they cannot get a dependency. */
+const UNFETCHED =
+  /^(?:error:| +×) [Ff]ailed to (?:download|fetch|get|load source|prepare|spawn).*|^error: no matching package named.*|^.*(?:: dial tcp |module lookup disabled by GOPROXY).*/m;
 
 /** Runs a check once, with its output in `log`. Undefined once aborted, with the whole process tree ended. */
 export async function runCheck(check: Check, options: RunOptions): Promise<Run | undefined> {
@@ -42,7 +45,8 @@ async function attempt(check: Check, options: RunOptions): Promise<Run | undefin
     if (ending.kind === "flood") return unrun(`it printed more than ${ending.limit >> 20} MiB. See ${options.log}`);
     if (ending.kind === "timeout") {
       const awaited = check.watches ? "line that matches `summary`" : "result";
-      return unrun(`it gave no ${awaited} within ${duration(ending.limit)}. See ${options.log}`);
+      const reason = `it gave no ${awaited} within ${duration(ending.limit)}. See ${options.log}`;
+      return { outcome: "unrun", reason, hung: true };
     }
     if (check.watches && ending.kind === "exit" && ending.code === 0 && !summarised) {
       return unrun(`it ended with no line that matches \`summary\`. See ${options.log}`);
@@ -52,9 +56,10 @@ async function attempt(check: Check, options: RunOptions): Promise<Run | undefin
     // Swift writes a second report beside the one that it was asked for.
     const reports = listFolder(scratch).flatMap((name) => readText(join(scratch, name)) || []);
     const run = judgeRun(check, { code, output, reports }, options.log);
-    if (run.outcome === "unrun" || code === 0 || run.passed > 0 || run.failures.length > 0) return run;
+    if (run.outcome === "unrun" || code === 0 || run.passed > 0 || run.others) return run;
     const excuse = code === NOT_FOUND ? /^.*(not found|No such file).*/m : check.unable;
-    const said = (TRIPPED.exec(output) ?? excuse?.exec(output))?.[0];
+    const excuses = run.failures.length > 0 ? [UNFETCHED] : [TRIPPED, excuse, UNFETCHED];
+    const said = excuses.map((pattern) => pattern?.exec(output)?.[0]).find(Boolean);
     return said ? unrun(oneLine(said, 1000)) : run;
   } finally {
     rmSync(scratch, { recursive: true, force: true });

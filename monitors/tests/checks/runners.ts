@@ -1,9 +1,12 @@
 import type { Command } from "./check.ts";
 import { type Folder, isInstalled } from "./folder.ts";
+import { scriptCommand } from "./test-script.ts";
 
-interface Runner extends Omit<Command, "argv"> {
+export interface Runner extends Omit<Command, "argv"> {
   language: string;
   fits: (folder: Folder) => boolean;
+  /** Run at a workspace's root, it finds the tests of the members that use it too. */
+  walks?: boolean;
   argv: string[] | ((folder: Folder) => string[]);
 }
 
@@ -27,13 +30,13 @@ const isPython = ({ has }: Folder) =>
   has(/^(pytest\.(ini|toml)|conftest\.py|pyproject\.toml|setup\.py|tox\.ini)$/) ||
   [undefined, "tests", "test"].some((inside) => has(PYTHON_TEST, inside));
 const PYTEST = words(
-  "pytest -q --continue-on-collection-errors --junitxml={report} -o junit_family=xunit1 -o cache_dir={cache}",
+  "pytest -q --maxfail=0 --continue-on-collection-errors --junitxml={report} -o junit_family=xunit1 -o cache_dir={cache}",
 );
 const pytest = {
   language: "python",
   format: "pytest",
   env: { PYTHONDONTWRITEBYTECODE: "1" },
-  unable: /^no tests ran in .*|^error: Failed to spawn: `pytest`|^pyenv: pytest: command not found/m,
+  unable: /^no tests ran in .*|^pyenv: pytest: command not found/m,
 } as const;
 
 /** A folder gets the first runner that fits, of each language. */
@@ -42,21 +45,26 @@ export const RUNNERS: Runner[] = [
     language: "js",
     fits: ({ uses, has }) => uses("vitest") || has(/^vitest\.config\./),
     argv: words(
-      "vitest run --passWithNoTests --no-cache --coverage.enabled=false --reporter=default --reporter=json --outputFile.json={report}",
+      "vitest run --bail=0 --passWithNoTests --no-cache --coverage.enabled=false --reporter=default --reporter=json --outputFile.json={report}",
     ),
     format: "jest",
+    walks: true,
   },
   {
     language: "js",
     fits: ({ uses, has }) => uses("jest") || has(/^jest\.config\./),
-    argv: words("jest --ci --passWithNoTests --coverage=false --testLocationInResults --json --outputFile={report}"),
+    argv: words(
+      "jest --ci --bail=0 --passWithNoTests --coverage=false --testLocationInResults --json --outputFile={report}",
+    ),
     format: "jest",
+    walks: true,
   },
   {
     language: "js",
     fits: ({ uses, has }) => uses("bun") || has(/^(bun\.lockb?|bunfig\.toml)$/),
     argv: words("bun test --reporter=junit --reporter-outfile={report}"),
     format: "bun",
+    walks: true,
     unable: /^(error: 0 test files matching.*|No tests found!)/m,
   },
   {
@@ -68,7 +76,7 @@ export const RUNNERS: Runner[] = [
   {
     language: "js",
     fits: ({ testScript }) => testScript !== "" && !testScript.includes("no test specified"),
-    argv: words("npm test"),
+    argv: ({ testScript, isWholeScript }) => scriptCommand(testScript, isWholeScript),
     format: "text",
   },
   {
@@ -88,19 +96,23 @@ export const RUNNERS: Runner[] = [
     ...pytest,
     fits: ({ has, path }) => has(/^uv\.lock$/) && isInstalled("uv", path),
     argv: [...words("uv run --frozen"), ...PYTEST],
+    // These are uv's own words, from before it has started pytest.
+    unable: new RegExp(`^(error:| +×) .*(\\n +\\S.*)*|${pytest.unable.source}`, "m"),
   },
   { ...pytest, fits: isPython, argv: PYTEST },
   {
     language: "go",
     fits: ({ has }) => has(/^go\.mod$/),
-    argv: words("go test -json ./..."),
+    argv: words("go test -json -failfast=false ./..."),
     format: "go",
     unable: /^no packages to test/m,
   },
   {
     language: "rust",
     fits: ({ has }) => has(/^Cargo\.toml$/),
-    argv: words("cargo test --workspace --no-fail-fast --color=never --target-dir={cache}"),
+    argv: words(
+      "cargo test --workspace --no-fail-fast --color=never --message-format=json-render-diagnostics --target-dir={cache}",
+    ),
     format: "cargo",
     unable: /^error: rustup could not choose a version.*/m,
   },

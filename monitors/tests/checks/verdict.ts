@@ -26,14 +26,18 @@ export function judgeRun(check: Check, remains: RunOutput, log: string): Run {
 
   const passed = counts?.passed ?? named("passed").length;
   const ranAll = !counts && !partial && named("broken").length === 0 && (failed === 0 || cases.length > 0);
+  const isSilent = failed > 0 && cases.length === 0 && !counts && check.format !== "lint";
   return {
     outcome: failed === 0 ? "green" : "red",
     passed,
     failed,
     failures,
     ...(ranAll && { others: { passed: named("passed"), skipped: named("skipped") } }),
+    ...(counts && passed > 0 && { tried: passed + failed }),
+    ...(isSilent && { unstarted: `it failed before any test: ${oneLine(cutMiddle(output.trim(), 600), 600)}` }),
     ...(check.format === "lint" && { findings: true }),
     report: reportOf({ passed, failed, failures, code: remains.code, output, log }),
+    log,
   };
 }
 

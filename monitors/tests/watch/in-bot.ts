@@ -2,13 +2,13 @@ import * as z from "zod/mini";
 import { type Bot, emitRedacted, openBotOrLastGood, shortHash, stamp, stateFile } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
 import { openProject } from "../project.ts";
-import type { Project } from "../results.ts";
+import { isPressing, type Project } from "../results.ts";
 import { boardsOf } from "./follow.ts";
 
 /** The serial of the last notice that was considered for an item. */
 const announcedFile = stateFile("announced.json", z.number(), 0);
 
-/** Watches for ever, and makes an item of each regression and removed failure, whichever process found it. */
+/** Watches for ever, and makes an item of each regression and of what may hide one, whichever process found it. */
 export async function watchBot(bot: Bot): Promise<string> {
   const project = await openProject(bot.root, bot.now, { bot });
   for await (const _ of boardsOf(project)) await announce(project, bot);
@@ -25,7 +25,7 @@ async function announce(project: Project, bot: Bot): Promise<void> {
   const isOpen = (check: string) =>
     checks.some(({ name, regressions, outcome }) => name === check && (regressions.length > 0 || outcome === "unrun"));
   const items = news
-    .filter(({ kind, check }) => kind === "removed" || (kind === "regression" && isOpen(check)))
+    .filter((notice) => isPressing(notice) || (notice.kind === "regression" && isOpen(notice.check)))
     .map(({ serial, check, text }) => ({
       key: `tests:${serial}:${shortHash(text).slice(-8)}`,
       at: stamp(bot.now()),

@@ -1,21 +1,21 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readSecrets, SECOND, withFileLock } from "../../../src/monitor-api.ts";
 import { judgeTwice } from "../board/flaky.ts";
 import { blankLedger, type Judged, judge, newFailures } from "../board/judge.ts";
 import { logPath } from "../board/read.ts";
-import { boardFile, type Ledger, ledgerOf, type Stored, withLedger } from "../board/store.ts";
+import { boardFile, type Ledger, ledgerOf, type Stored, updateBoard, withLedger } from "../board/store.ts";
 import { namesOf } from "../board/words.ts";
 import type { Check } from "../checks/check.ts";
 import { runCheck } from "../checks/run.ts";
 import { optionsFor } from "../options.ts";
-import type { Project, Run } from "../results.ts";
+import type { Project, Run, Traits } from "../results.ts";
 import { changesBetween, onlyOwnWrites, withStrikes } from "./own-writes.ts";
 import { type Survey, survey } from "./survey.ts";
 
 /** Stands in for the checks while `.overwatch.json` cannot be used. */
-const CONFIG = "config";
+export const CONFIG = "config";
 const RETRY = 100;
 
 /** Runs `job` once no other process runs the project's checks, unless aborted before that. */
@@ -29,7 +29,7 @@ export async function withRoundLock(project: Project, signal: AbortSignal, job: 
 /** Runs every check once, side by side. It gives the fingerprint of the project for which no further run is due. */
 export async function runRound(project: Project, start: Survey, signal: AbortSignal): Promise<string | undefined> {
   mkdirSync(join(project.stateDir, "logs"), { recursive: true });
-  await boardFile.update(project, (stored) => begin(stored, start));
+  await updateBoard(project, (stored) => begin(stored, start));
   const runs = await Promise.allSettled(start.checks.map((check) => runAndJudge(project, check, signal)));
   for (const run of runs) if (run.status === "rejected") throw run.reason;
 
@@ -72,7 +72,20 @@ function begin(before: Stored, { enabled, checks, fault }: Survey): Stored {
     const text = `${name} is no longer a check. Removed, not fixed: ${namesOf(ledger.open, 10)}`;
     stored = withLedger(stored, name, { ...ledger, open: [] }, [{ kind: "removed", text }]);
   }
-  return { ...stored, checks: names };
+  for (const check of checks.filter(({ name }) => !ledgerOf(stored, name))) {
+    // A package that joins a known workspace is new work, so it has nothing to inherit.
+    const joins = checks.some(
+      ({ name, isMember, language }) => isMember && language === check.language && before.checks.includes(name),
+    );
+    if (check.isMember && joins && !before.checks.includes(check.name)) {
+      stored = withLedger(stored, check.name, blankLedger(false));
+    }
+  }
+  return { ...stored, checks: names, traits: Object.fromEntries(checks.map((check) => [check.name, traitsOf(check)])) };
+}
+
+function traitsOf({ language, argv, root, folder }: Check): Traits {
+  return { language, command: argv.join(" ").slice(0, 200), folder: relative(root, folder) };
 }
 
 async function runAndJudge(project: Project, check: Check, signal: AbortSignal): Promise<void> {
@@ -82,12 +95,12 @@ async function runAndJudge(project: Project, check: Check, signal: AbortSignal):
   const run = () =>
     runCheck(check, {
       log: logPath(project, name),
-      timeout: optionsFor(project).timeout_seconds * SECOND,
+      timeout: (check.timeout_seconds ?? optionsFor(project).timeout_seconds) * SECOND,
       signal,
       secrets,
     });
   const record = (verdict: (before: Ledger) => Judged) =>
-    boardFile.update(project, (stored) => {
+    updateBoard(project, (stored) => {
       const { ledger, news } = verdict(ledgerIn(stored));
       return withLedger(stored, name, ledger, news);
     });

@@ -30,6 +30,7 @@ const PLACES = {
   UserPromptSubmit: { words: "hook event", timeout: 10, shared: 900 },
   Stop: { words: "hook event", timeout: 10, shared: 900 },
   Idle: { words: "hook event --idle", timeout: 86_400, after: "Stop" },
+  FirstIdle: { words: "hook event --idle", timeout: 86_400, after: "SessionStart" },
   StopFailure: { words: "hook event", timeout: 10 },
   SessionEnd: { words: "hook event", timeout: 10 },
 } satisfies Record<string, Place>;

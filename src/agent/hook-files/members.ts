@@ -31,7 +31,8 @@ export function membersIn(text: string): string[] {
 }
 
 function slotOf({ event, handler }: Found): string {
-  return handler.asyncRewake === true ? "Idle" : event;
+  if (handler.asyncRewake !== true) return event;
+  return event === "SessionStart" ? "FirstIdle" : "Idle";
 }
 
 function membersOf({ handler }: Found): string[] {

@@ -28,7 +28,7 @@ export const codex: Client = {
   hooks: {
     folder: ".codex",
     file: "hooks.json",
-    lacks: ["StopFailure", "PostToolUseFailure", "Idle"],
+    lacks: ["StopFailure", "PostToolUseFailure", "Idle", "FirstIdle"],
     timeoutCaps: { SessionEnd: 3 },
     // Without this, Codex cuts the middle out of a long pack or review.
     extras: { PreToolUse: { additionalContextLimit: 25_000 }, UserPromptSubmit: { additionalContextLimit: 25_000 } },

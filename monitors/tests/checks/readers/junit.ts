@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { printable } from "../../../../src/monitor-api.ts";
 import type { Check } from "../check.ts";
@@ -9,19 +11,28 @@ export function readJunit({ reports }: RunOutput): Reading {
 }
 
 /** Names are pytest's own ids, so one can be pasted on its command line. */
-export function readPytest({ reports, output, code }: RunOutput): Reading {
+export function readPytest({ reports, output, code }: RunOutput, { folder }: Check): Reading {
   const cases = testCases(reports).map(({ name, classname, file = "", line, status, message }): Case => {
     const place = { message, file, line: lineIn(message, file) ?? (line === undefined ? undefined : line + 1) };
     if (!classname) return { ...place, name: file || name, status: status === "failed" ? "broken" : status };
     const module = file.replace(/\.py$/, "").replaceAll("/", ".");
     const isOwn = `${classname}.`.startsWith(`${module}.`);
-    // The file of an inherited test is that of its base class.
-    const owners = isOwn ? [file, ...classname.slice(module.length).split(".").filter(Boolean)] : [classname];
+    const owners = isOwn
+      ? [file, ...classname.slice(module.length).split(".").filter(Boolean)]
+      : ownersOfInherited(classname, folder);
     return { ...place, name: [...owners, name].join("::"), status };
   });
   const conftest = /^\w+ while loading conftest '(?:.*\/)?(conftest\.py)'[\s\S]*/m.exec(output);
   if (conftest?.[1]) cases.push({ name: conftest[1], status: "broken", message: conftest[0] });
   return { cases, partial: code === 2 || /^!+ stopping after/m.test(output) };
+}
+
+/** The report gives an inherited test the file of its base class, so its own is found from the dotted name. */
+function ownersOfInherited(classname: string, folder: string): string[] {
+  const parts = classname.split(".");
+  const fileTo = (index: number) => `${parts.slice(0, index + 1).join("/")}.py`;
+  const last = parts.findLastIndex((_, index) => existsSync(join(folder, fileTo(index))));
+  return last < 0 ? [classname] : [fileTo(last), ...parts.slice(last + 1)];
 }
 
 /** Bun's report has neither messages nor the files that did not load. Its output has both, under each file's name. */

@@ -70,6 +70,41 @@ test.each<[string, Run[], string, string, string]>([
   expect(summary(after(runs))).toEqual(expected);
 });
 
+/** As behind `npm test`: the passes are counted, and at most the failures named. */
+const among = (tried, failed, names = []): Run => ({
+  ...counted(failed, tried - failed),
+  tried,
+  failures: failures(names),
+});
+
+test.each<[string, Run[], string, string, string]>([
+  ["counts among the same tests compare", [among(9, 2), among(9, 3)], "", UNNAMED, "regression"],
+  ["fewer failures among fewer tests tell nothing", [among(9, 4), among(5, 3)], "", "", "unsure"],
+  ["which is said once", [among(9, 4), among(5, 3), among(5, 2)], "", "", ""],
+  ["and lowers no limit", [among(9, 4), among(5, 3), among(9, 4)], "", "", ""],
+  ["nor do more failures among more tests tell", [among(5, 1), among(9, 4)], "", "", "unsure"],
+  ["an open regression stays open meanwhile", [among(9, 2), among(9, 3), among(5, 1)], "", UNNAMED, "unsure"],
+  ["with no backlog, any failure is new", [among(5, 0), among(9, 1)], "", UNNAMED, "regression"],
+  ["named failures compare among more tests", [among(5, 1, ["a"]), among(9, 1, ["a"])], "a", "", ""],
+  ["but not among fewer", [among(9, 1, ["a"]), among(5, 1, ["a"])], "a", "", "unsure"],
+  ["a run that stops early keeps the backlog", [among(9, 1, ["a"]), among(2, 1, ["b"])], "a", "b", "regression"],
+  ["a runner that never started has no backlog", [{ ...uncompiled, unstarted: "no" }], "", "", "unrun"],
+  ["but an edit may not break its start", [ran("a"), { ...uncompiled, unstarted: "no" }], "", UNNAMED, "regression"],
+])("%s", (_, runs, ...expected) => {
+  expect(summary(after(runs))).toEqual(expected);
+});
+
+test.each<[string, Run, Run, string, string]>([
+  ["counted failures get their names", counted(2), ran("a !b !c"), "b,c", ""],
+  ["unless there are more", counted(1), ran("a !b !c"), "", "b,c"],
+  ["a renamed failure stays inherited", ran("a !b"), ran("a !c"), "c", ""],
+  ["a fixed one pays for nothing", ran("a !b"), ran("!a b"), "", "a"],
+])("in a ledger of 0.1.0, %s", (_, first, second, ...expected) => {
+  const released = { ...after([first]).ledger, hasCurrentNames: undefined };
+  const judged = judge("js", released, second);
+  expect([...summary(judged).slice(0, 2), judged.ledger.hasCurrentNames]).toEqual([...expected, true]);
+});
+
 test("a check that skips its baseline inherits nothing", () => {
   expect(summary(after([ran("!a")], false))).toEqual(["", "a", "regression"]);
 });

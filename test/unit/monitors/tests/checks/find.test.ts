@@ -24,6 +24,40 @@ test("a language is sought two folders down, and a parent covers its children", 
   expect(names(files)).toEqual(["python", "go billing", "rust libs/fast"]);
 });
 
+const member = (test) => ({ scripts: { test } });
+const MEMBERS = { "packages/a/package.json": member("vitest"), "packages/b/package.json": member("mocha") };
+const [A, B] = ["js packages/a", "js packages/b"];
+
+test.for([
+  [{ workspaces: ["packages/*"], devDependencies: { vitest: "1" } }, [A, B]],
+  [{ workspaces: { packages: ["packages/a/"] }, ...member("yarn workspaces foreach run test") }, [A]],
+  [{ workspaces: ["packages/*"], ...member("turbo run test") }, [A, B]],
+  [{ workspaces: ["packages/*"], ...member("vitest run") }, ["js", B]],
+  [{ workspaces: ["packages/*"], ...member("mocha&&npm test --workspaces") }, ["js", A, B]],
+  [member("npm test --prefix packages/a && npm test --prefix packages/b"), [A, B]],
+  [member("cd packages/a && npm test"), [A, B]],
+  [member("mocha"), ["js"]],
+  [{ workspaces: ["apps/*"], ...member("turbo run test") }, ["js"]],
+] as const)("the root %j has the checks %j", ([root, checks]) => {
+  expect(names({ "package.json": root, ...MEMBERS })).toEqual(checks);
+});
+
+test.for([
+  [{ baseline: ["make"] }, ["js"]],
+  [{ checks: { js: { baseline: ["make"] } } }, ["js"]],
+  [{ checks: { js: { enabled: false } } }, []],
+  [{ checks: { [A]: { enabled: false } } }, [B]],
+] as const)("%j leaves a workspace the checks %j", ([config, checks]) => {
+  expect(names({ "package.json": { workspaces: ["packages/*"] }, ...MEMBERS, ".overwatch.json": config })).toEqual(
+    checks,
+  );
+});
+
+test("a step that the next may rely on still ends the script", () => {
+  const [{ argv }] = projectOf({ "package.json": member("npm run build && mocha") }).checks();
+  expect(argv).toEqual(["npm", "test", "--", "--no-bail", "--reporter=tap"]);
+});
+
 test("an installed checker runs beside the runners, and uv runs a project that it locked", () => {
   const { checks } = projectOf({ "uv.lock": "", ".venv/bin/uv": "", ".venv/bin/zanity": "" });
   expect(checks().map(({ argv }) => argv[0])).toEqual(["uv", "zanity"]);

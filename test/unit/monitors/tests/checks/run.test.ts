@@ -26,6 +26,9 @@ test.for([
     { baseline: sh("echo BAD one"), failed: "^BAD (.*)" },
     { outcome: "red", failures: [{ name: "one" }] },
   ],
+  [{ baseline: sh("echo Tests: 2 failed, 1 passed; echo '  4 passing'; exit 1") }, { failed: 2, passed: 5, tried: 7 }],
+  [{ baseline: sh("echo not ok 1 - printed by a test; echo 1..1") }, { outcome: "green" }],
+  [{ baseline: sh("echo 'error: Failed to download `x`'; exit 1") }, { outcome: "unrun" }],
   [{ baseline: ["no-such-runner"] }, { outcome: "unrun", reason: expect.stringContaining("not installed") }],
   [{ baseline: sh("no-such-runner") }, { outcome: "unrun", reason: expect.stringContaining("not found") }],
   [{ baseline: sh("true", "{report}") }, { outcome: "unrun", reason: expect.stringContaining("no report") }],
@@ -51,7 +54,10 @@ test.for([
 });
 
 test("a time-out could not run", async () => {
-  expect(await start({ baseline: ["sleep", "600"] }, { timeout: 50 }).run).toMatchObject({ outcome: "unrun" });
+  expect(await start({ baseline: ["sleep", "600"] }, { timeout: 50 }).run).toMatchObject({
+    outcome: "unrun",
+    hung: true,
+  });
 });
 
 test("an abort also ends a process that has left the group", async () => {
