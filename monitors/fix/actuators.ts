@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readText } from "../../src/monitor-api.ts";
-import type { AgentContext, Config, Log, Result, Sandbox, Signal } from "./contracts.ts";
+import type { AgentContext, BriefedAgent, Config, ControlLoopRunResult, RunLog, Sandbox, Signal } from "./contracts.ts";
 import { describe, idOf, without } from "./run/signals.ts";
 
 export interface ActuatorInput<T = unknown> {
@@ -12,45 +12,43 @@ export interface ActuatorInput<T = unknown> {
   sandbox: Sandbox;
   /** For `config.agent.executeAgent`, which prepares the agent on first use and adds the loop's memory. */
   ctx: AgentContext;
-  /** Runs the sensor on the files as they are now. */
+  /** Runs the sensor on the files as they are now, less any ignore comment that was added. */
   sense: () => Promise<Signal<T>[]>;
-  config: Config;
+  config: Config & { agent: BriefedAgent };
   /** The slug. */
   label: string;
   displayLabel: string;
-  log: Log;
+  log: RunLog;
 }
 
 export abstract class Actuator<T = unknown> {
   /** Change files and return nothing: the loop verifies them and opens the pull request. A result ends the run as it is. */
-  abstract act(input: ActuatorInput<T>): Promise<Omit<Result, "loop"> | undefined> | Promise<void>;
+  abstract act(input: ActuatorInput<T>): Promise<ControlLoopRunResult<T> | undefined> | Promise<void>;
 }
 
 export type Instructions<T = unknown> = (
   signal: Signal<T>,
 ) => { instructions: string } | Promise<{ instructions: string }>;
 
-export const actuators = {
-  fromSignal(): Instructions {
-    return (signal) => ({ instructions: task(signal) });
-  },
+function fromSignal(): Instructions {
+  return (signal) => ({ instructions: task(signal) });
+}
 
-  /** A file of this host, relative to the working folder. The signal follows its text. */
-  fromFile(path: string | URL): Instructions {
-    const file = path instanceof URL ? fileURLToPath(path) : resolve(path);
-    return (signal) => {
-      const text = readText(file)?.trim();
-      if (!text) throw new Error(`the instructions in ${file} are missing or empty`);
-      return { instructions: `${text}\n\n${task(signal)}` };
-    };
-  },
-};
+/** A file of this host, relative to the working folder. The signal follows its text. */
+function fromFile(path: string | URL): Instructions {
+  const file = path instanceof URL ? fileURLToPath(path) : resolve(path);
+  return (signal) => {
+    const text = readText(file)?.trim();
+    if (!text) throw new Error(`the instructions in ${file} are missing or empty`);
+    return { instructions: `${text}\n\n${task(signal)}` };
+  };
+}
 
 /** Gives each signal to the agent, until it is gone or has had `maxFixAttempts`. */
 export class AgentPrActuator<T = unknown> extends Actuator<T> {
   readonly #instructions: Instructions<T>;
 
-  constructor({ instructions = actuators.fromSignal() }: { instructions?: Instructions<T> } = {}) {
+  constructor({ instructions = fromSignal() }: { instructions?: Instructions<T> } = {}) {
     super();
     if (typeof instructions !== "function") {
       throw new TypeError("AgentPrActuator's instructions must be a function, such as actuators.fromFile(path)");
@@ -81,6 +79,8 @@ export class AgentPrActuator<T = unknown> extends Actuator<T> {
     }
   }
 }
+
+export const actuators = { fromSignal, fromFile, Actuator, AgentPrActuator };
 
 const RETRY =
   "An earlier attempt did not work: the check still reports this. Its edits are still in the files. Look at them, and try another way.";

@@ -8,6 +8,10 @@ export interface Signal<T = unknown> {
 
 export type Log = (line: string) => void;
 
+/** An actuator's log. Each method writes one line, and `step` does so before it runs the work. */
+export type RunLog = Log &
+  Record<"info" | "skip" | "finish" | "warn", Log> & { step<T>(what: string, work: () => Promise<T>): Promise<T> };
+
 export interface ExecOptions {
   env?: Record<string, string>;
   input?: string;
@@ -27,8 +31,8 @@ export interface RepoHandle {
   exec(command: string | readonly string[], options?: ExecOptions): Promise<ExecResult>;
   readFile(path: string): Promise<string>;
   glob(pattern: string): Promise<string[]>;
-  /** A path that does not exist is an error. */
-  grep(pattern: string | RegExp, paths: readonly string[]): Promise<{ file: string; line: number; content: string }[]>;
+  /** A string is a regular expression or plain text. By default it searches all files. A path that does not exist is an error. */
+  grep(pattern: string | RegExp, paths?: readonly string[]): Promise<{ file: string; line: number; content: string }[]>;
 }
 
 /** The clone, as an agent and an actuator see it. The forge's token is nowhere in it. */
@@ -51,6 +55,8 @@ export interface Workspace {
   settle(): Promise<void>;
   /** Against the starting point, whether or not an agent has committed them. */
   changes(): Promise<Change[]>;
+  /** A file as it was at the starting point. Empty if it was not there. */
+  original(path: string): Promise<string>;
   /** Commits the changes and pushes them to a branch, without force. Gives the commit's id. */
   publish(commit: { branch: string; message: string }): Promise<string>;
   destroy(): Promise<void>;
@@ -91,6 +97,8 @@ export interface GitSource {
   /** The base branch. */
   readonly branch: string;
   remote(): Promise<Remote>;
+  /** Throws if it can only read. It is asked before an agent is paid for work that could not be pushed. */
+  requireWriting?(): void;
   /** Only those that carry the label. `closed` includes the merged. */
   listPullRequests(label: string, state: "open" | "closed"): Promise<PullRequest[]>;
   getPullRequest(number: number): Promise<PullRequest>;
@@ -102,15 +110,24 @@ export interface GitSource {
   canWrite(user: string): Promise<boolean>;
 }
 
-export interface AgentContext {
+export interface AgentPlace {
   sandbox: Sandbox;
   log: Log;
 }
 
+/** `exec` and `writeFile` are the sandbox's own. */
+export type AgentContext = AgentPlace & Pick<Sandbox, "exec" | "writeFile">;
+
 export interface AgentLike {
   /** Once for each sandbox, before the first instructions. */
-  prepare(context: AgentContext): Promise<void>;
+  prepare?(context: AgentContext): Promise<void>;
   executeAgent(instructions: string, context: AgentContext): Promise<void>;
+}
+
+/** The agent as an actuator has it. */
+export interface BriefedAgent {
+  prepare(place: AgentPlace): Promise<void>;
+  executeAgent(instructions: string, place: AgentPlace): Promise<void>;
 }
 
 export type Sensor<T = unknown> = (repo: RepoHandle) => Signal<T>[] | Promise<Signal<T>[]>;
@@ -141,15 +158,29 @@ export interface Result {
   comments?: string[];
 }
 
+/** What an actuator may end a run with. A run's own result is one too. Without a `summary`, `reason` stands in. */
+export type ControlLoopRunResult<T = unknown> = Partial<Result> & {
+  status: Status;
+  reason?: string;
+  prUrl?: string;
+  fixed?: Signal<T>[];
+  unresolved?: Signal<T>[];
+};
+
+/** A result about a pull request, with its address and the loop's label as it was written. */
+export type News = Result & { label: string; url: string };
+/** A result that also reads as text, which names the loop and the cause. */
+export type FailureNews = Result & string;
+
 /** Gives the text to send, or nothing. */
-export type Wording = (result: Result) => string | undefined | Promise<string | undefined>;
+export type Wording<T = Result> = (result: T) => string | null | undefined | Promise<string | null | undefined>;
 
 export interface NotificationLike {
   /** Tells its destinations' states apart in a pull request's marker. */
   readonly key: string;
-  onSuccess?: Wording;
-  onFailure?: Wording;
-  onCommentsApplied?: Wording;
+  onSuccess?: Wording<News>;
+  onFailure?: Wording<FailureNews>;
+  onCommentsApplied?: Wording<News>;
   /** `state` is what an earlier call about the same pull request gave, such as a thread. */
   send(text: string, state?: unknown): Promise<unknown>;
 }
@@ -164,6 +195,8 @@ export interface Config {
   maxFixAttempts?: number;
   branchPrefix?: string;
   respectClosed?: boolean;
+  /** An ignore comment counts as a fix. */
+  allowIgnores?: boolean;
   hooks?: { setup?: Hook; preCommit?: Hook; verify?: Hook };
   env?: Record<string, string>;
   notifications?: NotificationLike | NotificationLike[];

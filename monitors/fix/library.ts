@@ -4,6 +4,7 @@ export { Actuator, type ActuatorInput, AgentPrActuator, actuators, type Instruct
 export { Agent, type AgentOptions } from "./agents/agent.ts";
 export { Claude } from "./agents/claude.ts";
 export { Codex } from "./agents/codex.ts";
+export type * from "./aliases.ts";
 export type * from "./contracts.ts";
 export { ControlLoop } from "./control-loop.ts";
 export { Gitea, type GiteaOptions } from "./forges/gitea.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { suggestion } from "../../src/monitor-api.ts";
 import type { Actuator } from "./actuators.ts";
-import type { Config, Log, Picker, Result, Sensor } from "./contracts.ts";
+import type { Config, Picker, Result, RunLog, Sensor } from "./contracts.ts";
 import { narrator } from "./narration.ts";
 
 export interface LoopDefinition<T = unknown> {
@@ -17,7 +17,7 @@ export interface Loop {
   label: string;
   slug: string;
   config: Config;
-  log: Log;
+  log: RunLog;
 }
 
 /** A result that does not yet name its loop. */
@@ -87,11 +87,12 @@ const Definition = only({
   actuator: must("an Actuator, such as new AgentPrActuator()", having("act")),
   config: only({
     git: must("a GitSource, such as new Github(…)", having(...FORGE)),
-    agent: must("an Agent, such as new Claude()", having("prepare", "executeAgent")),
+    agent: must("an Agent, such as new Claude()", having("executeAgent")),
     maxOpenPrCount: amount,
     maxFixAttempts: amount,
     branchPrefix: z.optional(text("the start of a branch's name, such as bots/fix", (prefix) => REF.test(prefix))),
     respectClosed: z.optional(z.boolean("must be true or false")),
+    allowIgnores: z.optional(z.boolean("must be true or false")),
     hooks: z.optional(only({ setup: hook, preCommit: hook, verify: hook })),
     env: z.optional(z.record(z.string(), z.string("must be text; is the variable set?"), "must be an object")),
     notifications: z.optional(

@@ -1,12 +1,22 @@
 import { printable, readSecrets, redact } from "../../src/monitor-api.ts";
-import type { Config, Log } from "./contracts.ts";
+import type { Config, RunLog } from "./contracts.ts";
 
-export function narrator(slug: string, config: Config): Log {
-  return (text) => {
+export function narrator(slug: string, config: Config): RunLog {
+  const log = (text: string) => {
     if (process.env.CONTROL_LOOP_SILENT === "1") return;
     const lines = printable(withoutSecrets(config, text)).trimEnd().split("\n");
     process.stderr.write(lines.map((line) => `[${slug}] ${line}\n`).join(""));
   };
+  return Object.assign(log, {
+    info: log,
+    skip: log,
+    finish: log,
+    warn: (text: string) => log(`Warning: ${text}`),
+    step<T>(what: string, work: () => Promise<T>) {
+      log(what);
+      return work();
+    },
+  });
 }
 
 /** `config.env` is where a registry's token goes, and a failing hook may print it. In a bot, its secrets go too. */

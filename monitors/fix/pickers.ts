@@ -1,9 +1,9 @@
-import type { Signal } from "./contracts.ts";
+import type { Picker, Signal } from "./contracts.ts";
 
 /** Fits a loop whatever its signals' data. */
 type AnyPicker = <T>(signals: Signal<T>[]) => Signal<T>[];
 
-export const pickers = { count, busiestFile };
+export const pickers = { count, busiestFile, chain };
 
 /** The first `n` signals of the queue. */
 function count(n = 1): AnyPicker {
@@ -24,6 +24,13 @@ function busiestFile(max = Number.POSITIVE_INFINITY): AnyPicker {
     const [busiest = []] = [...files.values()].sort((a, b) => b.length - a.length);
     return busiest.slice(0, max);
   };
+}
+
+/** Each picker chooses from what the one before it kept. */
+function chain(...steps: AnyPicker[]): <T>(signals: Signal<T>[]) => Promise<Signal<T>[]>;
+function chain<T>(...steps: Picker<T>[]): Picker<T>;
+function chain<T>(...steps: Picker<T>[]): Picker<T> {
+  return (signals) => steps.reduce((kept, step) => kept.then(step), Promise.resolve(signals));
 }
 
 function requireAmount(picker: string, amount: number): void {

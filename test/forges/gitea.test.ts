@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Gitea } from "../../monitors/fix/forges/gitea.ts";
+import { sensors } from "../../monitors/fix/sensors/index.ts";
+import { makeProject } from "../support/fix.ts";
 import { until } from "../support/until.ts";
 import { startGitea } from "./support/gitea.js";
 
@@ -76,5 +78,17 @@ test("tells who may write, and names the cause when it cannot", async () => {
   await expect(using(gitea.tokens.writer).canWrite("owner")).rejects.toThrow(/403.*repo admins can query/);
   await expect(using("expired").getPullRequest(1)).rejects.toThrow("the token is wrong or has expired");
   await expect(git.getPullRequest(9)).rejects.toThrow(/404 to GET .*pulls\/9/);
-  await expect(using(undefined).remote()).rejects.toThrow("Pass key, or set GITEA_TOKEN");
+  await expect(using(undefined).setBody(1, "")).rejects.toThrow("Pass key, or set GITEA_TOKEN");
+});
+
+test("with no key, a public repository is sensed, and no agent is paid for what could not be pushed", async () => {
+  const { repo } = await setUp("public");
+  const { loop, agent } = makeProject();
+  const git = new Gitea({ url: gitea.url, repo: `${gitea.url}/${repo}.git`, branch: "main" });
+  const keyless = loop({ sensor: sensors.grep({ pattern: "one" }), config: { git } });
+  expect((await keyless.run({ dryRun: true })).signals).toHaveLength(1);
+  expect(await keyless.run()).toMatchObject({ status: "error", summary: expect.stringContaining("there is no token") });
+  expect(agent.told).toEqual([]);
+  const hidden = new Gitea({ url: gitea.url, repo: "owner/private", branch: "main" });
+  await expect(hidden.getPullRequest(1)).rejects.toThrow(/404.*there is no token/);
 });

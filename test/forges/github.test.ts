@@ -217,8 +217,20 @@ describe("the token", () => {
 });
 
 test("names what is wrong with its options", async () => {
-  await expect(setUp({ repo: "https://github.test/acme/shop" })).rejects.toThrow('repo must be "owner/name"');
+  await expect(setUp({ repo: "https://me:secret@github.test/acme/shop" })).rejects.toThrow(
+    /^(?!.*secret).*repo must be "owner\/name"/,
+  );
   await expect(setUp({ branch: undefined })).rejects.toThrow("branch must name the base branch");
   await expect(setUp({ baseUrl: "http://me:secret@127.0.0.1" })).rejects.toThrow("hold no user, password or query");
   await expect((await setUp({ repo: "acme/other" })).git.remote()).rejects.toThrow("the token cannot see acme/other");
+});
+
+test.for([
+  ["https://github.com/acme/shop.git", "https://api.github.com/acme/shop"],
+  ["git@github.com:acme/shop.git", "https://api.github.com/acme/shop"],
+  ["acme/shop.git", "https://api.github.com/acme/shop"],
+  ["https://git.example.com/acme/shop.js/", "https://git.example.com/api/v3/acme/shop.js"],
+  ["ssh://git@git.example.com:22/acme/shop", "https://git.example.com/api/v3/acme/shop"],
+])("the repository %s is %s", ([repo, id]) => {
+  expect(new Github({ repo, branch: "main" }).id).toBe(id);
 });

@@ -3,7 +3,7 @@ import type { AgentContext, AgentLike } from "../contracts.ts";
 /** A coding agent that works in a sandbox. Subclass it to use another client. */
 export abstract class Agent implements AgentLike {
   /** Once for each sandbox, before the first instructions. */
-  abstract prepare(context: AgentContext): Promise<void>;
+  async prepare(_context: AgentContext): Promise<void> {}
 
   /** Changes the clone's files as instructed. Throws if the client fails. */
   abstract executeAgent(instructions: string, context: AgentContext): Promise<void>;

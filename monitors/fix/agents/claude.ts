@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import type { AgentContext } from "../contracts.ts";
+import type { AgentPlace } from "../contracts.ts";
 import { hostVariables } from "../sandbox/variables.ts";
 import { Agent, type AgentOptions } from "./agent.ts";
 import { ensureInstalled, putInHome, readLogin, runClient } from "./client.ts";
@@ -28,7 +28,7 @@ export class Claude extends Agent {
     this.#options = options;
   }
 
-  async prepare(context: AgentContext): Promise<void> {
+  override async prepare(context: AgentPlace): Promise<void> {
     await ensureInstalled("claude", "@anthropic-ai/claude-code", context);
     if (Object.keys(this.#keys()).length > 0) return;
     const path = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), ".credentials.json");
@@ -40,7 +40,7 @@ export class Claude extends Agent {
     await putInHome(context.sandbox, ".claude/.credentials.json", JSON.stringify({ claudeAiOauth }));
   }
 
-  executeAgent(instructions: string, context: AgentContext): Promise<void> {
+  executeAgent(instructions: string, context: AgentPlace): Promise<void> {
     const { model, timeoutSec } = this.#options;
     const env = { ...hostVariables(SETTINGS), ...this.#keys(), DISABLE_AUTOUPDATER: "1" };
     const args = [...UNATTENDED, ...(model ? [`--model=${model}`] : [])];

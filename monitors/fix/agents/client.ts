@@ -1,12 +1,12 @@
 import type * as z from "zod/mini";
 import { CLIENTS, type ClientName, linesOf, oneLine, readJsonFile } from "../../../src/monitor-api.ts";
-import type { AgentContext, ExecOptions, ExecResult, Sandbox } from "../contracts.ts";
+import type { AgentPlace, ExecOptions, ExecResult, Sandbox } from "../contracts.ts";
 
 /** Locally the host's client is used. A remote sandbox that lacks it gets it from npm. */
 export async function ensureInstalled(
   program: ClientName,
   npmPackage: string,
-  { sandbox, log }: AgentContext,
+  { sandbox, log }: AgentPlace,
 ): Promise<void> {
   if ((await sandbox.exec(`command -v ${program}`)).exitCode === 0) return;
   if (sandbox.kind === "local") {
@@ -33,7 +33,7 @@ export async function runClient(
   program: ClientName,
   args: string[],
   options: ExecOptions,
-  { sandbox, log }: AgentContext,
+  { sandbox, log }: AgentPlace,
 ): Promise<void> {
   const result = await sandbox.exec([program, ...args], options);
   const answer = (await CLIENTS[program].headless()).read(result.stdout, undefined);

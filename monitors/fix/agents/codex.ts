@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import type { AgentContext } from "../contracts.ts";
+import type { AgentPlace } from "../contracts.ts";
 import { Agent, type AgentOptions } from "./agent.ts";
 import { ensureInstalled, putInHome, readLogin, runClient } from "./client.ts";
 
@@ -22,7 +22,7 @@ export class Codex extends Agent {
     this.#options = options;
   }
 
-  async prepare(context: AgentContext): Promise<void> {
+  override async prepare(context: AgentPlace): Promise<void> {
     await ensureInstalled("codex", "@openai/codex", context);
     if (this.#key()) return;
     const path = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "auth.json");
@@ -33,7 +33,7 @@ export class Codex extends Agent {
     await putInHome(context.sandbox, ".codex/auth.json", JSON.stringify({ ...data, tokens }));
   }
 
-  executeAgent(instructions: string, context: AgentContext): Promise<void> {
+  executeAgent(instructions: string, context: AgentPlace): Promise<void> {
     const { model, timeoutSec } = this.#options;
     const key = this.#key();
     const url = process.env.OPENAI_BASE_URL;

@@ -34,22 +34,58 @@ export async function applyComments(loop: Loop, number: number, cause: "asked" |
 
 async function handle(loop: Loop, pr: PullRequest, cause: "asked" | "poll"): Promise<Outcome> {
   if (pr.state !== "open") return { status: "skipped", summary: `#${pr.number} is ${pr.state}` };
-  const nothing: Outcome = { status: "no-new-comments", summary: `#${pr.number} has no new comments` };
   const unhandled = await unhandledOn(loop, pr);
-  if (unhandled.length === 0) return nothing;
+  if (unhandled.length === 0) return nothingOn(pr);
   const tries = backOff(loop, pr.number, unhandled);
   if (cause === "poll" && tries.wait > 0) {
     const next = `the next try is in ${duration(tries.wait)}, or now with "apply-comments ${pr.number}"`;
     return { status: "skipped", summary: `${count(unhandled.length, "comment")} on #${pr.number} failed; ${next}` };
   }
 
+  loop.config.git.requireWriting?.();
   tries.count();
+  const together = await attempt(loop, pr, unhandled);
+  if (!hasFailed(together)) tries.clear();
+  return hasFailed(together) && unhandled.length > 1 ? oneByOne(loop, pr, unhandled) : together;
+}
+
+/** One comment may ask for the impossible. It stays unhandled, and the others go ahead. */
+async function oneByOne(loop: Loop, pr: PullRequest, comments: ReviewComment[]): Promise<Outcome> {
+  loop.log("the comments failed together, so each is tried alone");
+  const outcomes: Outcome[] = [];
+  for (const comment of comments) outcomes.push(await attempt(loop, pr, [comment]));
+  const idsOf = (chosen: Outcome[]) => chosen.flatMap((outcome) => outcome.comments ?? []);
+  const applied = idsOf(outcomes.filter(({ status }) => status === "comments-applied"));
+  const failure = outcomes.find(hasFailed);
+  if (applied.length === 0)
+    return (
+      failure ?? {
+        status: "no-changes",
+        summary: `the comments on ${pr.url} led to no change`,
+        comments: idsOf(outcomes),
+      }
+    );
+  const left = failure
+    ? `; ${outcomes.filter(hasFailed).length} failed and will be tried again: ${failure.summary}`
+    : "";
+  const summary = `applied ${count(applied.length, "comment")} to ${pr.url}${left}`;
+  return { status: "comments-applied", summary, comments: idsOf(outcomes) };
+}
+
+const hasFailed = ({ status }: Outcome) => status === "fix-failed" || status === "error";
+const nothingOn = ({ number }: PullRequest): Outcome => ({
+  status: "no-new-comments",
+  summary: `#${number} has no new comments`,
+});
+
+/** Applies the comments in a fresh clone, and records them as handled unless that fails. */
+async function attempt(loop: Loop, pr: PullRequest, unhandled: ReviewComment[]): Promise<Outcome> {
   const outcome = await withWorkspace(loop, pr.branch, async (space) => {
     const pushed = await trailersIn(space.sandbox);
     const comments = unhandled.filter((comment) => !pushed.has(trailerFor(pr.number, comment)));
-    return comments.length > 0 ? apply(loop, pr, space, comments) : nothing;
+    return comments.length > 0 ? apply(loop, pr, space, comments) : nothingOn(pr);
   });
-  if (outcome.status === "fix-failed") return outcome;
+  if (hasFailed(outcome)) return outcome;
   const ids = unhandled.map(({ id }) => id);
   try {
     await amendMarker(loop, pr.number, (marker) => ({ ...marker, comments: [...marker.comments, ...ids] }));
@@ -57,7 +93,6 @@ async function handle(loop: Loop, pr: PullRequest, cause: "asked" | "poll"): Pro
     if (outcome.status !== "comments-applied") throw error;
     loop.log(`Warning: the comments are recorded only in the commit: ${messageOf(error)}`);
   }
-  tries.clear();
   return outcome;
 }
 
@@ -75,8 +110,11 @@ async function apply(loop: Loop, pr: PullRequest, space: Workspace, comments: Re
   await setUp(loop, sandbox);
   await space.settle();
   loop.log(`applying ${amount}`);
-  const agent = await briefedAgent(loop, sandbox, pr.branch);
-  await agent.executeAgent(instructionsFor(comments), { sandbox, log: loop.log });
+  try {
+    await briefedAgent(loop, sandbox, pr.branch).executeAgent(instructionsFor(comments), { sandbox, log: loop.log });
+  } catch (error) {
+    return { status: "error", summary: `#${pr.number}: ${messageOf(error)}` };
+  }
   await remember(loop, sandbox, comments);
 
   const changed = async () => (await space.changes()).length > 0;

@@ -1,5 +1,5 @@
 import { printable } from "../../../src/monitor-api.ts";
-import type { AgentContext, AgentLike, ReviewComment, Sandbox } from "../contracts.ts";
+import type { AgentContext, AgentPlace, BriefedAgent, ReviewComment, Sandbox } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { isOwn, markerIn } from "../run/marker.ts";
 import { byWriters } from "./writers.ts";
@@ -7,19 +7,29 @@ import { byWriters } from "./writers.ts";
 const FEEDBACK = /^\s*\/feedback(?::|\s|$)/;
 
 /** The loop's agent for a clone of `branch`: it is prepared on first use, and its memory joins every instruction. */
-export async function briefedAgent(loop: Loop, sandbox: Sandbox, branch: string): Promise<AgentLike> {
+export function briefedAgent(loop: Loop, sandbox: Sandbox, branch: string): BriefedAgent {
   const { agent } = loop.config;
-  const memory = [await readMemory(loop, sandbox), ...(await unmerged(loop, branch))].join("\n- ").trim();
-  const lessons = memory && `\n\nReviewers of earlier fixes asked you to keep to this:\n\n${memory}`;
+  let lessons: Promise<string> | undefined;
   let prepared: Promise<void> | undefined;
-  const prepare = (context: AgentContext) => (prepared ??= Promise.resolve(agent.prepare(context)));
+  const prepare = (place: AgentPlace) => (prepared ??= Promise.resolve(agent.prepare?.(contextOf(place))));
   return {
     prepare,
-    async executeAgent(instructions, context) {
-      await prepare(context);
-      await agent.executeAgent(instructions + lessons, context);
+    async executeAgent(instructions, place) {
+      const told = instructions + (await (lessons ??= lessonsFor(loop, sandbox, branch)));
+      await prepare(place);
+      await agent.executeAgent(told, contextOf(place));
     },
   };
+}
+
+export function contextOf(place: AgentPlace): AgentContext {
+  const { sandbox } = place;
+  return { exec: sandbox.exec.bind(sandbox), writeFile: sandbox.writeFile.bind(sandbox), ...place };
+}
+
+async function lessonsFor(loop: Loop, sandbox: Sandbox, branch: string): Promise<string> {
+  const memory = [await readMemory(loop, sandbox), ...(await unmerged(loop, branch))].join("\n- ").trim();
+  return memory && `\n\nReviewers of earlier fixes asked you to keep to this:\n\n${memory}`;
 }
 
 /** Adds the comments that start with `/feedback` to the memory. */

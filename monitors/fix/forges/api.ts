@@ -2,7 +2,7 @@ import { Octokit } from "@octokit/core";
 import { throttling } from "@octokit/plugin-throttling";
 import * as z from "zod/mini";
 import { withRetries } from "../../../src/monitor-api.ts";
-import type { Address } from "./address.ts";
+import { type Address, requireToken } from "./address.ts";
 import { ForgeError, refusalOf } from "./refusal.ts";
 
 const REQUEST_LIMIT_MS = 60_000;
@@ -71,7 +71,9 @@ export class Api {
 
   async #send<T>(route: string, values: Values, shape: z.ZodMiniType<T>) {
     const [owner, repo] = this.address.repo.split("/");
-    const headers = { authorization: `token ${this.address.token()}` };
+    if (!route.startsWith("GET ")) requireToken(this.address);
+    const token = this.address.token();
+    const headers = token ? { authorization: `token ${token}` } : {};
     const parameters = { ...(route.includes("{owner}") && { owner, repo }), ...values, headers };
     const { method, url } = this.#octokit.request.endpoint(route, parameters);
     const asked = `${method} ${url.split("?")[0]}`;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { GitSource, PullRequest, Remote, ReviewComment } from "../contracts.ts";
-import { addressOf } from "./address.ts";
+import { addressOf, loginOf, requireToken } from "./address.ts";
 import { Api } from "./api.ts";
 import { giteaComments } from "./gitea-comments.ts";
 import { carrying, hasWriteAccess, Label, NEW_LABEL, Pull, pullRequestOf } from "./replies.ts";
@@ -8,7 +8,7 @@ import { carrying, hasWriteAccess, Label, NEW_LABEL, Pull, pullRequestOf } from 
 export interface GiteaOptions {
   /** Where its pages are, such as `https://git.example.com`. */
   url: string;
-  /** `owner/name`. */
+  /** `owner/name`, or the repository's URL. */
   repo: string;
   /** The base branch. */
   branch: string;
@@ -30,13 +30,17 @@ export class Gitea implements GitSource {
   constructor(options: GiteaOptions) {
     const address = addressOf("Gitea", options, ["GITEA_TOKEN"]);
     this.#api = new Api(address, `${address.url}/api/v1`);
-    this.id = `${address.url}/${options.repo}`.toLowerCase();
+    this.id = `${address.url}/${address.repo}`.toLowerCase();
     this.branch = options.branch;
   }
 
   async remote(): Promise<Remote> {
-    const { url, repo, token } = this.#api.address;
-    return { url: `${url}/${repo}.git`, auth: { username: "x-access-token", password: token() } };
+    const { url, repo } = this.#api.address;
+    return { url: `${url}/${repo}.git`, ...loginOf(this.#api.address) };
+  }
+
+  requireWriting(): void {
+    requireToken(this.#api.address);
   }
 
   async listPullRequests(label: string, state: "open" | "closed"): Promise<PullRequest[]> {

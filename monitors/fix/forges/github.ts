@@ -1,19 +1,19 @@
 import * as z from "zod/mini";
 import { messageOf } from "../../../src/monitor-api.ts";
 import type { GitSource, PullRequest, Remote, ReviewComment } from "../contracts.ts";
-import { addressOf } from "./address.ts";
+import { addressOf, loginOf, parseRepo, requireToken } from "./address.ts";
 import { Api } from "./api.ts";
 import { githubComments } from "./github-comments.ts";
 import { carrying, hasWriteAccess, Label, NEW_LABEL, Pull, pullRequestOf } from "./replies.ts";
 
 export interface GithubOptions {
-  /** `owner/name`. */
+  /** `owner/name`, or the repository's URL. */
   repo: string;
   /** The base branch. */
   branch: string;
   /** By default `GITHUB_TOKEN`, then `GH_TOKEN`. */
   key?: string | undefined;
-  /** Such as `https://HOST/api/v3` for GitHub Enterprise Server. By default `GITHUB_API_URL`, then github.com's. */
+  /** Such as `https://HOST/api/v3` for GitHub Enterprise Server. By default that of `repo`'s host, then `GITHUB_API_URL`, then github.com's. */
   baseUrl?: string | undefined;
 }
 
@@ -26,16 +26,22 @@ export class Github implements GitSource {
   readonly #api: Api;
 
   constructor(options: GithubOptions) {
-    const url = options.baseUrl ?? (process.env.GITHUB_API_URL || "https://api.github.com");
+    const { origin = "https://github.com" } = parseRepo("GitHub", options.repo);
+    const enterprise = /\/\/(www\.)?github\.com$/i.test(origin) ? undefined : `${origin}/api/v3`;
+    const url = options.baseUrl ?? enterprise ?? (process.env.GITHUB_API_URL || "https://api.github.com");
     const address = addressOf("GitHub", { ...options, url }, ["GITHUB_TOKEN", "GH_TOKEN"]);
     this.#api = new Api(address, address.url);
-    this.id = `${address.url}/${options.repo}`.toLowerCase();
+    this.id = `${address.url}/${address.repo}`.toLowerCase();
     this.branch = options.branch;
   }
 
   async remote(): Promise<Remote> {
     const { clone_url } = await this.#api.call("GET /repos/{owner}/{repo}", {}, Repository);
-    return { url: clone_url, auth: { username: "x-access-token", password: this.#api.address.token() } };
+    return { url: clone_url, ...loginOf(this.#api.address) };
+  }
+
+  requireWriting(): void {
+    requireToken(this.#api.address);
   }
 
   async listPullRequests(label: string, state: "open" | "closed"): Promise<PullRequest[]> {

@@ -25,12 +25,16 @@ const Answered = z.object({
 });
 
 /** Turns what Octokit threw into an error that a user can act on. */
-export function refusalOf(error: unknown, asked: string, { forge, repo, token }: Address): ForgeError {
-  const quote = messageOf(error).replaceAll(token(), "[token]").replace(/\s+/g, " ").trim().slice(0, LONGEST_QUOTE);
+export function refusalOf(error: unknown, asked: string, { forge, repo, token, noToken }: Address): ForgeError {
+  const quote = messageOf(error)
+    .replaceAll(token() ?? "[token]", "[token]")
+    .replace(/\s+/g, " ")
+    .trim()
+    .slice(0, LONGEST_QUOTE);
   const response = Answered.safeParse(error).data?.response;
   if (!response) return new ForgeError(`${forge} did not answer ${asked}: ${quote}`);
   const said = `${forge} answered ${response.status} to ${asked}: ${quote || "no reason given"}`;
-  const advice = adviceOn(response, quote, repo);
+  const advice = !token() && response.status < 500 ? noToken : adviceOn(response, quote, repo);
   return new ForgeError(advice ? `${said} (${advice})` : said, response.status);
 }
 

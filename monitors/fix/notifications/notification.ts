@@ -1,11 +1,11 @@
-import type { NotificationLike, Wording } from "../contracts.ts";
+import type { FailureNews, News, NotificationLike, Wording } from "../contracts.ts";
 
 export interface NotificationOptions {
   /** A pull request was opened. */
-  onSuccess?: Wording;
+  onSuccess?: Wording<News>;
   /** A fix failed, or the run did. */
-  onFailure?: Wording;
-  onCommentsApplied?: Wording;
+  onFailure?: Wording<FailureNews>;
+  onCommentsApplied?: Wording<News>;
 }
 
 /** A destination for a loop's news. An event without a handler, or whose handler gives nothing, sends nothing. */
@@ -20,9 +20,9 @@ export abstract class Notification implements NotificationLike {
     if (onCommentsApplied) this.onCommentsApplied = onCommentsApplied;
   }
 
-  onSuccess?(...result: Parameters<Wording>): ReturnType<Wording>;
-  onFailure?(...result: Parameters<Wording>): ReturnType<Wording>;
-  onCommentsApplied?(...result: Parameters<Wording>): ReturnType<Wording>;
+  onSuccess?(result: News): ReturnType<Wording>;
+  onFailure?(result: FailureNews): ReturnType<Wording>;
+  onCommentsApplied?(result: News): ReturnType<Wording>;
 
   /** What it gives is kept as JSON in the pull request's body, and is `state` for later messages about that one. */
   abstract send(text: string, state?: unknown): Promise<unknown>;

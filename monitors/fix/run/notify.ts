@@ -1,27 +1,39 @@
 import { MINUTE, messageOf } from "../../../src/monitor-api.ts";
-import type { NotificationLike, Result, Status } from "../contracts.ts";
+import type { ControlLoopRunResult, FailureNews, NotificationLike, Result, Wording } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { amendMarker, markerIn } from "./marker.ts";
 
-const HANDLERS: Partial<Record<Status, "onSuccess" | "onFailure" | "onCommentsApplied">> = {
-  "pr-opened": "onSuccess",
-  "comments-applied": "onCommentsApplied",
-  "fix-failed": "onFailure",
-  error: "onFailure",
-};
-
 /** Never throws, since a failed notification must not fail work that is done. */
 export async function notify(loop: Loop, result: Result): Promise<void> {
-  const handler = HANDLERS[result.status];
-  if (!handler) return;
   for (const destination of [loop.config.notifications ?? []].flat()) {
     try {
-      const text = await destination[handler]?.(result);
-      if (text) await withinLimit(send(loop, destination, text, result.pr?.number));
+      const text = String((await worded(destination, loop, result)) || "");
+      if (text.trim()) await withinLimit(send(loop, destination, text, result.pr?.number));
     } catch (error) {
       loop.log(`Warning: the notification to ${destination.key} failed: ${messageOf(error)}`);
     }
   }
+}
+
+function worded(
+  destination: NotificationLike,
+  { label }: Loop,
+  result: ControlLoopRunResult & Result,
+): ReturnType<Wording> {
+  const news = { ...result, label, url: result.pr?.url ?? result.prUrl ?? "" };
+  if (result.status === "pr-opened") return destination.onSuccess?.(news);
+  if (result.status === "comments-applied") return destination.onCommentsApplied?.(news);
+  const hasFailed = result.status === "fix-failed" || result.status === "error";
+  return hasFailed ? destination.onFailure?.(alsoAsText(result, `${label}: ${result.summary}`)) : undefined;
+}
+
+/**
+ * Our handlers take a result, and those written for @bpinternal/overwatch a string. A string's methods work on
+ * anything that has a `toString`, so this serves both.
+ */
+function alsoAsText(result: Result, text: string): FailureNews {
+  const asText = { toString: { value: () => text }, valueOf: { value: () => text }, length: { value: text.length } };
+  return Object.assign(Object.create(String.prototype, asText) as string, result);
 }
 
 async function send(loop: Loop, destination: NotificationLike, text: string, pr?: number): Promise<void> {

@@ -1,14 +1,17 @@
 import { count, messageOf, withFileLock } from "../../../src/monitor-api.ts";
-import { briefedAgent } from "../comments/memory.ts";
-import type { PullRequest, Signal, Workspace } from "../contracts.ts";
+import { AgentPrActuator } from "../actuators.ts";
+import { briefedAgent, contextOf } from "../comments/memory.ts";
+import type { ControlLoopRunResult, PullRequest, Signal, Workspace } from "../contracts.ts";
 import type { Loop, LoopDefinition, Outcome } from "../loop.ts";
 import { pickers } from "../pickers.ts";
 import { deliver, resumeDelivery } from "./deliver.ts";
 import { setUp } from "./hooks.ts";
 import { hostFile } from "./host-state.ts";
+import { withoutIgnores } from "./ignores.ts";
 import { isOwn, markerIn } from "./marker.ts";
+import { isClaimedByOverwatch } from "./overwatch-claims.ts";
 import { pickInTurn, sendToBack } from "./queue.ts";
-import { brief, describe, type Mark, sense, unmarked } from "./signals.ts";
+import { brief, describe, sense, unmarked } from "./signals.ts";
 import { verify } from "./verify.ts";
 import { withWorkspace } from "./workspace.ts";
 
@@ -32,7 +35,7 @@ async function pass<T>(loop: Loop, parts: LoopDefinition<T>, dryRun: boolean): P
     await setUp(loop, space.sandbox);
     const sensed = await sense(parts.sensor, space.sandbox);
     if (sensed.length === 0) return { status: "clean", summary: "the sensor found nothing" };
-    const free = unmarked(sensed, await claimsOf(loop, open));
+    const free = await unclaimed(loop, open, sensed);
     const found = `found ${count(sensed.length, "signal")}, ${sensed.length - free.length} claimed by pull requests`;
     loop.log(found);
     const picked = await pickInTurn(loop, parts.picker ?? pickers.count(1), free);
@@ -53,19 +56,19 @@ async function act<T>(
   space: Workspace,
   { sensed, picked }: Record<"sensed" | "picked", Signal<T>[]>,
 ): Promise<Outcome> {
+  if (actuator instanceof AgentPrActuator) loop.config.git.requireWriting?.();
   const { sandbox } = space;
   const { slug: label, label: displayLabel, log } = loop;
-  const config = { ...loop.config, agent: await briefedAgent(loop, sandbox, loop.config.git.branch) };
+  const config = { ...loop.config, agent: briefedAgent(loop, sandbox, loop.config.git.branch) };
   const blame = sendToBack(loop, picked, sensed);
   await space.settle();
-  const tools = { sandbox, ctx: { sandbox, log }, sense: () => sense(sensor, sandbox), config, log };
+  const senseAgain = () => withoutIgnores(loop, space, () => sense(sensor, sandbox));
+  const tools = { sandbox, ctx: contextOf({ sandbox, log }), sense: senseAgain, config, log };
   const own = await actuator.act({ ...tools, signals: [...picked], sensed: [...sensed], label, displayLabel });
   if (own) {
-    if (typeof own.status !== "string" || typeof own.summary !== "string") {
-      throw new Error("the actuator must return nothing, or {status, summary}");
-    }
+    if (typeof own.status !== "string") throw new Error("the actuator must return nothing, or {status, summary}");
     blame(own.status === "fix-failed" || own.status === "error" ? picked : []);
-    return own;
+    return { ...own, summary: summaryOf(own) };
   }
 
   log("verifying");
@@ -75,11 +78,17 @@ async function act<T>(
   return deliver(loop, space, verdict);
 }
 
-async function claimsOf(loop: Loop, open: readonly PullRequest[]): Promise<Mark[]> {
+function summaryOf({ summary, reason, prUrl, unresolved }: ControlLoopRunResult): string {
+  const left = unresolved && `still there: ${brief(unresolved)}`;
+  return summary ?? reason ?? prUrl ?? left ?? "the actuator ended the run";
+}
+
+async function unclaimed<T>(loop: Loop, open: readonly PullRequest[], sensed: Signal<T>[]): Promise<Signal<T>[]> {
   const closed = loop.config.respectClosed ? await loop.config.git.listPullRequests(loop.slug, "closed") : [];
-  return [...open, ...closed]
-    .filter((pr) => pr.state !== "merged" && isOwn(loop, pr))
-    .flatMap(({ body }) => markerIn(body, loop.slug).claims);
+  const bodies = [...open, ...closed].filter((pr) => pr.state !== "merged" && isOwn(loop, pr)).map(({ body }) => body);
+  const marks = bodies.flatMap((body) => markerIn(body, loop.slug).claims);
+  const isClaimed = isClaimedByOverwatch(bodies);
+  return unmarked(sensed, marks).filter((signal) => !isClaimed(signal));
 }
 
 function skipped(summary: string): Outcome {

@@ -1,6 +1,7 @@
 import type { Change, Signal, Workspace } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
 import { runHook, runVerify } from "./hooks.ts";
+import { ignoresIn } from "./ignores.ts";
 import { brief, without } from "./signals.ts";
 
 export interface Job {
@@ -23,19 +24,23 @@ export async function verify(loop: Loop, space: Workspace, job: Job): Promise<Ve
   const refusal = (reason: string): Verdict => ({ ok: false, reason, blamed: job.picked });
   const unformatted = await runHook(loop, "preCommit", space.sandbox);
   if (unformatted) return refusal(unformatted);
-  const verdict = await judge(space, job);
+  const verdict = await judge(loop, space, job);
   if (!verdict.ok || !loop.config.hooks?.verify) return verdict;
   const failure = await runVerify(loop, space);
   // Tests can rewrite files, and what is pushed must be what the sensor saw.
-  return failure ? refusal(failure) : judge(space, job);
+  return failure ? refusal(failure) : judge(loop, space, job);
 }
 
-async function judge(space: Workspace, job: Job): Promise<Verdict> {
+async function judge(loop: Loop, space: Workspace, job: Job): Promise<Verdict> {
   const { sensed, picked } = job;
   const now = await job.sense();
   const gone = without(sensed, now);
   const left = without(picked, gone);
-  if (left.length > 0) return { ok: false, reason: `still there: ${brief(left)}`, blamed: left };
+  if (left.length > 0) {
+    const [ignoring] = (await ignoresIn(loop, space)).keys();
+    const how = ignoring ? `still there, since the ignore in ${ignoring} is no fix` : "still there";
+    return { ok: false, reason: `${how}: ${brief(left)}`, blamed: left };
+  }
   const fresh = without(now, sensed);
   if (fresh.length > 0) return { ok: false, reason: `the fix brought in ${brief(fresh)}`, blamed: picked };
   const changes = await space.changes();

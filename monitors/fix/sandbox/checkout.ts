@@ -15,6 +15,7 @@ git -c core.safecrlf=false add --all
 git write-tree`;
 
 const DIFF = 'git diff-tree -r -z --no-renames "$1" "$2" | base64';
+const ORIGINAL = '! git cat-file -e "$1" 2>/dev/null || git cat-file blob "$1"';
 const PACK = "git pack-objects --quiet --stdout | base64";
 const ENTRY = /:\d+ (\d+) \w+ (\w+) (\w)\0([^\0]+)\0/g;
 const SUBMODULE = "160000";
@@ -24,7 +25,7 @@ export async function checkOut(
   shell: Shell,
   mirror: Mirror,
   { bundle, branch: base }: { bundle: string; branch: string },
-): Promise<Pick<Workspace, "settle" | "changes" | "publish">> {
+): Promise<Pick<Workspace, "settle" | "changes" | "original" | "publish">> {
   let start = (await shell.must("clone in the sandbox", CLONE, [bundle, base, AUTHOR.name, AUTHOR.email])).trim();
   const snapshot = async () => (await shell.must("read the changes", SNAPSHOT, [start])).trim();
 
@@ -45,6 +46,7 @@ export async function checkOut(
         kind: kindOf(status),
       }));
     },
+    original: (path) => shell.must(`read the earlier ${path}`, ORIGINAL, [`${start}:${path}`]),
     async publish({ branch, message }) {
       const tree = await snapshot();
       const changed = await entriesUpTo(tree);

@@ -68,7 +68,7 @@ function sandboxOf(machine: Machine, shell: Shell): Sandbox {
       await shell.must(`write ${path}`, `${INSIDE}; mkdir -p -- "$(dirname -- "$1")"; cat >"$1"`, [path], content);
     },
     glob: (pattern) => glob(shell, pattern),
-    grep: (pattern, paths) => grep(shell, pattern, paths),
+    grep: (pattern, paths = ["."]) => grep(shell, pattern, paths),
     async share(hostPath) {
       if (!existsSync(hostPath)) throw new Error(`Cannot share ${hostPath} with the sandbox: it does not exist.`);
       return machine.share(resolve(hostPath));

@@ -24,7 +24,7 @@ export function glob(shell: Shell, pattern: string): Promise<string[]> {
 /** The lines are matched here, because no program that every sandbox has knows JavaScript's regular expressions. */
 export async function grep(shell: Shell, pattern: string | RegExp, paths: readonly string[]): Promise<Matches> {
   if (paths.length === 0) throw new Error('Cannot search: no paths are given. Use ["."] for the whole repository.');
-  const wanted = new RegExp(pattern);
+  const isWanted = matcherOf(pattern);
   await shell.must("search", CHECK_PATHS, paths);
   const pathspecs = paths.map((path) => `:(literal)${path}`);
   const files = await filesAt(shell, pathspecs);
@@ -33,10 +33,21 @@ export async function grep(shell: Shell, pattern: string | RegExp, paths: readon
     const text = await shell.must("search", PRINT_LINES, files.slice(start, start + FILES_AT_ONCE));
     for (const [, file = "", line, raw = ""] of text.matchAll(/([^\0]+)\0(\d+)\0([^\n]*)\n/g)) {
       const content = raw.replace(/^\uFEFF|\r$/g, "");
-      if (content.search(wanted) >= 0) matches.push({ file, line: Number(line), content });
+      if (isWanted(content)) matches.push({ file, line: Number(line), content });
     }
   }
   return matches;
+}
+
+/** A string that is no regular expression is plain text. One with no backslash may be meant as either, and finds both. */
+function matcherOf(pattern: string | RegExp): (line: string) => boolean {
+  const plain = typeof pattern === "string" ? pattern : undefined;
+  try {
+    const expression = new RegExp(pattern);
+    return (line) => line.search(expression) >= 0 || (!!plain && !plain.includes("\\") && line.includes(plain));
+  } catch {
+    return (line) => line.includes(String(pattern));
+  }
 }
 
 /** Tracked or new, but neither ignored nor deleted. */

@@ -18,7 +18,8 @@ export interface AstGrepOptions {
   pattern: string;
   /** By default each file's own, told by its extension. */
   language?: string;
-  paths: readonly string[];
+  /** By default the whole repository. */
+  paths?: readonly string[];
   message?: string | ((match: AstGrepMatch) => string);
   priority?: Signal["priority"];
 }
@@ -30,7 +31,7 @@ const printed = z.object({
 });
 
 /** One signal for each piece of code that matches an ast-grep pattern. */
-export function astGrep({ pattern, language, paths, message, priority }: AstGrepOptions): Sensor<AstGrepMatch> {
+export function astGrep({ pattern, language, paths = ["."], message, priority }: AstGrepOptions): Sensor<AstGrepMatch> {
   if (!pattern) throw new Error("sensors.astGrep needs a pattern.");
   requirePaths("astGrep", paths);
   const word = message ?? (({ text }: AstGrepMatch) => `Matches ${oneLine(pattern)}: ${oneLine(text)}`);

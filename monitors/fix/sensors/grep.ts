@@ -9,14 +9,16 @@ export interface GrepMatch {
 }
 
 export interface GrepOptions {
+  /** A regular expression, or plain text. */
   pattern: string | RegExp;
-  paths: readonly string[];
+  /** By default the whole repository. */
+  paths?: readonly string[];
   message?: string | ((match: GrepMatch) => string);
   priority?: Signal["priority"];
 }
 
 /** One signal for each line that matches. */
-export function grep({ pattern, paths, message, priority }: GrepOptions): Sensor<GrepMatch> {
+export function grep({ pattern, paths = ["."], message, priority }: GrepOptions): Sensor<GrepMatch> {
   if (!pattern) throw new Error("sensors.grep needs a pattern.");
   requirePaths("grep", paths);
   const word = message ?? (({ content }: GrepMatch) => `Matches ${String(pattern)}: ${oneLine(content)}`);

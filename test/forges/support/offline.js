@@ -9,13 +9,16 @@ import { runOnLoopback } from "../../clients/support/loopback.js";
 
 const folder = join(cacheFolder, "forges");
 const daytona = join(folder, "daytona");
+const doctor = join(folder, "react-doctor");
 const conda = join(folder, "conda");
 
 installClients();
 installPackages(daytona, { "@daytona/sdk": "0.227.3" });
+installPackages(doctor, { "react-doctor": "0.9.23" });
 installFromConda(conda, { gitea: "1.25.5" });
 process.exitCode = runOnLoopback(process.argv.slice(2), {
   DAYTONA_PROJECT: daytona,
+  REACT_DOCTOR_PROJECT: doctor,
   CLIENTS_PATH: clientsPath,
   GITEA_PROGRAM: join(conda, "bin/gitea"),
   GITHUB_OPENAPI: installGithubDescription("24.0.0"),

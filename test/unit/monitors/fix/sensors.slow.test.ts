@@ -38,6 +38,13 @@ test("grep gives a signal for each line, and a missing path is an error", async 
   await expect(sensors.grep({ pattern: "x", paths: ["src", "gone"] })(repo)).rejects.toThrow("gone");
 });
 
+test("grep takes plain text too, and searches everything by default", async () => {
+  const { repo } = await cloneOf({ "a.js": "log(a[0]);\nlog(a0);\n/a\\d/;\n" });
+  const lines = async (pattern) => (await repo.grep(pattern)).map(({ line }) => line);
+  expect(await Promise.all(["log(", "a[0]", "a\\d", /a[0]/].map(lines))).toEqual([[1, 2], [1, 2], [2], [2]]);
+  expect(await sensors.grep({ pattern: "log(" })(repo)).toHaveLength(2);
+});
+
 test("astGrep matches code and not comments, inside the sandbox", async () => {
   const { repo } = await cloneOf(SOURCES);
   const sense = (options) => sensors.astGrep({ pattern: "console.log($$$A)", paths: ["./src"], ...options })(repo);
@@ -59,12 +66,12 @@ test("astGrep matches code and not comments, inside the sandbox", async () => {
   }
 });
 
-test.each([[[]], ["src"], [["../up"]], [["/etc"]], [[""]], [undefined]])("%j is no list of paths", (paths) => {
+test.each([[[]], ["src"], [["../up"]], [["/etc"]], [[""]], [null]])("%j is no list of paths", (paths) => {
   expect(() => sensors.grep({ pattern: "x", paths })).toThrow("needs a list of paths");
   expect(() => sensors.astGrep({ pattern: "x", paths })).toThrow("needs a list of paths");
 });
 
-// It stands in for react-doctor, whose licence keeps it out of these tests: it checks the flags and prints a report.
+// It stands in for react-doctor, for the reports that test/forges/react-doctor.test.ts cannot get from the real one.
 const DOCTOR = `#!/bin/sh
   [ "$2 $3 $4" = "--json --no-telemetry --no-supply-chain" ] || exit 9
   sed "s|ROOT|$1|g" "$1/report"; exit "$(cat "$1/code")"`;

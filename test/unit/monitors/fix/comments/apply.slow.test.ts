@@ -130,3 +130,21 @@ test.for([
   expect((await loop().applyPrComments(1)).status).toBe(status);
   expect(agent.told).toEqual([]);
 });
+
+test.for([
+  ["the agent", "false"],
+  ["the tests", "touch broken"],
+])("a comment on which %s fails holds back no other", async ([, impossible]) => {
+  const { loop, forge, agent, fileIn, git, pr } = underReview();
+  for (const body of ["First.", "Do the impossible.", "Third."]) forge.comment(1, body);
+  agent.script = (told) => (told.includes("impossible") ? impossible : `echo ${/> (\w+)/.exec(told)[1]} >> notes`);
+  const apply = () => loop({ config: { hooks: { verify: "! test -e broken" } } }).applyPrComments(1);
+  expect(await apply()).toMatchObject({
+    status: "comments-applied",
+    comments: ["c1", "c3"],
+    summary: expect.stringContaining("1 failed"),
+  });
+  expect([fileIn(1, "notes"), git("ls-tree", "--name-only", pr.branch)]).toEqual(["First\nThird", "a.txt\nnotes"]);
+  expect((await apply()).status).toMatch(/error|fix-failed/);
+  expect(agent.told).toHaveLength(5);
+});
