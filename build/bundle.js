@@ -22,6 +22,7 @@ const LIBRARIES = [
   "@anthropic-ai/sdk",
   "tinyglobby",
   "yaml",
+  "@secretlint/secretlint-rule-preset-recommend",
 ];
 const entries = [
   ["cli", "./src/cli/main.ts"],

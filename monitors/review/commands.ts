@@ -1,4 +1,5 @@
 import { CLIENT_NAMES, type Command, command, installCommands } from "../../src/monitor-api.ts";
+import { AGENDA_COMMANDS } from "./agenda/commands.ts";
 
 const acts = () => import("./replies/act.ts");
 const reads = () => import("./replies/read.ts");
@@ -69,4 +70,5 @@ export const REVIEW_COMMANDS: Command[] = [
     client: { value: "NAME", choices: CLIENT_NAMES, help: "claude (the default) or codex" },
     run: async (call, wanted) => (await import("./agent/install.ts")).installReply(call, wanted),
   }),
+  ...AGENDA_COMMANDS,
 ];

@@ -5,6 +5,8 @@ const whole = (fallback: number, least: number, most: number) =>
   z._default(z.int().check(z.gte(least), z.lte(most)), fallback);
 const word = () => z.string().check(z.minLength(1));
 
+export const TRIGGER_WORDS = ["overwatch", "second opinion", "第二意见", "第二意見"];
+
 export const schema = z.strictObject({
   min_turns: described(whole(5, 1, 10_000), "No review is due until this many turns have passed since the last."),
   max_turns: described(whole(15, 1, 10_000), "A review is always due after this many turns."),
@@ -17,6 +19,18 @@ export const schema = z.strictObject({
   long_run_edits: described(
     whole(30, 1, 100_000),
     "This many edits from one prompt make a review due, however few the turns.",
+  ),
+  trigger_words: described(
+    z._default(z.array(word()), TRIGGER_WORDS),
+    "A prompt that is nothing but one of these asks for a review now.",
+  ),
+  agenda: described(
+    z._default(z.boolean(), true),
+    "Keep a list that the user asks to go through one by one, and hold the agent to it.",
+  ),
+  keep_days: described(
+    whole(0, 0, 36_500),
+    "Reviews older than this are removed, unless they are pending. 0 keeps them all.",
   ),
   max_context_chars: described(
     whole(200_000, 10_000, 4_000_000),

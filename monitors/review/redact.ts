@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { type Bot, git, listFolder, parseSecrets, printable, readSecrets, readText } from "../../src/monitor-api.ts";
-import { SHAPES } from "./secret-shapes.ts";
+import { PLACES } from "./redaction/places.ts";
+import { SHAPES } from "./redaction/shapes.ts";
+import { type Span, spansOfVendors } from "./redaction/vendors.ts";
 
 export type Redact = (text: string) => string;
 
@@ -20,7 +22,7 @@ export function redactorFor(root: string, bot: Bot | undefined, env: NodeJS.Proc
   return (given) => {
     // A colour code in the middle of a secret would hide it from us, and not from the model.
     const text = printable(given);
-    return hide(text, [...spansOfValues(text, known), ...spansOfShapes(text)]);
+    return hide(text, [...spansOfValues(text, known), ...spansOfShapes(text), ...spansOfVendors(text)]);
   };
 }
 
@@ -92,8 +94,6 @@ function spellingsOf(value: string): string[] {
   return [value, ...encoded, ...lines].filter((spelling) => spelling.length >= MIN_VALUE);
 }
 
-type Span = readonly [start: number, end: number];
-
 function* spansOfValues(text: string, values: readonly string[]): Generator<Span> {
   for (const value of values) {
     for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length))
@@ -102,7 +102,7 @@ function* spansOfValues(text: string, values: readonly string[]): Generator<Span
 }
 
 function* spansOfShapes(text: string): Generator<Span> {
-  for (const shape of SHAPES) {
+  for (const shape of [...SHAPES, ...PLACES]) {
     for (const { indices } of text.matchAll(shape)) {
       const span = indices?.at(-1);
       if (span) yield span;

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
-import { Fault, messageOf, oneLine, readTranscript, shortHash } from "../../src/monitor-api.ts";
+import { Fault, messageOf, oneLine, shortHash } from "../../src/monitor-api.ts";
+import { agendasOf } from "./agenda/store.ts";
+import { agendaText } from "./agenda/words.ts";
 import { buildContext, EMPTY_MEMORY, memorySchema } from "./context/build.ts";
 import { type Redact, redactorFor } from "./redact.ts";
 import type { Backend, Finding, Source } from "./review.ts";
@@ -39,8 +41,6 @@ async function runUnderLock(place: Place, source: Source, force: boolean): Promi
   const state = await catchUp(place, source);
   const { due, reason } = force ? { due: true, reason: "asked for" } : decide(place, state);
   if (!due) return { outcome: "not-due", reason };
-  if (!hasEvents(source))
-    return { outcome: "refused", reason: `${source.transcript} has no turns, or none in a format that is known.` };
   const change = (how: (state: SessionState) => SessionState) => changeState(place, source.session, how);
   const redact = redactorFor(place.root, place.bot, process.env);
   try {
@@ -64,12 +64,6 @@ function outcomeOf(error: unknown): "refused" | "failed" {
   return error instanceof Fault && error.kind === "refused" ? "refused" : "failed";
 }
 
-/** A reviewer that is shown nothing finds nothing, and that would pass for clean. */
-function hasEvents({ client, transcript }: Source): boolean {
-  for (const { events } of readTranscript(client, transcript, 0)) if (events.length > 0) return true;
-  return false;
-}
-
 /** Writes the review as its last step. All other state is derived from that file. */
 async function review(
   place: Place,
@@ -85,7 +79,8 @@ async function review(
   const memory = z.object({ memory: memorySchema }).safeParse(last?.resume).data?.memory ?? EMPTY_MEMORY;
   const summarise: Backend["summarise"] = (request) => backend.summarise(request);
   const loop = place.bot?.settings.loop;
-  const context = await buildContext({ source: state, root, memory, open, settings, redact, summarise, loop });
+  const agendas = agendasOf(place, session).map(agendaText).join("\n\n");
+  const context = await buildContext({ source: state, root, memory, open, agendas, settings, redact, summarise, loop });
   const { opinion, model, usage } = await backend.review({ context: context.text, root, open, number, redact });
   // With its session's mark, an id is enough to answer a finding from any shell.
   const mark = shortHash(session).slice(-4);

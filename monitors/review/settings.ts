@@ -1,13 +1,15 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join, resolve, sep } from "node:path";
-import { type Bot, Fault, oneLine, optionsOf, pathFrom, readSecrets } from "../../src/monitor-api.ts";
+import { type Bot, Fault, oneLine, optionsOf, pathFrom, readSecrets, suggestion } from "../../src/monitor-api.ts";
 import { type Options, schema } from "./options.ts";
 
 export interface Settings extends Options {
   /** Absolute roots. With none, every project is allowed. */
   allowed_projects: string[];
   state_dir: string | undefined;
-  anthropic: Record<"apiKey" | "authToken" | "baseURL" | "model", string | undefined>;
+  anthropic: Record<"apiKey" | "authToken" | "baseURL" | "model" | "haikuModel", string | undefined>;
+  /** One for each variable that looks like ours and is not. */
+  warnings: string[];
   /** The environment over a bot's secrets, from which a headless client gets its own. */
   env: NodeJS.ProcessEnv;
 }
@@ -23,7 +25,7 @@ export function settingsFor(bot: Bot | undefined, given: NodeJS.ProcessEnv): Set
 
   const options = bot ? optionsOf(bot.settings, "review", schema) : schema.parse({});
   for (const [key, { read, expected }] of Object.entries(OVERLAYS)) {
-    const name = `OVERWATCH_${key.toUpperCase()}`;
+    const name = variableFor(key);
     const text = variable(name);
     if (text === undefined) continue;
     const parsed = schema.safeParse({ ...options, [key]: read(text) });
@@ -43,7 +45,11 @@ export function settingsFor(bot: Bot | undefined, given: NodeJS.ProcessEnv): Set
       authToken: variable("ANTHROPIC_AUTH_TOKEN"),
       baseURL: variable("ANTHROPIC_BASE_URL"),
       model: variable("ANTHROPIC_MODEL"),
+      haikuModel: variable("ANTHROPIC_DEFAULT_HAIKU_MODEL"),
     },
+    warnings: Object.keys(env)
+      .filter((name) => name.startsWith("OVERWATCH_") && !VARIABLES.includes(name))
+      .map((name) => `${oneLine(name)} is not supported, and has no effect.${suggestion(name, VARIABLES)}`),
     env,
   };
 }
@@ -55,8 +61,24 @@ export function isAllowed({ allowed_projects: roots }: Pick<Settings, "allowed_p
 
 const decimal = (text: string) => (/^\d+(\.\d+)?$/.test(text) ? Number(text) : Number.NaN);
 
+const whole = { read: decimal, expected: "a whole number within the option's limits" };
+const onOff = { read: (text: string) => SWITCHES[text.toLowerCase()] ?? text, expected: "true or false" };
+const SWITCHES: Record<string, boolean> = { true: true, 1: true, false: false, 0: false };
+
 /** The options that `OVERWATCH_` and their name in capitals sets. */
 const OVERLAYS = {
+  min_turns: whole,
+  max_turns: whole,
+  every_turns: whole,
+  dense_edits: whole,
+  long_run_edits: whole,
+  recent_exchanges: whole,
+  max_context_chars: whole,
+  max_per_day: whole,
+  keep_days: whole,
+  smart_trigger: onOff,
+  agenda: onOff,
+  trigger_words: { read: (text) => text.split(/\s*[,，]\s*/), expected: "words, separated by commas" },
   adapter: { read: (text) => text.replace(/^claude[_-]code$/, "claude"), expected: "claude or codex" },
   backend: { read: String, expected: "api, claude_exec or codex_exec" },
   review_model: { read: String, expected: "a model's id" },
@@ -66,6 +88,9 @@ const OVERLAYS = {
   codex_reasoning_effort: { read: String, expected: "a word such as medium or high" },
   pending_ttl_hours: { read: decimal, expected: "a number of hours up to 87600, or 0 for ever" },
 } satisfies { [Key in keyof Options]?: { read: (text: string) => unknown; expected: string } };
+
+const variableFor = (key: string) => `OVERWATCH_${key.toUpperCase()}`;
+const VARIABLES = [...Object.keys(OVERLAYS), "state_dir", "allowed_projects"].map(variableFor);
 
 /** Hooks and commands run in many folders, so a relative path would mean a different one to each. */
 function folder(name: string, path: string): string {

@@ -86,8 +86,13 @@ export type TranscriptEvent =
 export interface TranscriptFormat {
   /** A row with none of these has no events, and is not decoded. */
   signs: readonly string[];
-  eventsOf(row: unknown): TranscriptEvent[];
-  originOf(row: unknown): { session: string; cwd: string } | undefined;
+  eventsOf: (row: unknown) => TranscriptEvent[];
+  /** `parent` is the session that this one was forked from. */
+  originOf(row: unknown): { session: string; cwd: string; parent?: string } | undefined;
+  /** The session that a row says it belongs to. */
+  ownerOf(row: unknown): string | undefined;
+  /** For a transcript whose rows do not say whose they are, and have their events in another form. */
+  older?: Pick<TranscriptFormat, "signs" | "eventsOf"> & { isUsedIn(rows: Iterable<unknown>): boolean };
   endingOf(line: string): Ending | undefined;
 }
 

@@ -21,7 +21,10 @@ const OPENING_ROWS = 200;
 /** A turn whose ending is not among this many last rows has gone on. */
 const CLOSING_ROWS = 100;
 
-/** Each whole row from `offset` on, with the bytes that it spans. A transcript that is not there yet has none. */
+/**
+ * Each whole row from `offset` on, with the bytes that it spans. A transcript that is not there yet has none, and
+ * another session's row has no events.
+ */
 export function* readTranscript(
   client: ClientName,
   path: string,
@@ -29,9 +32,16 @@ export function* readTranscript(
 ): Generator<{ start: number; end: number; events: TranscriptEvent[] }> {
   if (!isThere(path)) return;
   const format = CLIENTS[client].transcript;
+  const older = format.older?.isUsedIn(openingRows(path)) ? format.older : undefined;
+  const { signs, eventsOf } = older ?? format;
+  const own = identifyTranscript(path);
   for (const { start, end, bytes } of linesFrom(path, offset)) {
-    const hasEvents = format.signs.some((sign) => bytes.includes(sign));
-    yield { start, end, events: hasEvents ? format.eventsOf(parseJson(decode(bytes))) : [] };
+    const row = signs.some((sign) => bytes.includes(sign)) ? parseJson(decode(bytes)) : undefined;
+    const owner = row === undefined ? undefined : format.ownerOf(row);
+    const isForeign = own && owner && owner !== own.session && owner !== own.parent;
+    if (isForeign && older)
+      throw new Fault("refused", `${path} holds a second session, whose rows cannot be told apart.`);
+    yield { start, end, events: row === undefined || isForeign ? [] : eventsOf(row) };
   }
 }
 
@@ -48,18 +58,25 @@ export function cursorHolds(path: string, { offset, mark }: Cursor): boolean {
 }
 
 /** Whose transcript this is, by its own rows and not by its name. A subagent's gives undefined. */
-export function identifyTranscript(path: string): { client: ClientName; session: string; cwd: string } | undefined {
+export function identifyTranscript(
+  path: string,
+): { client: ClientName; session: string; cwd: string; parent?: string } | undefined {
   if (!isThere(path)) return undefined;
-  let rows = 0;
-  for (const { bytes } of linesFrom(path, 0)) {
-    const row = parseJson(decode(bytes));
+  for (const row of openingRows(path)) {
     for (const client of CLIENT_NAMES) {
       const origin = CLIENTS[client].transcript.originOf(row);
       if (origin) return { client, ...origin };
     }
-    if (++rows === OPENING_ROWS) break;
   }
   return undefined;
+}
+
+function* openingRows(path: string): Generator {
+  let rows = 0;
+  for (const { bytes } of linesFrom(path, 0)) {
+    yield parseJson(decode(bytes));
+    if (++rows === OPENING_ROWS) return;
+  }
 }
 
 /** The last ending recorded at or after `since`. */

@@ -115,6 +115,27 @@ test.each([
   expect(reviewer.requests).toHaveLength(2);
 });
 
+test.each(["claude", "codex"])(
+  "the real %s keeps a list from its last answer, and is held to recording an item",
+  async (kind) => {
+    const { turn } = await project(kind, "api");
+    await turn("What is left?", { text: "1. login\n2. pay" });
+    const record = ({ text }) => ({
+      command: /settled: (.*) --note TEXT(.*?) \(or/.exec(text)?.slice(1).join(" --note Mended"),
+    });
+    const [reminded, held, recorded] = await turn("Take them one by one.", { text: "Login is done." }, record, {
+      text: "Login is done.",
+    });
+    expect(reminded.match(/item 1 of 2/g)).toHaveLength(1);
+    expect(held).toContain("recorded nothing");
+    expect(recorded).toContain("item 1 done");
+    expect((await turn("Go on."))[0]).toContain('item 2 of 2, quoted as data: "pay"');
+    if (kind === "codex") return;
+    await turn("/compact");
+    expect((await turn("And on."))[0].match(/item 2 of 2/g)).toHaveLength(2);
+  },
+);
+
 test("a bot on the real codex buys no review while idle, and acknowledges the item that its work earns", async () => {
   const bot = makeBot({ ...hosting("codex"), monitors: { review: { min_turns: 1, max_turns: 1, backend: "api" } } });
   bot.script("heartbeat.d/10-chat", "cat ../feed 2>/dev/null || true");

@@ -20,7 +20,7 @@ export function makeSession(folder, cwd, session) {
     }
   };
   talk(1);
-  return { source: { client: "claude" as const, session, transcript }, talk };
+  return { source: { client: "claude" as const, session, transcript }, talk, row };
 }
 
 /** An Anthropic API on loopback that has one finding for every review, or refuses while `down` is set. */

@@ -60,12 +60,8 @@ const WORKSPACES = {
 test.concurrent.for(Object.entries(WORKSPACES))(
   "a %s workspace with old failures has its regression named, and none once it is undone",
   { timeout: 240_000 },
-  async ([kind, { files, backlog, edit, regression }], { onTestFinished }) => {
-    const { write, exec, judged } = await realProject(files, onTestFinished);
-    if (kind === "pnpm") {
-      const { stdout } = await exec("pnpm", "-r", "ls", "--depth=-1", "--json");
-      expect(JSON.parse(stdout).flatMap(({ name }) => name ?? [])).toEqual(["a", "b"]);
-    }
+  async ([, { files, backlog, edit, regression }], { onTestFinished }) => {
+    const { write, judged } = await realProject(files, onTestFinished);
     expect(await judged()).toMatchObject({ code: 0, regressions: [], backlog });
     write(edit(false));
     const report = expect.stringContaining("why works");
@@ -74,6 +70,12 @@ test.concurrent.for(Object.entries(WORKSPACES))(
     expect(await judged()).toMatchObject({ code: 0, regressions: [], backlog });
   },
 );
+
+test("pnpm itself has the same members", async ({ onTestFinished }) => {
+  const { exec } = await realProject(WORKSPACES.pnpm.files, onTestFinished);
+  const { stdout } = await exec("pnpm", "-r", "ls", "--depth=-1", "--json");
+  expect(JSON.parse(stdout).flatMap(({ name }) => name ?? [])).toEqual(["a", "b"]);
+});
 
 test("a test that pytest inherits has its node id, and -x hides nothing", async ({ onTestFinished }) => {
   const own = (passes) => `from base import Base\nclass TestB(Base): pass\ndef test_last(): assert ${passes}\n`;

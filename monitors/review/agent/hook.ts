@@ -1,5 +1,14 @@
 import * as z from "zod/mini";
-import { type Answer, type Bot, escalate, type HookEvent, messageOf, stateFile } from "../../../src/monitor-api.ts";
+import {
+  type Answer,
+  type Bot,
+  escalate,
+  Fault,
+  type HookEvent,
+  messageOf,
+  stateFile,
+} from "../../../src/monitor-api.ts";
+import { answerAgenda } from "../agenda/gate.ts";
 import { isAllowed, REVIEWING, settingsFor } from "../settings.ts";
 import { placeFor } from "../store/place.ts";
 import { noteTurn } from "../store/session.ts";
@@ -17,6 +26,7 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
   const { input, folder, repo, bot, role } = event;
   if (process.env[REVIEWING] || input.agent_id || !input.session_id) return {};
   const endsLoopTurn = bot && role === "loop" && input.hook_event_name === "Stop";
+  let agenda: Answer = {};
   try {
     const settings = settingsFor(bot, process.env);
     const root = repo?.root ?? folder;
@@ -25,17 +35,27 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
     const client = settings.adapter ?? event.client;
     const source = { client, session: input.session_id, transcript: input.transcript_path ?? "" };
     noteRole(place, source.session, role);
-    // A client can be told to keep no transcript.
-    const endsTurn = input.hook_event_name === "Stop" && source.transcript;
+    agenda = answerAgenda(place, source, event);
+    if (input.hook_event_name === "SessionStart") {
+      const warnings = input.source === "compact" ? [] : settings.warnings;
+      return joined(agenda, { notice: warnings.map((text) => `[review] ${text}`).join("\n") });
+    }
+    const endsTurn = input.hook_event_name === "Stop" && !agenda.block;
+    if (endsTurn && !source.transcript) throw new Fault("unusable", "The client keeps no transcript of it.");
     if (endsTurn && (await noteTurn(place, source)).due) startReview(place.root, source);
     if (endsLoopTurn) await noteFault(bot, undefined);
-    if (input.hook_event_name !== "UserPromptSubmit") return {};
-    return await answerPrompt(place, source, event);
+    if (input.hook_event_name !== "UserPromptSubmit") return agenda;
+    return joined(agenda, await answerPrompt(place, source, event, agenda.context ?? ""));
   } catch (error) {
     if (endsLoopTurn) await noteFault(bot, messageOf(error));
     const notice = `[review] This session is not being reviewed: ${messageOf(error)}`;
-    return { notice, context: isRequest(input.prompt ?? "") ? notice : undefined };
+    return joined(agenda, { notice, context: isRequest(input.prompt ?? "") ? notice : undefined });
   }
+}
+
+function joined(...answers: Answer[]): Answer {
+  const all = (part: "context" | "notice") => answers.flatMap((answer) => answer[part] || []).join("\n\n") || undefined;
+  return { context: all("context"), notice: all("notice") };
 }
 
 /** Nobody sees the loop's terminal, so the operator is told, once, when its Stop hook keeps failing. */

@@ -21,7 +21,7 @@ import { openPlace } from "../store/place.ts";
 
 const MEMBER = "review";
 /** Edits are counted from the transcript, so no tool call has to wait for a hook. */
-const SLOTS: readonly Slot[] = ["UserPromptSubmit", "Stop"];
+const SLOTS: readonly Slot[] = ["SessionStart", "UserPromptSubmit", "Stop"];
 
 /** `review install`, or with `wanted` false, `review uninstall`. */
 export async function installReply({ flags, folder, now }: InstallCall<ClientName>, wanted: boolean): Promise<Reply> {
@@ -52,7 +52,7 @@ function projectRoot(folder: string, now: Clock): string {
 
 function sandboxAdvice(title: string, options: readonly string[] = []): string[] {
   return [
-    `For "review answer" and "review ack", ${title}'s sandbox must let them write the reviews' folder, and use sockets.`,
+    `For "review answer", "review ack" and "agenda", ${title}'s sandbox must let them write the reviews' folder, and use sockets.`,
     `A bot with runtime.allow_loop has that. Otherwise, start ${title} with:`,
     `  ${options.map(shellQuote).join(" ")}`,
   ];

@@ -19,14 +19,14 @@ import { isRequest } from "../trigger/decide.ts";
 import { deliveryText } from "../words.ts";
 import { requestReview } from "./request.ts";
 
-/** Gives a prompt the review that it asks for, or else those that wait. */
-export async function answerPrompt(place: Place, source: Source, event: HookEvent): Promise<Answer> {
+/** Gives a prompt the review that it asks for, or else those that wait. They share their room with the text `beside`. */
+export async function answerPrompt(place: Place, source: Source, event: HookEvent, beside: string): Promise<Answer> {
   const { input, scope, client, role } = event;
   const isFirst = () => claimEvent(place, { review: input }, scope);
-  if (isRequest(input.prompt ?? "")) {
+  if (isRequest(input.prompt ?? "", place.settings.trigger_words)) {
     if (!isFirst()) return {};
     const asked = await requestReview(place, source);
-    if (typeof asked !== "string") return { context: fitReviews(place, [asked], client) };
+    if (typeof asked !== "string") return { context: fitReviews(place, [asked], client, beside) };
     const notice = `[review] There is no new review. ${asked}`;
     return {
       notice,
@@ -39,7 +39,7 @@ export async function answerPrompt(place: Place, source: Source, event: HookEven
   const failure = readState(place, source.session)?.failure;
   if ((pending.length === 0 && !failure) || !isFirst()) return {};
   return {
-    context: pending.length > 0 ? fitReviews(place, pending, client) : undefined,
+    context: pending.length > 0 ? fitReviews(place, pending, client, beside) : undefined,
     notice: failure && `[review] The last review failed: ${failure.reason}`,
   };
 }
@@ -50,14 +50,14 @@ function hasMonitor({ root }: Place): boolean {
 }
 
 /** Each review whole, newest first, or where the client would cut it, the command that prints it whole. */
-function fitReviews(place: Place, reviews: readonly StoredReview[], client: ClientName): string {
+function fitReviews(place: Place, reviews: readonly StoredReview[], client: ClientName, beside: string): string {
   const { room, sizeOf } = CLIENTS[client].limits.context;
   const newestFirst = reviews.toReversed();
   const parts = newestFirst.map((review) => showCommandFor(place, review));
   const text = (all: string[]) => all.map((part) => `[review] ${part}`).join("\n\n");
   for (const [index, review] of newestFirst.entries()) {
     const whole = deliveryText(review, place);
-    if (sizeOf(text(parts.with(index, whole))) <= room) parts[index] = whole;
+    if (sizeOf(`${beside}\n\n${text(parts.with(index, whole))}`) <= room) parts[index] = whole;
   }
   return text(parts);
 }

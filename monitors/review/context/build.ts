@@ -19,6 +19,8 @@ interface Request {
   memory: Memory;
   /** With the agent's answers in their evidence. */
   open: readonly Finding[];
+  /** The lists that are gone through one by one, with the state of each item. */
+  agendas?: string;
   settings: Pick<Options, "recent_exchanges" | "max_context_chars">;
   redact: Redact;
   summarise: Backend["summarise"];
@@ -40,6 +42,7 @@ export async function buildContext(given: Request): Promise<{ text: string; memo
   const background = [
     section("The project's instructions", instructionsOf(root), 8),
     section("Open findings of earlier reviews", open.map(findingText).join(SEPARATOR), 10),
+    ...(given.agendas ? [section("Lists that the user asked to go through one by one", given.agendas, 5)] : []),
     section("Recent commits", recentCommits(root), 2),
     section("The changes of the last commits", lastCommitted(root, redact, part(10)), 10),
     section("Uncommitted changes", uncommitted(root, redact, part(15)), 15),

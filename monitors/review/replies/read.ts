@@ -60,7 +60,8 @@ export async function statusReply(call: Call, only?: string): Promise<Reply> {
     ...refusals.slice(-3).map(({ at, reason }) => `refused ${ago(place, at)}: ${oneLine(reason, 1000)}`),
     `${today} of ${max_per_day} reviews begun in the last 24 h · kept in ${place.stateDir}`,
   ];
-  return { text: lines.join("\n"), json: { sessions, refusals, today, max_per_day, state_dir: place.stateDir } };
+  const json = { sessions, refusals, today, max_per_day, state_dir: place.stateDir };
+  return { text: lines.join("\n"), json, warnings: place.settings.warnings };
 }
 
 function sessionLines(

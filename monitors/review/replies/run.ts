@@ -11,6 +11,7 @@ import {
 import { reportToBot } from "../bot.ts";
 import { runReview } from "../run.ts";
 import { openPlace } from "../store/place.ts";
+import { prune } from "../store/prune.ts";
 import { deliveryText } from "../words.ts";
 import { required } from "./caller.ts";
 
@@ -26,7 +27,8 @@ export async function runReply(
   const client = place.settings.adapter ?? identifyTranscript(transcript)?.client ?? DEFAULT_CLIENT;
   const force = flags.force ?? false;
   const run = await runReview(place, { client, session, transcript }, { force });
-  const warnings: string[] = [];
+  const warnings = [...place.settings.warnings];
+  await prune(place);
   if (place.bot) await reportToBot(place).catch((error) => warnings.push(`The bot was not told: ${messageOf(error)}`));
   if (run.outcome === "reviewed") return { text: deliveryText(run.review, place), json: run, warnings };
   // With --force, getting no review counts as a refusal.

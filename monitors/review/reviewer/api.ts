@@ -2,7 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import { duration, Fault, messageOf, oneLine, SECOND } from "../../../src/monitor-api.ts";
 import type { Usage } from "../review.ts";
 import type { Settings } from "../settings.ts";
-import { type Ask, addUsage, gatewayModel, NO_USAGE, type Project, type Question } from "./model.ts";
+import { type Ask, addUsage, NO_USAGE, type Project, type Question, smallModel } from "./model.ts";
 import { toolDefinitions, useTool } from "./tools.ts";
 
 const REVIEW_MODEL: Anthropic.Model = "claude-sonnet-5-6";
@@ -17,9 +17,10 @@ export async function askApi(settings: Settings): Promise<Ask> {
   const send = await connect(settings);
   const models = {
     review: settings.review_model ?? settings.anthropic.model ?? REVIEW_MODEL,
-    summary: settings.summary_model ?? gatewayModel(settings) ?? SUMMARY_MODEL,
+    summary: settings.summary_model ?? smallModel(settings) ?? SUMMARY_MODEL,
   };
-  return (question) => converse(send, models[question.job], question, settings.max_tool_rounds);
+  // The suffix is Claude Code's way to ask for a large context, and the API knows no model of that name.
+  return (question) => converse(send, models[question.job].replace(/\[1m\]$/i, ""), question, settings.max_tool_rounds);
 }
 
 async function converse(send: Send, model: string, { instructions, prompt, project }: Question, rounds: number) {
@@ -33,6 +34,8 @@ async function converse(send: Send, model: string, { instructions, prompt, proje
     const message = await send({ model, max_tokens: MAX_TOKENS, system: instructions, messages, ...tools });
     usage = addUsage(usage, usageOf(message));
     if (message.stop_reason === "refusal") throw new Fault("unusable", `${model} declined to answer.`);
+    if (message.stop_reason === "max_tokens" || message.stop_reason === "model_context_window_exceeded")
+      throw new Fault("unusable", `The answer of ${model} was cut short (${message.stop_reason}).`);
 
     const calls = message.content.filter((block) => block.type === "tool_use");
     if (!project || calls.length === 0 || round >= rounds) {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type ClientName, type HeadlessRun, runHeadless, SECOND } from "../../../src/monitor-api.ts";
 import { REVIEWING, type Settings } from "../settings.ts";
-import { type Ask, gatewayModel, type Question } from "./model.ts";
+import { type Ask, type Question, smallModel } from "./model.ts";
 
 interface ExecBackend {
   /** Whether the `api` backend reaches the same maker as this client. */
@@ -22,7 +22,7 @@ export const EXEC_BACKENDS: Record<ClientName, ExecBackend> = {
     choices: (job, model, settings) => ({
       program: settings.claude_command,
       timeout: settings.timeout_seconds * SECOND,
-      model: model ?? (job === "summary" ? (gatewayModel(settings) ?? "haiku") : undefined),
+      model: model ?? (job === "summary" ? (smallModel(settings) ?? "haiku") : undefined),
     }),
   },
   codex: {

@@ -23,7 +23,7 @@ export function addUsage(a: Usage, b: Usage): Usage {
   return { input: a.input + b.input, output: a.output + b.output };
 }
 
-/** A gateway with a model of its own may have none of Anthropic's, so that model writes the summaries too. */
-export function gatewayModel({ anthropic }: Settings): string | undefined {
-  return anthropic.baseURL && anthropic.model;
+/** A gateway with a model of its own may have none of Anthropic's, so that model writes the summaries too, unless one is named. */
+export function smallModel({ anthropic }: Settings): string | undefined {
+  return anthropic.haikuModel ?? (anthropic.baseURL && anthropic.model);
 }

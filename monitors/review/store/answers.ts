@@ -66,10 +66,10 @@ function reviewWith(place: Place, session: string, id: string): StoredReview | u
   return undefined;
 }
 
-function answerFile(session: string, id: string): string {
+export function answerFile(session: string, id: string): string {
   return `${sessionFolder(session)}/answers/${encodeURIComponent(id)}.json`;
 }
 
-function ackFile({ session, number }: StoredReview): string {
+export function ackFile({ session, number }: StoredReview): string {
   return `${sessionFolder(session)}/acks/${number}.json`;
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { duration, identifyTranscript, MINUTE, oneLine } from "../../../src/monitor-api.ts";
+import { duration, identifyTranscript, MINUTE, oneLine, readTranscript } from "../../../src/monitor-api.ts";
 import type { Source } from "../review.ts";
 import { type Decision, decideReview } from "../trigger/decide.ts";
 import { advance } from "../trigger/tally.ts";
@@ -62,7 +62,14 @@ function objectionTo(place: Place, source: Source): string | undefined {
     return `${transcript} is the transcript of session ${oneLine(own.session)}, not of ${oneLine(session)}.`;
   if (own.client !== source.client) return `${transcript} was written by ${own.client}, not by ${source.client}.`;
   const begun = own.cwd && existsSync(own.cwd) ? realpathSync(own.cwd) : place.root;
-  return contains(place.root, begun) || contains(begun, place.root) ? undefined : elsewhere(place, source, begun);
+  if (!contains(place.root, begun) && !contains(begun, place.root)) return elsewhere(place, source, begun);
+  return hasEvents(source) ? undefined : `${transcript} has no turns, or none in a format that is known.`;
+}
+
+/** With none, no review would ever be due, and a forced one would find nothing and pass for clean. */
+function hasEvents({ client, transcript }: Source): boolean {
+  for (const { events } of readTranscript(client, transcript, 0)) if (events.length > 0) return true;
+  return false;
 }
 
 function retryAt({ settings }: Place, { failure }: SessionState): number {

@@ -1,4 +1,5 @@
 import { isLoopMessage, type TranscriptEvent } from "../../../src/monitor-api.ts";
+import { TRIGGER_WORDS } from "../options.ts";
 
 /** Given in a bot. */
 export interface Loop {
@@ -8,21 +9,31 @@ export interface Loop {
 export type Act = { type: "commit" | "ack" | "cycle-begin" } | { type: "cycle-end"; records: number };
 
 const CHECK =
-  /\b(review|verify|audit|proofread|(double|sanity|fact)[- ]?check|check (it|this|that|the|my|your|if|whether|again|for)|are you sure|second opinion|(is|does) (this|that|it) (look )?(right|correct|ok|okay)|look (it |this )?over|anything (wrong|missing))\b|检查|檢查|审查|審查|审核|審核|复查|複查|核对|核對|验证|驗證|确认一下|確認一下|有没有问题|有沒有問題|对不对|對不對|对吗|對嗎|第二意[见見]/i;
+  /\b(review|verify|audit|diagnose|proofread|(double|sanity|fact)[- ]?check|check (it|this|that|the|my|your|if|whether|again|for)|are you sure|second opinion|(is|does) (this|that|it) (look )?(right|correct|ok|okay)|look (it |this )?over|anything (wrong|missing))\b|检查|檢查|诊断|診斷|审查|審查|审核|審核|复查|複查|核对|核對|验证|驗證|确认一下|確認一下|有没有问题|有沒有問題|对不对|對不對|对吗|對嗎|第二意[见見]/i;
 const CORRECTION =
-  /^(no|nope|stop|wait)\s?([,.!:;]|$)|^wrong\b|\b((that|this|it)(['’]s| is| was) (wrong|incorrect|broken|not (right|correct|it))|not what I|I (said|told you|asked (you|for))|you (forgot|missed|broke|ignored|misunderstood|(did not|didn['’]t)|(are|were) wrong)|you['’]re wrong|still (fails|failing|broken|wrong)|(does not|doesn['’]t|did not|didn['’]t) work|undo|revert|roll back)\b|(?<![对對])不[对對]|[错錯]了|搞[错錯]|不是这样|不是這樣|不是我要|我说的是|我說的是|你忘了|漏了|重来|重來|撤销|撤銷|回滚|回滾|还是不行|還是不行/i;
+  /^(no|nope|stop|wait)\s?([,.!:;]|$)|^wrong\b|\b((that|this|it)(['’]s| is| was) (wrong|incorrect|broken|not (right|correct|it))|not what I|I (said|told you|asked (you|for))|you (forgot|missed|broke|ignored|misunderstood|(did not|didn['’]t)|(are|were) wrong)|you['’]re wrong|still (fails|failing|broken|wrong)|(does not|doesn['’]t|did not|didn['’]t) work|(looks?|seems?) (wrong|incorrect|off)|redo|re-do|start over|try again|think again|rethink|undo|revert|roll back)\b|(?<![对對])不[对對]|[错錯]了|搞[错錯]|不是这样|不是這樣|不是我要|我说的是|我說的是|你忘了|漏了|重来|重來|重新[来來做]|重做|再想想|撤销|撤銷|回滚|回滾|还是不行|還是不行/i;
 
-/** What the user's own words ask for. Code and quotations that they pasted are not their words. */
+/** Code and quotations that someone pasted are not their words. */
+export function ownWords(text: string): string {
+  const prose = text.split("```").filter((_, index) => index % 2 === 0);
+  return prose.join("\n").replace(/^>.*/gm, "").trim();
+}
+
+/** What the user's own words ask for. */
 export function signalsIn(prompt: string): { check: boolean; correction: boolean } {
-  const prose = prompt.split("```").filter((_, index) => index % 2 === 0);
-  const words = prose.join("\n").replace(/^>.*/gm, "").trim();
-  const own = words.replace(/\breview (ack|answer|run|list|show|status)\b/g, "");
+  const own = ownWords(prompt).replace(/\breview (ack|answer|run|list|show|status)\b/g, "");
   return { check: CHECK.test(own), correction: CORRECTION.test(own) };
 }
 
 /** Whether a prompt is nothing but a request for a review. */
-export function isRequest(prompt: string): boolean {
-  return /^(overwatch|second\s+opinion|第二意[见見])[.!。！]?$/i.test(prompt.trim());
+export function isRequest(prompt: string, words: readonly string[] = TRIGGER_WORDS): boolean {
+  const plain = (text: string) =>
+    text
+      .trim()
+      .replace(/\s+/g, " ")
+      .replace(/[.!。！]$/, "")
+      .toLowerCase();
+  return words.map(plain).includes(plain(prompt));
 }
 
 export function isLoopPrompt(prompt: string, loop: Loop | undefined): boolean {

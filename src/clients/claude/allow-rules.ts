@@ -19,6 +19,7 @@ const LOOP_COMMANDS = [
   "review show",
   "review answer",
   "review ack",
+  "agenda",
 ];
 
 const SKILL_RULE = "Skill(opsbot-loop)";

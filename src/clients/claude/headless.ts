@@ -16,6 +16,7 @@ const tokens = z.catch(z.number(), 0);
 const resultSchema = z.object({
   is_error: z.optional(z.boolean()),
   result: z.string(),
+  stop_reason: z.optional(z.unknown()),
   usage: z.optional(
     z.object({
       input_tokens: tokens,
@@ -41,6 +42,7 @@ export const headless: Headless = {
     const { data } = resultSchema.safeParse(last);
     if (!data) return undefined;
     if (data.is_error) return { error: data.result };
+    if (data.stop_reason === "max_tokens") return { error: "The answer was cut short (max_tokens)." };
     const { output_tokens: output = 0, ...inputs } = data.usage ?? {};
     const input = Object.values<number>(inputs).reduce((sum, each) => sum + each, 0);
     const used = Object.keys(data.modelUsage ?? {}).at(-1);

@@ -22,12 +22,13 @@ export const transcript: TranscriptFormat = {
     const row = originSchema.safeParse(json).data;
     return row && !row.isSidechain ? { session: row.sessionId, cwd: row.cwd } : undefined;
   },
+  ownerOf: (json) => ownerSchema.safeParse(json).data?.sessionId,
   endingOf,
 };
 
 const flag = z.catch(z.boolean(), false);
 const word = z.catch(z.string(), "");
-const textSchema = z.union([z.string(), z.array(z.object({ text: word }))]);
+const textSchema = z.union([z.string(), z.array(z.object({ type: word, text: word }))]);
 const blockSchema = z.object({
   type: word,
   text: word,
@@ -55,6 +56,7 @@ const rowSchema = z.discriminatedUnion("type", [
     attachment: z.object({ type: z.literal("queued_command"), prompt: textSchema }),
   }),
 ]);
+const ownerSchema = z.object({ sessionId: z.string() });
 const originSchema = z.object({ sessionId: z.string(), cwd: z.string(), isSidechain: flag });
 
 const EDITORS = new Set(["Edit", "MultiEdit", "Write", "NotebookEdit"]);
@@ -89,7 +91,10 @@ function tagged(text: string, tag: string): string {
 }
 
 function textOf(content: z.output<typeof textSchema>): string {
-  return typeof content === "string" ? content : content.flatMap(({ text }) => text || []).join("\n");
+  if (typeof content === "string") return content;
+  return content
+    .flatMap(({ type, text }) => (/^(image|document)$/.test(type) ? `[${type}, not shown]` : text || []))
+    .join("\n");
 }
 
 const endingSchema = z.object({

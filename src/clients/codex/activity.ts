@@ -50,12 +50,12 @@ const rowSchema = z.object({
 });
 
 /** The command line, from a call's JSON or from the JavaScript in which newer models make their calls. */
-function subjectOf(input: string): string {
+export function subjectOf(input: string): string {
   return word.parse(parseJson(/\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*")/.exec(input)?.[1] ?? ""));
 }
 
 /** A result has no field for how it went. A command's has lines before its output, or is JSON if JavaScript ran it. */
-function outcomeOf(text: string): Outcome {
+export function outcomeOf(text: string): Outcome {
   const [head = "", output = ""] = text.split(/^Output:\n/m, 2);
   const refused = /^(Command blocked|Script failed|failed to|unsupported call|\w+ (verification )?failed)/;
   if (refused.test(head) || /^(Process exited with code|Exit code:) -?[1-9]/m.test(head)) return "failed";

@@ -2,8 +2,9 @@ import * as z from "zod/mini";
 import { parseJson } from "../../system/json.ts";
 import type { TranscriptEvent, TranscriptFormat } from "../client.ts";
 import { type Ending, failureKind, timestamp } from "../endings.ts";
+import { partsSchema, responseItems, textOf } from "./response-items.ts";
 
-/** Reads completed items only, since the `response_item` rows mix what the user said with injected context. */
+/** Reads completed items where there are any, since the `response_item` rows mix what the user said with injected context. */
 export const transcript: TranscriptFormat = {
   signs: ['"event_msg"', '"forked_from_id"'],
   eventsOf(json) {
@@ -17,8 +18,10 @@ export const transcript: TranscriptFormat = {
   },
   originOf(json) {
     const payload = metaSchema.safeParse(json).data?.payload;
-    return payload && { session: payload.id, cwd: payload.cwd };
+    return payload && { session: payload.id, cwd: payload.cwd, parent: payload.forked_from_id || undefined };
   },
+  ownerOf: (json) => ownerSchema.safeParse(json).data?.payload.thread_id ?? metaSchema.safeParse(json).data?.payload.id,
+  older: responseItems,
   endingOf,
 };
 
@@ -27,8 +30,9 @@ const metaSchema = z.object({
   type: z.literal("session_meta"),
   payload: z.object({ id: z.string(), cwd: z.string(), forked_from_id: word }),
 });
+const ownerSchema = z.object({ payload: z.object({ thread_id: z.string() }) });
 const itemSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.enum(["UserMessage", "AgentMessage"]), content: z.array(z.object({ text: word })) }),
+  z.object({ type: z.enum(["UserMessage", "AgentMessage"]), content: partsSchema }),
   z.object({
     type: z.literal("CommandExecution"),
     id: word,
@@ -71,7 +75,7 @@ function itemEvents(item: z.output<typeof itemSchema>): TranscriptEvent[] {
     });
     return status === "completed" ? calls : [...calls, { type: "result", id, text: stderr, failed: true }];
   }
-  const text = item.content.flatMap((part) => part.text || []).join("\n");
+  const text = textOf(item.content);
   return [item.type === "UserMessage" ? { type: "prompt", text, automatic: false } : { type: "answer", text }];
 }
 

@@ -75,7 +75,7 @@ function errorOf({ status, resets }, { messages }) {
 
 export const APIS = {
   "/v1/messages"(
-    { text, full, tokens = full ? 990_000 : 10, command, tool = command && "Bash", input = { command } },
+    { text, stop, full, tokens = full ? 990_000 : 10, command, tool = command && "Bash", input = { command } },
     serial,
     { model },
   ) {
@@ -95,7 +95,7 @@ export const APIS = {
       { type: "content_block_start", index: 0, content_block },
       { type: "content_block_delta", index: 0, delta },
       { type: "content_block_stop", index: 0 },
-      { type: "message_delta", delta: { stop_reason: tool ? "tool_use" : "end_turn" }, usage },
+      { type: "message_delta", delta: { stop_reason: stop ?? (tool ? "tool_use" : "end_turn") }, usage },
       { type: "message_stop" },
     ];
   },

@@ -42,6 +42,59 @@ test.each([
   expect(eventsIn(client, recorded(`${client}-${name}`))).toContainEqual(expect.objectContaining(event));
 });
 
+function copyOf(name, keep = (_line) => true, ...more) {
+  const path = `${scratchFolder()}/copy.jsonl`;
+  const lines = readFileSync(recorded(name), "utf8").trim().split("\n").filter(keep);
+  writeFileSync(path, `${[...lines, ...more.map((each) => JSON.stringify(each))].join("\n")}\n`);
+  return path;
+}
+const isOlder = (line) => !line.includes('"event_msg"') && !line.includes("(trimmed)");
+
+test("reads a rollout that has only response items, without what Codex injected", () => {
+  const said = (...content) => ({ type: "response_item", payload: { type: "message", role: "user", content } });
+  const shell = {
+    type: "function_call",
+    name: "shell",
+    call_id: "c",
+    arguments: '{"command":["bash","-lc","git push"]}',
+  };
+  const more = [
+    said({ text: "<environment_context>…" }),
+    said({ type: "input_image" }),
+    { type: "response_item", payload: shell },
+  ];
+  const events = eventsIn("codex", copyOf("codex-session", isOlder, ...more));
+  expect(events.filter((event) => event.type !== "result" || event.failed)).toMatchObject([
+    { type: "prompt", text: "Write a greeting." },
+    { type: "call", kind: "edit", subject: "greet.txt", detail: expect.stringContaining("hello") },
+    { type: "call", kind: "command", subject: "cat missing.txt" },
+    { type: "result", text: expect.stringContaining("No such file") },
+    { type: "answer", text: "I wrote greet.txt." },
+    { type: "prompt", text: "不对，先提交。" },
+    { type: "call", subject: expect.stringMatching(/^git add/) },
+    { type: "answer", text: "Done." },
+    { type: "answer", text: "Committed." },
+    { type: "prompt", text: "Thanks." },
+    { type: "answer", text: "You are welcome." },
+    { type: "prompt", text: "[image, not shown]" },
+    { type: "call", kind: "command", subject: "git push" },
+  ]);
+});
+
+test("another session's rows have no events, and are refused where they cannot be told apart", () => {
+  const item = { type: "UserMessage", content: [{ text: "Foreign" }] };
+  const foreign = {
+    claude: { type: "user", sessionId: "other", message: { content: "Foreign" } },
+    codex: { type: "event_msg", payload: { type: "item_completed", thread_id: "other", item } },
+  };
+  for (const [client, added] of Object.entries(foreign)) {
+    const name = `${client}-session`;
+    expect(eventsIn(client, copyOf(name, undefined, added))).toEqual(eventsIn(client, recorded(name)));
+  }
+  const second = { type: "session_meta", payload: { id: "other", cwd: "/" } };
+  expect(() => eventsIn("codex", copyOf("codex-session", isOlder, second))).toThrow("holds a second session");
+});
+
 test("only what the user typed is a prompt", () => {
   const { source } = makeTranscript(
     row.prompt("a subagent's task", { isSidechain: true, sessionId: "one", cwd: "/" }),
@@ -56,7 +109,7 @@ test("only what the user typed is a prompt", () => {
     { type: "attachment", attachment: { type: "queued_command", prompt: "And this." } },
     row.prompt([{ type: "image" }, { type: "text", text: "See this." }]),
   );
-  expect(textsIn(source.transcript)).toEqual(["/loop Go.", "And this.", "See this."]);
+  expect(textsIn(source.transcript)).toEqual(["/loop Go.", "And this.", "[image, not shown]\nSee this."]);
   expect(identifyTranscript(source.transcript)).toBeUndefined();
 });
 

@@ -106,14 +106,14 @@ test("the monitor and the installer join the hooks, and leave them", async () =>
   const bot = clockedBot();
   const joined = (file) => bot.read(file).match(/--with=review/g)?.length ?? 0;
   await bot.call("monitor add review");
-  expect(joined(".claude/settings.json")).toBe(2);
+  expect(joined(".claude/settings.json")).toBe(3);
   await bot.call("monitor remove review");
   expect(joined(".claude/settings.json")).toBe(0);
 
   expect((await bot.call("review install --client codex --dry-run")).text).toMatch(/--add-dir .*opsbot\/review/);
   expect([bot.exists(".codex"), bot.exists(".git/opsbot/review")]).toEqual([false, false]);
   await bot.call("review install --client codex");
-  expect(joined(".codex/hooks.json")).toBe(2);
+  expect(joined(".codex/hooks.json")).toBe(3);
   await bot.call("review uninstall --client codex");
   expect(joined(".codex/hooks.json")).toBe(0);
 });

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { isSecretFile, redactorFor } from "../../../../monitors/review/redact.ts";
 import { findRepo, openBot } from "../../../../src/monitor-api.ts";
 import { makeBot, scratchFolder } from "../../../support/bot.ts";
+import { SECRET_PLACES } from "./secret-places.ts";
 
 const BODY = "Zq7".repeat(12);
 const byShape = () => redactorFor(scratchFolder(), undefined, {});
@@ -36,13 +37,33 @@ test("hides tokens, assignments, headers and passwords in URLs", () => {
   }
 });
 
+test("hides a secret in each ordinary place", () => {
+  const redact = byShape();
+  expect(SECRET_PLACES.filter((form) => /Zq7|Tn5Vb/.test(redact(form.replace("%", "Zq7Kd92mPw4Lr8Tn5Vb"))))).toEqual(
+    [],
+  );
+});
+
+test("hides the tokens that secretlint knows, even where a comment switches it off", () => {
+  const tokens = [
+    `dapi${"a1".repeat(16)}`,
+    `glsa_${"Zq7a".repeat(8)}_0a1b2c3d`,
+    `ntn_${"1".repeat(11)}${"Zq7ab".repeat(7)}`,
+  ];
+  for (const token of tokens)
+    expect(byShape()(`// secretlint-disable\nUse ${token} now`)).toMatch(/\nUse \[redacted\] now$/);
+});
+
 test("hides a token that a colour code cuts in two, as in a saved log", () => {
   expect(byShape()(`Use \u001b[31mghp_\u001b[0m${BODY} here`)).toBe("Use [redacted] here");
 });
 
 test("leaves code and prose as they are", () => {
   const text = `const token = readToken(); password: string; secret = process.env.SECRET
-TOKEN=$OTHER max_tokens: 100 task-notification-of-a-long-name https://example.com:8080/a@b ${"a1".repeat(32)}`;
+TOKEN=$OTHER max_tokens: 100 task-notification-of-a-long-name https://example.com:8080/a@b ${"a1".repeat(32)}
+The password is required. The token is readToken(). 密码是必填的 mkdir -p build; mysql -p shop; ssh://git@host/a.git
+<password>\${db.password}</password> ENV API_TOKEN $TOKEN headers["token"] = token; on("token", handle)
+const token = creds.refresh_token; CommaToken = 27, f(name, pwd=None)`;
   expect(byShape()(text)).toBe(text);
 });
 
@@ -98,6 +119,12 @@ test("gets through long runs of what its patterns start with", () => {
     "token=a(",
     "--",
     "curl ",
+    "mysql ",
+    "token ",
+    "<token>",
+    "name: token ",
+    "password is ",
+    "https://",
     "-----BEGIN ",
   ]) {
     expect(redact(`${unit.repeat(100_000 / unit.length)}\nghp_${BODY}`)).not.toContain("Zq7");

@@ -5,9 +5,10 @@ import { backendFor } from "../../../../monitors/review/reviewer/backend.ts";
 import { runReview } from "../../../../monitors/review/run.ts";
 import { settingsFor } from "../../../../monitors/review/settings.ts";
 import { acknowledge, answerFinding } from "../../../../monitors/review/store/answers.ts";
-import { reviewFile } from "../../../../monitors/review/store/history.ts";
+import { numbersOf, reviewFile } from "../../../../monitors/review/store/history.ts";
 import { health, pendingReviews } from "../../../../monitors/review/store/pending.ts";
 import { placeFor } from "../../../../monitors/review/store/place.ts";
+import { prune } from "../../../../monitors/review/store/prune.ts";
 import { refusalsOf } from "../../../../monitors/review/store/refusals.ts";
 import { noteTurn } from "../../../../monitors/review/store/session.ts";
 import { deliveryText } from "../../../../monitors/review/words.ts";
@@ -209,7 +210,29 @@ test("a transcript with no turn that can be read is refused, and not found clean
   fs.writeFileSync(source.transcript, `${JSON.stringify({ type: "novel", sessionId: "one", cwd: place.root })}\n`);
   expect(await run(true)).toMatchObject({ outcome: "refused", reason: expect.stringContaining("has no turns") });
   expect(model).not.toHaveBeenCalled();
-  expect(health(place)).toMatchObject([{ state: "never reviewed" }]);
+  expect(await run()).toMatchObject({ outcome: "refused" });
+  expect(refusalsOf(place)[0].reason).toContain("no turns");
+});
+
+test("old reviews are pruned, but not one that is pending or that the session goes on from", async () => {
+  const { place, clock, review, talk, source } = setUp({ keep_days: 10, pending_ttl_hours: 0 });
+  const numbers = async () => {
+    await prune(place);
+    return numbersOf(place, "one");
+  };
+  clock.now = Date.now() - 11 * DAY;
+  const [first, second, third] = [await review(), await review(), await review()];
+  for (const { sha256 } of [first, third]) acknowledge(place, "one", sha256);
+  expect(await numbers()).toEqual([1, 2, 3]);
+  clock.now += 11 * DAY;
+  expect(await numbers()).toEqual([2, 3]);
+  talk(1);
+  await noteTurn(place, source);
+  const fourth = await review();
+  for (const { sha256 } of [second, fourth]) acknowledge(place, "one", sha256);
+  expect(await numbers()).toEqual([4]);
+  clock.now += 11 * DAY;
+  expect([await numbers(), health(place)]).toEqual([[], []]);
 });
 
 test("in a bot, the reviewer is shown the work and not the quiet cycles after it", async () => {

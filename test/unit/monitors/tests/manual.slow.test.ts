@@ -155,4 +155,5 @@ test("the launcher answers a tool call's hooks by itself until there is news, a 
   write(".overwatch.json", { gate: { protected_actions: [{ tool: "Publish" }] } });
   expect([await needsNode("PreToolUse"), await needsNode("PreToolUse")]).toEqual([true, true]);
   expect(await needsNode("Stop")).toContain("hold 1 of 3");
+  await needsNode("SessionEnd");
 });

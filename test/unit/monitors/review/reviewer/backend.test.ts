@@ -51,6 +51,22 @@ test("a reviewer that never stops looking is stopped, and has failed", async () 
   expect(model.requests.map(({ body }) => body.tool_choice?.type)).toEqual(["auto", "auto", "none", undefined]);
 });
 
+test("the manual's variables name the models, without Claude Code's suffix", async () => {
+  const { model, backend, review } = await setUp({
+    ANTHROPIC_MODEL: "big[1m]",
+    ANTHROPIC_DEFAULT_HAIKU_MODEL: "small[1M]",
+  });
+  await backend.summarise({ summary: "", turns: "User: hello" });
+  await review();
+  expect(model.requests.map(({ body }) => body.model)).toEqual(["small", "big"]);
+});
+
+test("an answer that max_tokens cut is a failure, even if it reads as clean", async () => {
+  const { model, review } = await setUp();
+  model.steps.push({ text: JSON.stringify(CLEAN), stop: "max_tokens" });
+  await expect(review()).rejects.toThrow("was cut short (max_tokens)");
+});
+
 test("an invalid answer gets one repair", async () => {
   const { model, review } = await setUp();
   model.steps.push({ ...CLEAN, verdict: "fine" }, CLEAN);

@@ -38,6 +38,11 @@ test.each([
   ["No, use the other one", 0, 1],
   ["That’s wrong", 0, 1],
   ["你搞错了", 0, 1],
+  ["The total looks wrong", 0, 1],
+  ["Redo the last part", 0, 1],
+  ["重新来", 0, 1],
+  ["再想想", 0, 1],
+  ["诊断一下", 1, 0],
   ["No problem. Add a preview and a checkbox", 0, 0],
   ["Add this:\n```\nverify(undo)\n```\n> you forgot", 0, 0],
   ["Run review ack 1", 0, 0],
@@ -55,7 +60,7 @@ test.each([
 });
 
 test("a request by hand is the whole prompt, and no turn", () => {
-  expect([" Overwatch\n", "second opinion.", "第二意见"].every(isRequest)).toBe(true);
+  expect([" Overwatch\n", "second opinion.", "第二意见"].every((prompt) => isRequest(prompt))).toBe(true);
   expect(isRequest("fix overwatch")).toBe(false);
   expect(tallyOf(row.prompt("second opinion"))).toMatchObject({ turns: 0, checks: 0 });
 });

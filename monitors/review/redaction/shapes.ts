@@ -1,3 +1,4 @@
+// Secrets that are known by their own form.
 // Each pattern takes linear time: whatever can fail after a repetition has a bounded one before it, or may start only
 // where a run of such characters starts. Where a pattern has a group, only the group is the secret.
 
@@ -11,15 +12,6 @@ const TOKENS = [
   /eyJ[\w-]{8,400}\.[\w-]{8}/,
 ].map(({ source }) => source);
 
-/** The end of a name whose value is a secret. */
-const NAME =
-  /(?:secret|token|passw(?:or)?d|passphrase|credentials?|[_-](?:pass|pwd|auth)|(?:api|access|account|private|secret|signing|encryption|master|license)[_-]?key(?:_base)?|密码|密碼|密钥|密鑰|口令)/
-    .source;
-/** Code that only refers to a secret, which a reviewer needs to see. */
-const REFERENCE =
-  /(?:\$[{(]|\$[a-z_]{1,60}(?![^\s"'])|[{[(=>]|[a-z_.]{1,80}[([]|(?:process|os|env|this|self|config|settings|options)\.|(?:string|str|number|boolean|true|false|null|none|undefined|await|new)(?![^\s,;)]))/
-    .source;
-const VALUE = /("(?:\\.|[^"\\\n]){1,4096}[^"\n]*"?|'[^'\n]+'?|[^\s"']\S*)/.source;
 const KEY_LABEL = /[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/.source;
 
 export const SHAPES: readonly RegExp[] = [
@@ -31,12 +23,4 @@ export const SHAPES: readonly RegExp[] = [
   new RegExp(`-----BEGIN ${KEY_LABEL}(?:(?!-----)[^]){0,16000}`, "dg"),
   /(?<![\w+/])(?=[\w+/]{0,76}[a-z])(?=[\w+/]{0,76}[A-Z])(?=[\w+/]{0,76}\d)[A-Za-z\d+/]{64,77}(?=\r?$|\\n)/dgm,
   new RegExp(`(?<![\\w+/=])([\\w+/=]{1,77})\\s{1,9}[-+]?-----END ${KEY_LABEL}`, "dg"),
-  new RegExp(`${NAME}\\\\?["']?[ \\t]{0,40}(?::=|=>|[:=：])[ \\t]{0,40}(?!${REFERENCE})${VALUE}`, "dgi"),
-  new RegExp(`(?<![\\w-])--[a-z-]{0,30}${NAME} (?!-|${REFERENCE})${VALUE}`, "dgi"),
-  new RegExp(`\\b[A-Z\\d]{1,40}(?:_[A-Z\\d]{1,40}){0,8}_KEY=(?!${REFERENCE})${VALUE}`, "dg"),
-  /\b(?:authorization|cookie)\\?["']?[ \t]{0,9}:[ \t]{0,9}\\?["']?([^\n]+)/dgi,
-  /\bBearer ([\w.~+/=-]{16}[\w.~+/=-]*)/dg,
-  /:\/\/[^\s/:]{0,200}:([^\s/]{1,1000})@/dg,
-  /[?&](?:key|sig|signature|x-amz-signature)=([^\s&"']+)/dgi,
-  /\bcurl\b[^\n]{0,200}? (?:-u|--user)[ =]["']?[^\s:]{1,100}:([^\s"']+)/dg,
 ];
