@@ -8,7 +8,7 @@ import { watcherFile } from "../monitors/tests/board/store.ts";
 import { openProject } from "../monitors/tests/project.ts";
 import type { Board, Project } from "../monitors/tests/results.ts";
 import { untilStored } from "../monitors/tests/watch/changes.ts";
-import { holdWatcher, supervisorFile } from "../monitors/tests/watch/sessions.ts";
+import { holdWatcher, releaseWatcher, supervisorFile } from "../monitors/tests/watch/sessions.ts";
 import { launcher } from "../src/system/package.ts";
 import { processState } from "../src/system/process/identity.ts";
 import { shellQuote } from "../src/system/shell-quote.ts";
@@ -69,6 +69,7 @@ async function measure(files: number): Promise<string[]> {
   } finally {
     const supervisor = supervisorFile.read(project);
     client.kill();
+    await releaseWatcher(project, "bench");
     while (supervisor && processState(supervisor) === "alive") await sleep(100);
     setEnvironment(environment);
     rmSync(home, { recursive: true });
