@@ -12,7 +12,7 @@ export interface ActuatorInput<T = unknown> {
   sandbox: Sandbox;
   /** For `config.agent.executeAgent`, which prepares the agent on first use and adds the loop's memory. */
   ctx: AgentContext;
-  /** Runs the sensor on the files as they are now, less any ignore comment that was added. */
+  /** Runs the sensor on the files as they are now. A new ignore hides nothing from it. */
   sense: () => Promise<Signal<T>[]>;
   config: Config & { agent: BriefedAgent };
   /** The slug. */

@@ -79,7 +79,9 @@ async function review(
   const memory = z.object({ memory: memorySchema }).safeParse(last?.resume).data?.memory ?? EMPTY_MEMORY;
   const summarise: Backend["summarise"] = (request) => backend.summarise(request);
   const loop = place.bot?.settings.loop;
-  const agendas = agendasOf(place, session).map(agendaText).join("\n\n");
+  const agendas = agendasOf(place, session)
+    .map((agenda) => agendaText(agenda, redact))
+    .join("\n\n");
   const context = await buildContext({ source: state, root, memory, open, agendas, settings, redact, summarise, loop });
   const { opinion, model, usage } = await backend.review({ context: context.text, root, open, number, redact });
   // With its session's mark, an id is enough to answer a finding from any shell.

@@ -90,3 +90,27 @@ test.concurrent.for([
   const files = { "package.json": { scripts: { test: script } }, [file]: text(true) };
   await expectNamed(await realProject(files, context.onTestFinished), file, text, prefix);
 });
+
+test("each step answers for its own exit, and one that does more than judge is not run after a failure", async (context) => {
+  const scripts = { test: "npm run unit && npm run e2e && touch published", unit: "mocha", e2e: "node e2e.js" };
+  const files = { "package.json": { scripts }, "test/a.js": inSuite("", "it")(true), "e2e.js": "" };
+  const { write, exec, judged } = await realProject(files, context.onTestFinished);
+  expect(await judged()).toMatchObject({ code: 0, backlog: ["js: sums > old"] });
+  write({ "e2e.js": 'throw new Error("why mine");' });
+  expect(await judged()).toMatchObject({
+    regressions: ["js: npm run e2e"],
+    report: expect.stringContaining("why mine"),
+  });
+  expect((await exec("ls")).stdout).not.toContain("published");
+});
+
+test("a crash after an old failure is not inherited", async (context) => {
+  const tests = (last) => `const test = require("tape");
+test("a", (t) => { t.ok(1); t.ok(0, "old"); t.end(); });
+test("b", (t) => { ${last}; t.end(); });`;
+  const files = { "package.json": { scripts: { test: "tape a.js" } }, "a.js": tests("t.ok(1)") };
+  const { write, judged } = await realProject(files, context.onTestFinished);
+  expect(await judged()).toMatchObject({ code: 0 });
+  write({ "a.js": tests("missing()") });
+  expect(await judged()).toMatchObject({ code: 2, status: expect.stringContaining("could not tell") });
+});

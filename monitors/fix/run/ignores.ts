@@ -1,6 +1,7 @@
 // An agent can make a signal go by telling the sensor to look away. So the sensor is run with such edits undone.
-import type { Sandbox, Workspace } from "../contracts.ts";
+import type { Sandbox, Sensor, Signal, Workspace } from "../contracts.ts";
 import type { Loop } from "../loop.ts";
+import { sense, without } from "./signals.ts";
 
 /** Both JavaScript and `grep -E` read this. */
 const COMMENT = [
@@ -25,16 +26,17 @@ export async function ignoresIn({ config }: Loop, space: Workspace): Promise<Map
   const search = ["xargs", "-0r", "grep", "-lIZE", "-e", COMMENT, "-e", ANNOTATION, "--"];
   for (const path of (await space.sandbox.exec(search, { input })).stdout.split("\0").filter(Boolean)) {
     const text = await space.sandbox.readFile(path);
-    const without = withoutNewIgnores(text, await space.original(path));
-    if (without !== text) undone.set(path, without);
+    const cleared = withoutNewIgnores(text, await space.original(path));
+    if (cleared !== text) undone.set(path, cleared);
   }
   for (const path of paths.filter((each) => SETTINGS_FILE.test(each))) undone.set(path, await space.original(path));
   return undone;
 }
 
-/** Runs `work` while the new ignores are undone, and then puts the files back as they were. */
-export async function withoutIgnores<T>(loop: Loop, space: Workspace, work: () => Promise<T>): Promise<T> {
+/** The signals in the files as they are, and those that a new ignore hides. The files are then put back as they were. */
+export async function senseUnderIgnores<T>(loop: Loop, space: Workspace, sensor: Sensor<T>): Promise<Signal<T>[]> {
   const { sandbox } = space;
+  const shown = await sense(sensor, sandbox);
   const kept = new Map<string, string>();
   try {
     for (const [path, text] of await ignoresIn(loop, space)) {
@@ -43,7 +45,7 @@ export async function withoutIgnores<T>(loop: Loop, space: Workspace, work: () =
       kept.set(path, copy);
       if (text) await sandbox.writeFile(path, text);
     }
-    return await work();
+    return kept.size > 0 ? [...shown, ...without(await sense(sensor, sandbox), shown)] : shown;
   } finally {
     for (const [path, copy] of kept) await move(sandbox, copy, path);
   }

@@ -7,7 +7,7 @@ import { pickers } from "../pickers.ts";
 import { deliver, resumeDelivery } from "./deliver.ts";
 import { setUp } from "./hooks.ts";
 import { hostFile } from "./host-state.ts";
-import { withoutIgnores } from "./ignores.ts";
+import { senseUnderIgnores } from "./ignores.ts";
 import { isOwn, markerIn } from "./marker.ts";
 import { isClaimedByOverwatch } from "./overwatch-claims.ts";
 import { pickInTurn, sendToBack } from "./queue.ts";
@@ -62,7 +62,7 @@ async function act<T>(
   const config = { ...loop.config, agent: briefedAgent(loop, sandbox, loop.config.git.branch) };
   const blame = sendToBack(loop, picked, sensed);
   await space.settle();
-  const senseAgain = () => withoutIgnores(loop, space, () => sense(sensor, sandbox));
+  const senseAgain = () => senseUnderIgnores(loop, space, sensor);
   const tools = { sandbox, ctx: contextOf({ sandbox, log }), sense: senseAgain, config, log };
   const own = await actuator.act({ ...tools, signals: [...picked], sensed: [...sensed], label, displayLabel });
   if (own) {

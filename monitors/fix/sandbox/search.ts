@@ -42,6 +42,8 @@ export async function grep(shell: Shell, pattern: string | RegExp, paths: readon
 /** A string that is no regular expression is plain text. One with no backslash may be meant as either, and finds both. */
 function matcherOf(pattern: string | RegExp): (line: string) => boolean {
   const plain = typeof pattern === "string" ? pattern : undefined;
+  // As an expression, `||` would match every line.
+  if (plain?.includes("||") && !plain.includes("\\")) return (line) => line.includes(plain);
   try {
     const expression = new RegExp(pattern);
     return (line) => line.search(expression) >= 0 || (!!plain && !plain.includes("\\") && line.includes(plain));

@@ -13,7 +13,7 @@ import { sessionFolder } from "../store/history.ts";
 import type { Place } from "../store/place.ts";
 import { isLoopPrompt, ownWords } from "../trigger/signals.ts";
 import { listIn } from "./lists.ts";
-import { asksOneByOne, callsFinished } from "./phrases.ts";
+import { asksOneByOne, asksToGoOn, callsFinished } from "./phrases.ts";
 import { addAgenda, agendasOf, currentOf } from "./store.ts";
 import { reminder } from "./words.ts";
 
@@ -52,6 +52,7 @@ function listFor(place: Place, source: Source, prompt: string): { source: string
   if (!isTyped || !asksOneByOne(prompt)) return undefined;
   const own = listIn(ownWords(prompt)) ?? listIn(prompt);
   if (own) return asksOneByOne(own.rest) ? { source: prompt, items: own.items } : undefined;
+  if (asksToGoOn(prompt) && currentOf(agendasOf(place, source.session))) return undefined;
   const lists = lastExchange(source, prompt).map((text) => ({
     source: text,
     items: listIn(ownWords(text))?.items ?? [],

@@ -4,17 +4,33 @@ import { numberOf } from "./lists.ts";
 
 const ONE_BY_ONE =
   /\b(one[- ]by[- ]one|one (\w+ )?at a time|(item|point)[- ]by[- ](item|point)|one after (the other|another)|each( \w+){0,2} in turn)\b|逐[一条條个個项項]|挨[个個]|一[个個条條项項]一[个個条條项項]/i;
-const DECLINED = /\b(not|no need|never|without|instead of|rather than)\b|n['’]t\b|不[用要必需]|[无無]需|[别別]/i;
+const DECLINED =
+  /\b(not|no need|never|without|instead of|rather than)\b|n['’]t\b|不[用要必需]|[无無]需|(?<![分个個特区區类類级級])[别別](?!忘)/i;
+
+/** Whether the user means the list that is under way. */
+export function asksToGoOn(text: string): boolean {
+  return /\b(keep (going|on)|continue|go on|carry on|next|the rest|remaining)\b|继续|繼續|接[着著]|下一|剩下/i.test(
+    text,
+  );
+}
 
 export function asksOneByOne(text: string): boolean {
   return clausesOf(ownWords(text)).some((clause) => {
     const asked = ONE_BY_ONE.exec(clause);
-    return asked !== null && !DECLINED.test(clause.slice(0, asked.index));
+    return asked !== null && !DECLINED.test(clause.slice(0, asked.index).replace(/\b(do not|don['’]t) forget\b/i, ""));
   });
 }
 
-const FINISHED =
-  /\b(done|finished|completed|resolved|settled|fixed|closed|wrapped up|(is|are|now) complete)\b|(做|处理|處理|讨论|討論|改|过|過)完[了毕畢]|已经?(完成(?!度)|解决(?!方案)|修复|修好|处理|确定)|已經?(解決|修復|處理|確定)|(完成|解决|解決|修好|搞定)了|验收通过|驗收通過|没问题了|沒問題了/i;
+const DONE = "(done|finished|completed?|resolved|settled|fixed|closed|wrapped up)";
+/** The word must end its clause or be its verb. In "a fixed timeout" it is neither. */
+const FINISHED = new RegExp(
+  [
+    `\\b${DONE}( (now|too|already|as well))?\\W*$`,
+    `\\b(is|are|been|now) ${DONE} (by|in|with)\\b`,
+    `(^\\W*|\\b(i|we|have|ve|am|m|re) (now |just |also )?)(done with|finished|completed|resolved|settled|fixed|wrapped up)\\b`,
+    "((做|处理|處理|讨论|討論|改|过|過)完[了毕畢]|已[经經]?(完成|解[决決]|修[复復好]|[处處]理|[确確]定)|(完成|解[决決]|修好|搞定)了|[验驗]收通[过過]|[没沒][问問][题題]了)(?!度|方案|的)",
+  ].join("|"),
+);
 const UNSURE =
   /\b(not|never|no|yet|almost|nearly|partly|partially|half|once|when|if|unless|until|before|after|whether|will|would|should|must|be|needs?)\b|n['’]t\b|[没沒未不]|如果|一旦|等到?|[吗嗎]|是否|快要?|之[前后後]/i;
 const QUESTION = /[?？]$|[吗嗎么麼呢][。.]?$/;

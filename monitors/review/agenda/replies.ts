@@ -8,7 +8,10 @@ type Flags = { "session-id"?: string; note?: string; reason?: string };
 
 export async function showReply(call: Call, flags: Flags): Promise<Reply> {
   const { agendas } = await open(call, flags);
-  return { text: [...agendas.map(agendaText), nextText(agendas)].join("\n\n"), json: jsonOf(agendas) };
+  return {
+    text: [...agendas.map((agenda) => agendaText(agenda)), nextText(agendas)].join("\n\n"),
+    json: jsonOf(agendas),
+  };
 }
 
 export async function markReply(call: Call, flags: Flags, state: "done" | "skipped"): Promise<Reply> {

@@ -5,12 +5,15 @@ import type { Agenda, Item } from "./store.ts";
 
 const MAX_QUOTED = 600;
 
-/** An item may hold any text, so it stands as one JSON string, and no line of it can pass for one of ours. */
-export function agendaText({ number, items, dropped }: Agenda): string {
-  const stateOf = ({ mark }: Item) => (mark ? `${mark.state}: ${oneLine(mark.note, 500)}` : "open");
+/**
+ * An item may hold any text, so it stands as one JSON string, and no line of it can pass for one of ours. It is redacted
+ * first, since quoting would disguise a secret.
+ */
+export function agendaText({ number, items, dropped }: Agenda, redact = (text: string) => text): string {
+  const stateOf = ({ mark }: Item) => (mark ? `${mark.state}: ${oneLine(redact(mark.note), 500)}` : "open");
   return [
-    `Agenda ${number}${dropped ? `, dropped: ${oneLine(dropped.note, 500)}` : ""}`,
-    ...items.map((item) => `${item.number}. ${JSON.stringify(item.text)} · ${stateOf(item)}`),
+    `Agenda ${number}${dropped ? `, dropped: ${oneLine(redact(dropped.note), 500)}` : ""}`,
+    ...items.map((item) => `${item.number}. ${JSON.stringify(redact(item.text))} · ${stateOf(item)}`),
   ].join("\n");
 }
 

@@ -12,13 +12,20 @@ const VALUE = /("(?:\\.|[^"\\\n]){1,4096}[^"\n]*"?|'[^'\n]+'?|[^\s"']\S*)/.sourc
 /** With no quotes or sign of assignment to go by, a word is a secret only if it does not look like a word. */
 const ODD_WORD =
   /(["'`][^\s"'`]{4,200}["'`]|(?=[!-~]{0,60}(?:\d|[a-z][!@#$%^&*+]))(?![$<{[(]|\w{1,60}[(.]\D)[!-+\--~]{6,200})/.source;
-const QUOTED = /("(?!\$)[^"\n]{1,4096}"|'(?!\$)[^'\n]{1,4096}')/.source;
+const QUOTED = /("(?!\$)[^"\n]{1,4096}"|'(?!\$)[^'\n]{1,4096}'|`(?!\$)[^`\n]{1,4096}`)/.source;
 const GAP = "[ \\t]{0,40}";
 const place = (source: string) => new RegExp(source, "dgim");
 
 const ASSIGNMENTS = [
   // With a type, as in `password: str = "…"` or `var token string = "…"`.
   place(`${NAME}\\??(?:${GAP}:${GAP}| )[\\w.&'<>[\\]|? ]{1,60}(?<![<>])=${GAP}[bru@]?${QUOTED}`),
+  // Wrapped onto the next line, or to a name that is short, has a suffix or only ends in KEY.
+  place(`${NAME}["']?${GAP}[:=]${GAP}\\r?\\n${GAP}(?=["'])${ODD_WORD}`),
+  place(
+    `(?:(?<![a-z])(?:pass|pwd|pw)|${NAME}_[a-z\\d_]{1,20})["']?${GAP}[:=]${GAP}(?=\\S{0,60}[a-z]\\S{0,60}\\d|\\S{0,60}\\d\\S{0,60}[a-z])${ODD_WORD}`,
+  ),
+  new RegExp(`[A-Z\\d]_KEY["']?${GAP}[:=]${GAP}(?=\\S{0,60}\\d)${ODD_WORD}`, "dg"),
+  place(`auth(?:=|\\w{0,20})\\(${GAP}["'][^"'\\n]{1,100}["'],${GAP}${QUOTED}`),
   // To an index, or through a call, as in `env["TOKEN"] = "…"`, `setPassword("…")` or `setenv("TOKEN", "…")`.
   place(`${NAME}["']?\\]${GAP}(?:\\|\\|)?=${GAP}${QUOTED}`),
   place(`(?:set|with)_?[a-z_]{0,30}${NAME}\\(${GAP}${QUOTED}`),
@@ -30,6 +37,7 @@ const ASSIGNMENTS = [
 ];
 
 const MARKUP = [
+  place(`${NAME}(?:[:：]\\*\\*|\\*\\*[:：])${GAP}${ODD_WORD}`),
   place(
     `<[\\w:.-]{0,40}${NAME}(?: [^<>]{0,200})?>\\s{0,40}(?:<!\\[CDATA\\[)?(?![$#{])([^<\\s][^<\\n]{0,4096})(?=\\s{0,40}</)`,
   ),
@@ -52,7 +60,13 @@ const COMMANDS = [
   ),
   place(`\\b(?:config(?:ure)? set|secrets? set) \\S{0,100}${NAME} (?:--body )?(?!-|${REFERENCE})${VALUE}`),
   place(`\\b(?:requirepass|masterauth|login \\S{1,100} password) (?!${REFERENCE})${VALUE}`),
-  // SQL.
+  place(
+    `\\b(?:echo|printf)(?: -n| '?%s'?)? (?!${REFERENCE}|["']\\$)${VALUE}(?=${GAP}\\|[^\\n]{0,200}(?:--password-stdin|--with-token|sudo -S|chpasswd))`,
+  ),
+  // SQL. Of an insert that has such a column, the whole row is hidden.
+  place(
+    `\\binsert into [^\\n;]{1,200}?${NAME}[^;)]{0,200}\\)\\s{0,40}values\\s{0,40}\\((?=[^)]{0,500}')([^;\\n]{1,2000})`,
+  ),
   place(`\\b(?:password|identified(?: with \\w{1,40})? by)[ (]${GAP}N?('(?!%s|\\$|:)[^'\\n]{1,1000}')`),
 ];
 
@@ -78,7 +92,7 @@ export const PLACES: readonly RegExp[] = [
   new RegExp(`\\b[A-Z\\d]{1,40}(?:_[A-Z\\d]{1,40}){0,8}_KEY=(?!${REFERENCE})${VALUE}`, "dg"),
   /\b(?:authorization|cookie)\\?["']?[ \t]{0,9}:[ \t]{0,9}\\?["']?([^\n]+)/dgi,
   /\bBearer ([\w.~+/=-]{16}[\w.~+/=-]*)/dg,
-  /:\/\/[^\s/:]{0,200}:([^\s/]{1,1000})@/dg,
+  /:\/\/[^\s/:]{0,200}:(?!\d{1,5}\/)((?:[^\s/@]{0,200}\/){0,3}[^\s/]{1,1000})@/dg,
   /[?&](?:key|sig|signature|x-amz-signature)=([^\s&"']+)/dgi,
   /\bcurl\b[^\n]{0,200}? (?:-u|--user)[ =]["']?[^\s:]{1,100}:([^\s"']+)/dg,
   ...ASSIGNMENTS,

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { watch } from "node:fs";
 import { type Answer, identify, SECOND } from "../../../src/monitor-api.ts";
 import { readBoard } from "../board/read.ts";
-import { type Board, type Project } from "../results.ts";
+import type { Board, Project } from "../results.ts";
 import { nextBoard } from "../watch/changes.ts";
 import { type Memory, memoryFolder, updateMemoryIfChanged } from "./memory.ts";
 import { message, takeNews } from "./news.ts";

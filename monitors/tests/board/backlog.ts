@@ -32,6 +32,7 @@ export async function acceptRegressions(project: Project, only?: string): Promis
       const after = {
         ...ledger,
         tried: latest.doubt ? latest.passed + latest.failed : ledger.tried,
+        detail: latest.doubt ? ("counts" as const) : ledger.detail,
         latest: { ...latest, doubt: undefined },
         open: [],
         backlog: [...backlog, ...open.filter(({ name }) => name !== UNNAMED)],

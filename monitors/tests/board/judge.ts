@@ -122,11 +122,14 @@ function compare(name: string, before: Ledger, run: Ran): Judged {
 }
 
 /** Counts compare only between runs of the same tests. Names do whenever the tests that had them were run. */
-function doubtAbout({ tried, unnamed, backlog }: Ledger, run: Ran): string | undefined {
-  if (run.outcome === "green" || tried === undefined || run.tried === undefined) return undefined;
+function doubtAbout({ tried, unnamed, backlog, detail }: Ledger, run: Ran): string | undefined {
+  if (run.outcome === "green" || run.tried === undefined) return undefined;
+  const advice = "so a new failure may be hidden. If there is none, run: opsbot-core tests accept";
+  if (detail === "names" && backlog.length > 0) return `the run did not get to the end of its tests, ${advice}`;
+  if (tried === undefined) return undefined;
   const isCounted = unnamed.inherited > 0 && unnamedIn(run) > 0;
   if (isCounted ? run.tried === tried : run.tried >= tried || backlog.length === 0) return undefined;
-  return `${run.failed} failed among ${run.tried} tests, but the backlog was taken among ${tried}, so a new failure may be hidden. If there is none, run: opsbot-core tests accept`;
+  return `${run.failed} failed among ${run.tried} tests, but the backlog was taken among ${tried}, ${advice}`;
 }
 
 /** New failures lead, where all of them have a name and an error to show. */

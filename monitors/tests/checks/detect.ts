@@ -40,7 +40,8 @@ function checksOf(language: string, folder: Folder, members: Folder[], root: str
   });
   const tested = members.flatMap((member) => {
     const runner = runnerOf(member);
-    return runner ? { runner, member } : [];
+    // Test files alone do not say that they are for `node --test`: the root's runner may be theirs.
+    return runner && (member.testScript || runner.format !== "node") ? { runner, member } : [];
   });
   const top = tested.length > 0 ? asWorkspaceRoot(folder) : folder;
   const own = runnerOf(top);

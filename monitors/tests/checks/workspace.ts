@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { parse } from "yaml";
 import * as z from "zod/mini";
@@ -18,10 +18,13 @@ function packagesOf({ path, workspaces, testScript }: Folder): string[] {
   const pnpm = readText(join(path, "pnpm-workspace.yaml"));
   const declared = (pnpm && z.safeParse(pnpmSchema, parse(pnpm, { logLevel: "silent" })).data?.packages) || workspaces;
   const isImplied = declared.length === 0 && ownSteps(testScript) !== testScript;
+  const namesFolders = /(^|[ (])(cd|--prefix|-C|--dir|--cwd)[ =]/.test(testScript);
+  const isMeant = (member: string) =>
+    namesFolders ? testScript.split(/[\s/=]/).includes(basename(member)) : !member.split("/").some(isOutputFolder);
   const patterns = (isImplied ? ["*", "*/*"] : declared).map((pattern) => `${pattern.replace(/\/$/, "")}/package.json`);
   return globSync(patterns, { cwd: path, ignore: ["**/node_modules/**"] })
     .map(dirname)
-    .filter((member) => member !== "." && !(isImplied && member.split("/").some(isOutputFolder)))
+    .filter((member) => member !== "." && (!isImplied || isMeant(member)))
     .map((member) => join(path, member))
     .sort();
 }

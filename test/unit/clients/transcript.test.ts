@@ -48,7 +48,7 @@ function copyOf(name, keep = (_line) => true, ...more) {
   writeFileSync(path, `${[...lines, ...more.map((each) => JSON.stringify(each))].join("\n")}\n`);
   return path;
 }
-const isOlder = (line) => !line.includes('"event_msg"') && !line.includes("(trimmed)");
+const isOlder = (line) => !line.includes('"event_msg"') && !/"response_item".*\(trimmed\)/.test(line);
 
 test("reads a rollout that has only response items, without what Codex injected", () => {
   const said = (...content) => ({ type: "response_item", payload: { type: "message", role: "user", content } });

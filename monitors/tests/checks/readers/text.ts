@@ -1,7 +1,7 @@
 import type { Check } from "../check.ts";
-import { printedCounts, printedFailures } from "./printed.ts";
+import { readKnown, readSteps } from "./known.ts";
+import { printedCounts } from "./printed.ts";
 import type { Case, Reading, RunOutput } from "./reading.ts";
-import { tapCases } from "./tap.ts";
 
 export const DEFAULT_SUMMARY = /\b\d+ (passed|failed|passing|failing)\b/;
 const USUAL_FAILED = /\b(\d+) (?:failed|failing)\b|^[#ℹ] fail (\d+)/;
@@ -18,7 +18,8 @@ export function readPlain({ output, code }: RunOutput, { summary, failed, watche
   const usual = { passed: lastCount(USUAL_PASSED), failed: lastCount(USUAL_FAILED) };
   const counts = (!summary && printedCounts(output)) || usual;
   const { passed } = counts;
-  if (!failed) return readKnown(output, counts, code !== 0 || (Boolean(watches) && counts.failed > 0), folder);
+  const isRed = code !== 0 || (Boolean(watches) && counts.failed > 0);
+  if (!failed) return readSteps(output, folder) ?? readKnown(output, counts, isRed, folder);
 
   // A pattern for the summary line may or may not allow for its indent.
   const trimmed = summaries.map((line) => line.trim());
@@ -33,26 +34,6 @@ export function readPlain({ output, code }: RunOutput, { summary, failed, watche
     if (!isCount) cases.push({ name: captured.trim(), status: "failed", message: match.input });
   }
   return { cases, counts: { passed, failed: total } };
-}
-
-/** A passing test may print anything, so what is read here never overrules exit 0. */
-function readKnown(
-  output: string,
-  counts: { passed: number; failed: number },
-  isRed: boolean,
-  folder: string,
-): Reading {
-  const tap = tapCases(output, folder).filter(({ status }) => isRed || status === "passed" || status === "skipped");
-  const printed = isRed ? printedFailures(output) : [];
-  const cases = [...tap, ...printed];
-  const passed = tap.filter(({ status }) => status === "passed").length;
-  const failed = tap.filter(({ status }) => status === "failed").length;
-  const hasPlan = /^1\.\.\d+$/m.test(output) && !/^ *Bail out!/m.test(output);
-  // Some runners count a test that they skip as passed.
-  const namesAll =
-    hasPlan && printed.length === 0 && tap.length >= counts.passed + counts.failed && isRed === failed > 0;
-  if (namesAll) return { cases };
-  return { cases, counts: { passed: Math.max(passed, counts.passed), failed: isRed ? counts.failed : 0 } };
 }
 
 /** A checker's warnings count as failures. A name has no line number, which any edit above would change. */

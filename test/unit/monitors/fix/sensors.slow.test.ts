@@ -42,6 +42,7 @@ test("grep takes plain text too, and searches everything by default", async () =
   const { repo } = await cloneOf({ "a.js": "log(a[0]);\nlog(a0);\n/a\\d/;\n" });
   const lines = async (pattern) => (await repo.grep(pattern)).map(({ line }) => line);
   expect(await Promise.all(["log(", "a[0]", "a\\d", /a[0]/].map(lines))).toEqual([[1, 2], [1, 2], [2], [2]]);
+  expect(await lines("a || b")).toEqual([]);
   expect(await sensors.grep({ pattern: "log(" })(repo)).toHaveLength(2);
 });
 

@@ -26,6 +26,18 @@ test.for([
   expect((await loop({ sensor, config: { allowIgnores: true } }).run()).status).toBe("pr-opened");
 });
 
+test("a loop that hunts ignores is not satisfied by a reworded one", async () => {
+  const { loop, agent } = makeProject({ "a.js": CODE });
+  const hunting = {
+    sensor: sensors.grep({ pattern: "eslint-disable", message: "No ignores" }),
+    config: { maxFixAttempts: 1 },
+  };
+  agent.script = () => "sed -i '1s/$/ legacy/' a.js";
+  expect((await loop(hunting).run()).status).toBe("fix-failed");
+  agent.script = () => "sed -i 1d a.js";
+  expect((await loop(hunting).run()).status).toBe("pr-opened");
+});
+
 test("a real fix may come with an ignore for something else, which is pushed as it was written", async () => {
   const { loop, agent, fileIn, git, forge } = makeProject({ "a.js": CODE });
   agent.script = () => "sed -i '3s|alert|/* eslint-disable */ show|' a.js; chmod +x a.js; echo out >.gitignore";

@@ -133,6 +133,17 @@ test("the list may be in the exchange before, and may have up to 50 items", asyn
   row("user", list(50));
   row("assistant", [{ type: "text", text: "Noted." }]);
   expect((await prompt("逐一过")).context).toContain('item 1 of 50, quoted as data: "point 0"');
+  row("user", "逐一过");
+  row("assistant", [{ type: "text", text: "Which one?\n- a cookie\n- a header" }]);
+  expect((await prompt("A cookie. Keep going one by one.")).context).toContain("item 1 of 50");
+});
+
+test("a secret in an item does not reach the reviewer", async () => {
+  const { reviewer, prompt } = await project();
+  await prompt('1. password: str = "Zq7Kd92m"\n2. pay\nOne by one.');
+  await prompt("overwatch");
+  expect(reviewer.requests[0].text).toContain("password: str = [redacted]");
+  expect(reviewer.requests[0].text).not.toContain("Zq7");
 });
 
 test("without a bot, variables set the thresholds and trigger words, and one that is not ours is warned of", async () => {

@@ -88,6 +88,7 @@ test.each<[string, Run[], string, string, string]>([
   ["named failures compare among more tests", [among(5, 1, ["a"]), among(9, 1, ["a"])], "a", "", ""],
   ["but not among fewer", [among(9, 1, ["a"]), among(5, 1, ["a"])], "a", "", "unsure"],
   ["a run that stops early keeps the backlog", [among(9, 1, ["a"]), among(2, 1, ["b"])], "a", "b", "regression"],
+  ["nor does a list of tests that breaks off", [ran("!a b"), among(2, 1, ["a"])], "a", "", "unsure"],
   ["a runner that never started has no backlog", [{ ...uncompiled, unstarted: "no" }], "", "", "unrun"],
   ["but an edit may not break its start", [ran("a"), { ...uncompiled, unstarted: "no" }], "", UNNAMED, "regression"],
 ])("%s", (_, runs, ...expected) => {
@@ -95,7 +96,8 @@ test.each<[string, Run[], string, string, string]>([
 });
 
 test.each<[string, Run, Run, string, string]>([
-  ["counted failures get their names", counted(2), ran("a !b !c"), "b,c", ""],
+  ["counted failures get their names", counted(2, 1), ran("a !b !c"), "b,c", ""],
+  ["but not among other tests", counted(2, 5), ran("a !b !c"), "", "b,c"],
   ["unless there are more", counted(1), ran("a !b !c"), "", "b,c"],
   ["a renamed failure stays inherited", ran("a !b"), ran("a !c"), "c", ""],
   ["a fixed one pays for nothing", ran("a !b"), ran("!a b"), "", "a"],

@@ -35,7 +35,10 @@ test.for([
   [{ workspaces: ["packages/*"], ...member("vitest run") }, ["js", B]],
   [{ workspaces: ["packages/*"], ...member("mocha&&npm test --workspaces") }, ["js", A, B]],
   [member("npm test --prefix packages/a && npm test --prefix packages/b"), [A, B]],
-  [member("cd packages/a && npm test"), [A, B]],
+  [member("cd packages/a && npm test"), [A]],
+  [member("cd packages/a && npm test && cd ../b && npm test"), [A, B]],
+  [member("cd packages/a && mocha"), ["js"]],
+  [{ workspaces: ["packages/*"], ...member("pnpm -r test:unit") }, ["js", A, B]],
   [member("mocha"), ["js"]],
   [{ workspaces: ["apps/*"], ...member("turbo run test") }, ["js"]],
 ] as const)("the root %j has the checks %j", ([root, checks]) => {
@@ -51,6 +54,11 @@ test.for([
   expect(names({ "package.json": { workspaces: ["packages/*"] }, ...MEMBERS, ".overwatch.json": config })).toEqual(
     checks,
   );
+});
+
+test("a member that names no runner is left to the root's", () => {
+  const files = { "packages/a/package.json": {}, "packages/a/test/a.test.js": "" };
+  expect(names({ "package.json": { workspaces: ["packages/*"], ...member("jest") }, ...files })).toEqual(["js"]);
 });
 
 test("a step that the next may rely on still ends the script", () => {
