@@ -8,7 +8,7 @@ const RUNS_OTHER_PACKAGES = [
   /\byarn\b.* (workspaces?|--cwd)\b/,
   /(^| )(turbo|lerna|nx|wsrun) /,
 ];
-const TESTS_IN_FOLDER = /\(? ?cd \S+ && (npm|pnpm|yarn)( run)? test( ?\))?( && cd [./]+)?(?=$| && \(? ?cd )/g;
+const TESTS_IN_FOLDER = /(\( ?)?\bcd \S+ && (npm|pnpm|yarn)( run)? test( ?\))?( && cd [./]+)?(?=$| && \(? ?cd )/g;
 /** A step that only judges the code, so that it is safe to run after another has failed. */
 const JUDGES =
   /^(\w+=\S* )*(mocha|ava|tap|tape|tsc|eslint|node (.* )?--test|(npm|pnpm|yarn)( run)? (test|unit|e2e|spec|integration|lint|typecheck)\S*)( |$)/;
