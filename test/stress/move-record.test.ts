@@ -62,6 +62,18 @@ test("the released bot moves there and back whole", async () => {
   expect(bot.git("rev-parse", "HEAD^{tree}")).toBe(before.tree);
 });
 
+test("a cycle in the same second as the branch's last one moves along", async () => {
+  const bot = await workingBot();
+  for (const [key, command] of Object.entries({ second: "state migrate", third: "state migrate --back" })) {
+    await bot.call(command);
+    bot.feed({ key });
+    await bot.call("cycle begin");
+    await bot.call("cycle end --records 1");
+  }
+  await bot.call("state migrate");
+  expect((await bot.call("log tail --n 100")).text.match(/"finished"/g)).toHaveLength(3);
+});
+
 test("log tail, report and the pack read across the move, archive included", async () => {
   const bot = await workingBot();
   bot.write("logs/archive/cycle-000001.jsonl", '{"at":"2026-03-03T10:00:00Z","outcome":"nothing-new"}\n');

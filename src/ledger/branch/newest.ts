@@ -17,7 +17,7 @@ export function isTreeAhead(bot: Bot, commit: string): boolean {
 
 /** Whether the live copy goes at least as far as a commit of a state branch. */
 export function isLiveCurrent(bot: Bot, commit: string): boolean {
-  return firstTime(linesBackwards(join(liveRoot(bot), LEDGER.cycleLog)), bot.now()) >= lastInCommit(bot, commit);
+  return reachOf(linesBackwards(join(liveRoot(bot), LEDGER.cycleLog)), bot.now()) >= lastInCommit(bot, commit);
 }
 
 /** A state branch of this bot, here or as last fetched, that goes further than the working tree's `logs/`. */
@@ -33,18 +33,22 @@ export function findBranchAhead(bot: Bot): string | undefined {
 }
 
 function lastInTree(bot: Bot): number {
-  return firstTime(linesBackwards(join(bot.root, LEDGER.cycleLog)), bot.now());
+  return reachOf(linesBackwards(join(bot.root, LEDGER.cycleLog)), bot.now());
 }
 
 function lastInCommit(bot: Bot, commit: string): number {
   const { stdout } = git(bot.root, ["cat-file", "blob", `${commit}:${LEDGER.cycleLog}`]);
-  return firstTime(linesOf(stdout).reverse(), bot.now());
+  return reachOf(linesOf(stdout).reverse(), bot.now());
 }
 
-function firstTime(lines: Iterable<string>, now: number): number {
-  for (const line of lines) {
+/** How far a log goes: its latest time, plus 1 for each line that has it. Times are whole seconds, so many lines may. */
+function reachOf(newestFirst: Iterable<string>, now: number): number {
+  let [latest, lines] = [-Infinity, 0];
+  for (const line of newestFirst) {
     const at = parseTime(/"at"\s*:\s*"([^"]*)"/.exec(line)?.[1] ?? "");
-    if (at !== undefined && at <= now) return at;
+    if (at === undefined || at > now) continue;
+    if (lines > 0 && at !== latest) break;
+    [latest, lines] = [at, lines + 1];
   }
-  return -Infinity;
+  return latest + lines;
 }
