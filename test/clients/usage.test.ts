@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { launcher, makeBot, run } from "../support/bot.ts";
 import { tmuxAdapter } from "../support/runtime.ts";
 import { until } from "../support/until.ts";
@@ -11,6 +11,8 @@ import { APIS } from "./support/model.js";
 
 // Each answer gets counts of its own, so that one which is lost, doubled or put under the wrong kind changes a total.
 const { "/v1/messages": messages, "/v1/responses": responses } = APIS;
+// The next file in this process has the same `APIS`.
+afterAll(() => void Object.assign(APIS, { "/v1/messages": messages, "/v1/responses": responses }));
 APIS["/v1/messages"] = (step, serial, body) => {
   const events = messages(step, serial, body);
   const cached = { cache_creation_input_tokens: 300 + serial, cache_read_input_tokens: 5000 + serial };

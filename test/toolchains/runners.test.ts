@@ -11,7 +11,11 @@ import { PROJECTS } from "./support/projects.js";
 const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "toolchains-")));
 afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
 
+const { env } = process;
 process.env = toolchainsEnvironment();
+afterAll(() => {
+  process.env = env;
+});
 
 const runners = Object.entries(PROJECTS).filter(([name]) => withZig || name !== "zig");
 
