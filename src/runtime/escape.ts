@@ -1,4 +1,5 @@
 import { pollUntil } from "../system/poll.ts";
+import { SECOND } from "../system/time.ts";
 import type { AgentView } from "./runtime.ts";
 import { viewOfError } from "./views.ts";
 
@@ -9,6 +10,9 @@ export interface Keyboard {
   /** Ctrl-U, which deletes one row of the input box. */
   deleteRow(): Promise<void> | void;
 }
+
+/** For how long a busy client may show an empty box before the prompt is back in it. */
+const REDRAW = SECOND;
 
 /** Presses Esc once, and waits for the agent to be no longer as `applies` says. */
 export async function escapeWith(
@@ -24,7 +28,10 @@ export async function escapeWith(
   }
   try {
     await keyboard.escape();
-    const after = await pollUntil(() => keyboard.look(), hasSettled, limit);
+    const look = () => keyboard.look();
+    const settled = await pollUntil(look, hasSettled, limit);
+    const hasDraft = ({ state }: AgentView) => state === "draft";
+    const after = settled.state === "idle" ? await pollUntil(look, hasDraft, Math.min(limit, REDRAW)) : settled;
     // Before the model's first word, Esc puts the prompt back into the box. Any other text is a person's, and stays.
     return after.onlyPrompt ? await pollUntil(deleteRow, ({ state }) => state !== "draft", limit) : after;
   } catch (error) {
