@@ -21,6 +21,9 @@ export async function holdWatcher(
   if (hasMonitor(project)) return;
   const now = project.now();
   const process = pid === undefined ? undefined : identify(pid);
+  // A hook may outlive its client, which must not then pass for one whose process is not known.
+  const wasKnown = () => holdersFile.read(project).some((each) => each.session === session && each.process);
+  if (!process && wasKnown()) return;
   const held = holdersFile
     .read(project)
     .some((each) => each.session === session && each.process === process && holds(each, now + DAY / 2));

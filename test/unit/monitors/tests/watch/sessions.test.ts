@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { watcherFile } from "../../../../../monitors/tests/board/store.ts";
 import { statusLine } from "../../../../../monitors/tests/board/words.ts";
@@ -26,6 +27,9 @@ test("the watcher outlives /clear and its own crash, and ends with the last clie
   const second = watcherFile.read(project);
 
   client.kill();
+  await once(client, "exit");
+  // This hook was still running when its client died.
+  await holdWatcher(project, { session: "three", pid: client.pid });
   await until("both have ended", () => [supervisor, second].every((each) => each && processState(each) === "gone"));
   expect(board().watcher).toBe("off");
 });
