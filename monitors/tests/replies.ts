@@ -25,7 +25,6 @@ export async function runReply({ folder, now }: Call): Promise<Reply> {
   const told = readBoard(project).notices.at(-1)?.serial ?? 0;
   const board = await rerun(project);
   const red = board.checks.filter(({ regressions }) => regressions.length > 0);
-  const unrun = board.checks.length === 0 || board.checks.some(({ outcome, doubt }) => outcome === "unrun" || doubt);
   const news = board.notices.filter(
     ({ serial, kind }) => serial > told && !["regression", "unrun", "unsure"].includes(kind),
   );
@@ -33,12 +32,13 @@ export async function runReply({ folder, now }: Call): Promise<Reply> {
     const cause = outcome === "unrun" ? report : doubt;
     return cause ? `${name}: ${cause}` : [];
   });
+  const lacksVerdict = board.checks.length === 0 || unjudged.length > 0;
   const isUsable = board.enabled && !board.checks.some(({ name }) => name === CONFIG);
   const { text, json } = boardReply(project, board);
   return {
     text: [...red.map(({ report }) => `${report}\n`), ...news.map((notice) => notice.text), text].join("\n"),
     json,
-    exit: red.length > 0 ? "refused" : unrun ? "unusable" : "done",
+    exit: red.length > 0 ? "refused" : lacksVerdict ? "unusable" : "done",
     warnings: [...unjudged, ...(isUsable ? unknownChecks(readConfig(project).gate.protected_actions, board) : [])],
   };
 }

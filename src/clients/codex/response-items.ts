@@ -57,10 +57,14 @@ export function textOf(parts: z.output<typeof partsSchema>): string {
   return parts.flatMap(({ type, text }) => (/image/i.test(type) ? "[image, not shown]" : text || [])).join("\n");
 }
 
+/** A command's words as one line, without the `bash -lc` around it. */
+export function commandLineOf(words: readonly string[]): string {
+  return words.slice(/^-l?c$/.test(words[1] ?? "") ? 2 : 0).join(" ");
+}
+
 function callEvents({ call_id: id, name: tool, ...item }: z.output<typeof rowSchema>["payload"]): TranscriptEvent[] {
   const input = item.arguments || item.input;
-  const words = [shellSchema.safeParse(parseJson(input)).data?.command ?? subjectOf(input)].flat();
-  const command = words.slice(/^-l?c$/.test(words[1] ?? "") ? 2 : 0).join(" ");
+  const command = commandLineOf([shellSchema.safeParse(parseJson(input)).data?.command ?? subjectOf(input)].flat());
   const [, ...files] = (command || input).split(/^\*\*\* (?:Add|Update|Delete) File: /m);
   const edits = files.map((text): TranscriptEvent => {
     const [subject = "", ...lines] = text.split("\n");

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { parseJson } from "../../system/json.ts";
 import type { TranscriptEvent, TranscriptFormat } from "../client.ts";
 import { type Ending, failureKind, timestamp } from "../endings.ts";
-import { partsSchema, responseItems, textOf } from "./response-items.ts";
+import { commandLineOf, partsSchema, responseItems, textOf } from "./response-items.ts";
 
 /** Reads completed items where there are any, since the `response_item` rows mix what the user said with injected context. */
 export const transcript: TranscriptFormat = {
@@ -62,7 +62,7 @@ function itemEvents(item: z.output<typeof itemSchema>): TranscriptEvent[] {
   if (item.type === "ContextCompaction") return [{ type: "note", text: "The client compacted the conversation." }];
   if (item.type === "CommandExecution") {
     const { id, command, aggregated_output: text, status } = item;
-    const subject = command.slice(/^-l?c$/.test(command[1] ?? "") ? 2 : 0).join(" ");
+    const subject = commandLineOf(command);
     return [
       { type: "call", id, kind: "command", tool: "shell", subject, detail: "" },
       { type: "result", id, text, failed: status !== "completed" },
