@@ -1,24 +1,11 @@
-import { spawnSync } from "node:child_process";
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readingsOf } from "../../../monitors/disk/measure.ts";
 import { schema } from "../../../monitors/disk/options.ts";
-import { launcher, makeBot, run } from "../../support/bot.ts";
+import { makeBot } from "../../support/bot.ts";
 import { addChannel } from "../../support/liveness.ts";
+import { canMount, onSmallDisk } from "../../support/small-disk.ts";
 
-const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", "/mnt"]).status === 0;
-
-/** Runs shell lines in a copy of the bot on a small tmpfs, which is mounted for them alone. */
-function onSmallDisk(bot, lines) {
-  const small = join(bot.scratch, "small");
-  mkdirSync(small);
-  const script = `set -e
-    mount -t tmpfs -o size=2m,nr_inodes=200 none "$1"; cp -a . "$1"; cd "$1"
-    tick() { "$0" monitor run disk >/dev/null || echo failed; }
-    ${lines}`;
-  return run("unshare", ["-rm", "sh", "-c", script, launcher, small], { cwd: bot.root, env: bot.env });
-}
+const TICK = `tick() { "$0" monitor run disk >/dev/null || echo failed; }`;
 
 test("a disk that hovers at its limit is neither low nor well, and inodes may be uncounted", () => {
   const levels = (free, options = {}) =>
@@ -36,7 +23,7 @@ test.runIf(canMount)("the bot's own disk: each episode and recovery reaches the 
   const messages = addChannel(bot);
   const result = await onSmallDisk(
     bot,
-    `tick
+    `${TICK}; tick
     cat /dev/zero >fill || true; tick; tick
     rm fill; tick
     mkdir many; touch $(seq -f many/%g 200) || true; tick; tick

@@ -37,6 +37,7 @@ async function inCycle(approvals = {}) {
     opened,
     hook,
     at: (later) => bot.at((minutes = later)),
+    setSecrets: (text) => bot.write("../home/.config/opsbot/ops.env", text, 0o600),
     outbox: () => alerts.read(opened).outbox,
     write: (type, block) =>
       appendFileSync(
@@ -76,6 +77,30 @@ test("a code answers its own request, once, and only as the operator saw it", as
     { behavior: "allow" },
   ]);
   expect(bot.outbox()).toEqual([]);
+});
+
+test("a request is measured as it will be sent, where a secret's name is longer than its value", async () => {
+  const bot = await inCycle();
+  const request = { tool_name: "Bash", tool_input: { command: `echo ${"a".repeat(1500)}` } };
+  const fitting = await bot.ask(request);
+  bot.setSecrets(`${"N".repeat(500)}='Release it'\n`);
+  const grown = await bot.ask(request);
+  expect(bot.outbox().map(({ choices }) => choices)).toEqual([
+    [`allow ${fitting.code}`, `deny ${fitting.code}`],
+    [`deny ${grown.code}`],
+  ]);
+  for (const { code, permission } of [fitting, grown]) await Promise.all([bot.answer("deny", code), permission]);
+});
+
+test("the result of a parallel call of the same tool withdraws no request", async () => {
+  const bot = await inCycle();
+  const request = { tool_name: "mcp__deploy", tool_input: { stage: "live" } };
+  bot.write("assistant", { type: "tool_use", id: "t1", name: "mcp__deploy", input: request.tool_input });
+  bot.write("assistant", { type: "tool_use", id: "t2", name: "mcp__deploy", input: { stage: "test" } });
+  bot.write("user", { type: "tool_result", tool_use_id: "t2" });
+  const { code, permission } = await bot.ask(request);
+  await bot.answer("allow", code);
+  expect(await permission).toEqual({ behavior: "allow" });
 });
 
 test("a run of time-outs is one message and no incident, and its item is kept", async () => {

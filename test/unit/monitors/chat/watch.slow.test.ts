@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { makeBot } from "../../../support/bot.ts";
 import { telegramServer } from "../../../support/chat/telegram.ts";
 import { endProcessesOf } from "../../../support/processes.ts";
+import { canMount, onSmallDisk } from "../../../support/small-disk.ts";
 import { until } from "../../../support/until.ts";
 
 async function telegramBot(operators = ["telegram:7"]) {
@@ -49,6 +50,17 @@ test("a message that could not be stored is read again, as is one sent while not
     "first job",
     "second job",
   ]);
+});
+
+test.runIf(canMount)("on a full disk, one command after another is answered", async () => {
+  const { bot, server, told } = await telegramBot();
+  const watcher = onSmallDisk(bot, '"$0" pause; cat /dev/zero >fill || exec "$0" monitor run chat');
+  await until("it polls", () => server.requests.length > 0);
+  server.say("7", "help");
+  await told("Send one of these");
+  server.say("7", "items");
+  await told("no open");
+  await kill(watcher);
 });
 
 test("a wait outlasts a restart, and other secrets end it", async () => {
