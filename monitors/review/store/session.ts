@@ -36,7 +36,8 @@ export function catchUp(place: Place, source: Source): Promise<SessionState> {
   return withMutexIn(place, sessionFolder(source.session), () => {
     const before = readState(place, source.session) ?? firstState(place, source);
     if (before.root !== place.root) throw refusal(place, source.session, elsewhere(place, source, before.root));
-    const state = { ...before, ...source, tally: advance(before.tally, source, loop) };
+    const tally = advance(before.tally, source, loop, place.settings.trigger_words);
+    const state = { ...before, ...source, tally };
     writeState(place, state);
     return state;
   });

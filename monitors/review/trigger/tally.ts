@@ -43,10 +43,10 @@ export const EMPTY_TALLY: Tally = {
 };
 
 /** Reads on from the tally's offset. The result does not depend on how often, or where in a turn, it is called. */
-export function advance(before: Tally, { client, transcript }: Source, loop?: Loop): Tally {
+export function advance(before: Tally, { client, transcript }: Source, loop?: Loop, triggerWords?: string[]): Tally {
   const tally = cursorHolds(transcript, before) ? { ...before } : { ...EMPTY_TALLY, restarts: before.restarts + 1 };
   for (const { end, events } of readTranscript(client, transcript, tally.offset)) {
-    for (const event of events) countEvent(tally, event, loop);
+    for (const event of events) countEvent(tally, event, loop, triggerWords);
     tally.offset = end;
   }
   return { ...tally, ...cursorAt(transcript, tally.offset) };
@@ -63,10 +63,10 @@ export function reviewed(tally: Tally, at: Tally): Tally {
 }
 
 /** Only prompts and calls count. A review reaches the agent as a hook's context or a tool's result, so it never does. */
-export function countEvent(tally: Tally, event: TranscriptEvent, loop: Loop | undefined): void {
+export function countEvent(tally: Tally, event: TranscriptEvent, loop?: Loop, triggerWords?: string[]): void {
   if (event.type === "prompt") {
     Object.assign(tally, { turn: "uncounted", run: 0, acks: 0 });
-    if (event.automatic || isLoopPrompt(event.text, loop) || isRequest(event.text)) return;
+    if (event.automatic || isLoopPrompt(event.text, loop) || isRequest(event.text, triggerWords)) return;
     const { check, correction } = signalsIn(event.text);
     tally.checks += Number(check);
     tally.corrections += Number(correction);

@@ -50,6 +50,12 @@ test.each([
   expect(tallyOf(row.prompt(prompt))).toMatchObject({ turns: 1, checks, corrections });
 });
 
+test("a prompt that asks for a review is no turn, by whichever words are set", () => {
+  const { source } = makeTranscript(row.prompt("Look!"), row.prompt("Look!"), row.prompt("overwatch"));
+  expect(advance(EMPTY_TALLY, source, LOOP).turns).toBe(2);
+  expect(advance(EMPTY_TALLY, source, LOOP, ["look"]).turns).toBe(1);
+});
+
 test.each([
   ["cd a && git -C 'my dir' push origin", 1],
   ["A=1 /usr/bin/git commit -m 'x'", 1],
