@@ -24,15 +24,11 @@ export function printedFailures(output: string): Case[] {
     /^(?:Summary of all failing tests|\d+ tests? failed:)$[\s\S]*?^(?=Tests:| \d+ pass$)/gm,
     "",
   );
+  // Only jest has the file on a line of its own above.
+  const files = once.includes("  ● ") ? [...once.matchAll(/^ ?FAIL +(?:\.\/)?([^\s.]\S*)/gm)] : [];
   return FAILURES.flatMap((pattern) => [...once.matchAll(pattern)]).map(({ groups, index }): Case => {
     const { name = "", message } = groups ?? {};
-    // Only jest has the file on a line of its own above.
-    const file = once.includes("  ● ")
-      ? once
-          .slice(0, index)
-          .match(/(?<=^ ?FAIL +(?:\.\/)?)[^\s.]\S*/gm)
-          ?.at(-1)
-      : undefined;
+    const file = files.findLast((heading) => heading.index < index)?.[1];
     const title = name.replace(/ › |\n +/g, " > ");
     return { name: file ? `${file} > ${title}` : title, status: "failed", message, file };
   });
