@@ -27,16 +27,15 @@ test("so is OpenCode 1, while it stays open", async () => {
   const terminal = await project.inTerminal("opencode1", ["--prompt", "Work."]);
   expectGuarded(await told);
   await until("the turn is over", async () => /Repaired\./.test(await terminal.screen()));
-  project.write("add.js", BAD);
-  project.model.requests.length = 0;
-  await terminal.type("Work.");
-  await expectLetGo(project, terminal);
 });
 
-test("OpenCode 2 lets go of an agent that gets nowhere, and says so", async () => {
+test.for([
+  ["opencode1", []],
+  ["opencode2", ["--standalone"]],
+])("%s lets go of an agent that gets nowhere, and says so", async ([name, flags]) => {
   const project = await withOpenCode("global");
   project.write("add.js", BAD);
-  await expectLetGo(project, await project.inTerminal("opencode2", ["--standalone", "--prompt", "Work."]));
+  await expectLetGo(project, await project.inTerminal(name, [...flags, "--prompt", "Work."]));
 });
 
 test("OpenCode works on when the package is gone", async () => {
