@@ -33,6 +33,7 @@ export default defineConfig({
       project("stress"),
       project("package"),
       project("toolchains", { globalSetup: ["test/toolchains/support/install.js"] }),
+      // A file starts several clients at once, so `npm run test:clients` takes two workers. More only starve each other.
       project("clients"),
       // Gitea starts itself anew for each hook of each push, which is slow on a busy machine.
       project("forges", { testTimeout: 240_000 }),

@@ -2,6 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { until } from "../../support/until.ts";
 
+/** Only a guard against a hang. The install builds the package, which takes many times as long beside other tests. */
+const COMMAND_LIMIT = 240_000;
+
 /** A person at a terminal of their own, which is a tmux server that the bots know nothing of. */
 export async function sitDown(host, env) {
   const tmux = async (...args) => (await host.run("tmux", ["-u", "-L", "person", ...args], { env })).stdout;
@@ -38,7 +41,7 @@ export async function sitDown(host, env) {
       await keys("-l", "--", command);
       await keys("Enter");
       const prompt = new RegExp(`\\[${++typed + 1} exit (\\d+)\\]$`);
-      const deadline = performance.now() + 60_000;
+      const deadline = performance.now() + COMMAND_LIMIT;
       let shown = await screen();
       for (; !prompt.test(shown) && performance.now() < deadline; shown = await screen()) {
         await meanwhile(shown);
