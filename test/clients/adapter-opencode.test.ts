@@ -30,9 +30,9 @@ test("so is OpenCode 1, while it stays open", async () => {
 });
 
 test.for([
-  ["opencode1", []],
-  ["opencode2", ["--standalone"]],
-])("%s lets go of an agent that gets nowhere, and says so", async ([name, flags]) => {
+  { name: "opencode1", flags: [] },
+  { name: "opencode2", flags: ["--standalone"] },
+])("$name lets go of an agent that gets nowhere, and says so", async ({ name, flags }) => {
   const project = await withOpenCode("global");
   project.write("add.js", BAD);
   await expectLetGo(project, await project.inTerminal(name, [...flags, "--prompt", "Work."]));
