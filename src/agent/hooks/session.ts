@@ -53,13 +53,19 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
     const event = told?.type === "launch" && process && was?.process === process && !was.exited ? undefined : told;
     const after = event ? afterEvent(session, event, openCycle(bot), bot.now()) : { session };
     if (!was || was !== all.loop) return withOther(all, was, after.session);
-    // The start of a turn moves no deadline nearer.
     if (event && event.type !== "prompt") outcome = after;
     return { ...all, loop: after.session };
   });
   if (outcome) await carryOut(bot, outcome, bot.now());
+  if (role === "loop" && input.hook_event_name === "UserPromptSubmit") watchTurn(bot);
   if (outcome?.session.turn?.state === "ended") await noteStop(bot);
   return role;
+}
+
+/** A turn can stall before it begins a cycle. The watchdog's own timer finds that in time, unless it is the slower. */
+function watchTurn(bot: Bot): void {
+  const { stall_minutes, interval_minutes } = bot.settings.liveness;
+  if (stall_minutes < interval_minutes) requestRun(bot, "watchdog");
 }
 
 /** Brings the loop's session up to date before anything is decided from it. It never throws. */

@@ -9,7 +9,7 @@ import { statIfPresent } from "../../system/files/files.ts";
 import { pidOf } from "../../system/process/identity.ts";
 import { listProcesses, treeOf } from "../../system/process/list.ts";
 import { oneLine } from "../../system/text.ts";
-import { SECOND } from "../../system/time.ts";
+import { MINUTE, SECOND } from "../../system/time.ts";
 import type { Facts } from "../facts.ts";
 import { commandSampleSchema, lastWork, sampleCommands } from "./commands.ts";
 import { type Evidence, judgeProgress, lastProgressAt, sampleSpan, workBeganAt } from "./judge.ts";
@@ -24,8 +24,11 @@ const samples = stateFile("samples.json", samplesSchema, { commands: [] }, { mem
 /** Adds a sample of the progress of the loop's turn. Where that cannot be told, only the fixed time limits apply. */
 export function withProgress(bot: Bot, facts: Facts): Facts {
   try {
-    const evidence = gatherEvidence(bot, facts);
-    if (!evidence) return facts;
+    const beganAt = workBeganAt(facts);
+    if (beganAt === undefined) return facts;
+    const evidence = gatherEvidence(bot, facts, beganAt);
+    // A session's transcript is first written a moment after its first prompt.
+    if (!evidence) return { ...facts, sampleAt: beganAt + facts.settings.liveness.stall_minutes * MINUTE };
     const judged = judgeProgress(facts, evidence, bot.now());
     return { ...facts, ...judged, stall: judged.stall && forPeople(bot, facts, judged.stall) };
   } catch {
@@ -44,10 +47,9 @@ export function attachedCommands(bot: Bot, { session }: Facts): number[] {
     .map(({ pid }) => pid);
 }
 
-function gatherEvidence(bot: Bot, facts: Facts): Evidence | undefined {
+function gatherEvidence(bot: Bot, facts: Facts, beganAt: number): Evidence | undefined {
   const { session } = facts;
-  const beganAt = workBeganAt(facts);
-  if (beganAt === undefined || !session?.transcript || !session.process || !isAlive(session)) return undefined;
+  if (!session?.transcript || !session.process || !isAlive(session)) return undefined;
   const { client, path } = session.transcript;
   const { activity, usage } = CLIENTS[client];
   const own = statIfPresent(path)?.isFile() ? readTrail(activity, path) : undefined;

@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { recordHook } from "../../../../src/agent/hooks/session.ts";
+import { storedFacts } from "../../../../src/liveness/observe.ts";
+import { withProgress } from "../../../../src/liveness/stalls/observe.ts";
 import { openBot } from "../../../../src/state/bot/open.ts";
 import { findRepo } from "../../../../src/system/git/repo.ts";
 import { clockedBot, minute, START } from "../../../support/clocked-bot.ts";
@@ -159,6 +161,24 @@ test("a Stop starts the jobs", async () => {
   for (const flag of flags) rmSync(bot.path(flag), { force: true });
   await hook(0, "Stop", armed(20));
   expect(flags.map(bot.exists)).toEqual([true, true]);
+});
+
+test.for([
+  [9, true],
+  [10, false],
+])("with stall_minutes of %i, a prompt starts the watchdog: %s", async ([stall_minutes, starts]) => {
+  const { bot, hook } = await inTurn();
+  bot.configure({ liveness: { stall_minutes } });
+  await hook(0, "Stop", armed(20));
+  rmSync(bot.path(".git/opsbot/watchdog.flag"));
+  await hook(20, "UserPromptSubmit", { prompt: "Run a cycle." });
+  expect(bot.exists(".git/opsbot/watchdog.flag")).toBe(starts);
+});
+
+test("a turn that has no transcript yet is looked at again when it could have stalled", async () => {
+  const { bot } = await inTurn();
+  const opened = await openBot(findRepo(bot.root, { now: () => START + 1000, readOnly: false }));
+  expect(withProgress(opened, storedFacts(opened)).sampleAt).toBe(START + 15 * 60_000);
 });
 
 test("only the loop's session counts, and it is followed across /clear", async () => {
