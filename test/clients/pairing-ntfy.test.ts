@@ -19,6 +19,16 @@ test("a real ntfy's topic is paired, and doctor notices when the bot's token can
   expect(await server.messages("commands")).toHaveLength(1);
 });
 
+test("doctor's verdict never takes the bot's login for the public's", async () => {
+  const server = await ntfyServer();
+  const variables = { ...server.variables, NTFY_TOKEN: server.tokenOf("admin") };
+  const details = new Set();
+  // With both asked at once, about one check in seventy went wrong.
+  for (let round = 0; round < 500; round++)
+    details.add((await checkNtfy(variables, new AbortController().signal)).detail);
+  expect([...details]).toEqual([expect.stringContaining("the bot's own login can write")]);
+});
+
 test("a topic that anyone can write to is not paired", async () => {
   const [bot, server] = [makeBot(), await ntfyServer({ access: [], otherwise: "read-write" })];
   writeSecrets(bot, server.variables);

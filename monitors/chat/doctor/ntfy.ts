@@ -34,12 +34,12 @@ export async function checkNtfy(
   const headers = bearer(variables, "NTFY_TOKEN");
   await requireReadable(url, headers, signal);
 
-  const [anyone, bot] = await Promise.all([mayWrite(withoutLogin(url), {}), mayWrite(url, headers)]);
-  if (anyone) {
+  // One request at a time, since ntfy can mix up the logins of two that come from one address at once.
+  if (await mayWrite(withoutLogin(url), {})) {
     const fix = `Use a server with access rules, and there run: ntfy access everyone ${topic} deny`;
     return no(`anyone can write to the ntfy topic ${topic}, and so command the bot`, fix);
   }
-  if (bot) {
+  if (await mayWrite(url, headers)) {
     const fix = `Give the bot an ntfy user of its own, and on the server run: ntfy access USER ${topic} read-only`;
     return no(`the bot's own login can write to the ntfy topic ${topic}, so the agent could pass for you`, fix);
   }

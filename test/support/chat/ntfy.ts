@@ -12,6 +12,10 @@ import { until } from "../until.ts";
 const HASH = "$2a$10$mAxMqtIMbAF6HEUQKu5qi.zMBN6.w98FcryWbJgIft2klp84AQUjq";
 const USERS = ["bot", "operator", "stranger"];
 const tokenOf = (user) => `tk_${user.padEnd(29, "0")}`;
+const headersOf = (user) => ({
+  "x-forwarded-for": `127.0.0.${10 + [...USERS, "admin"].indexOf(user)}`,
+  ...(user && { authorization: `Bearer ${tokenOf(user)}` }),
+});
 
 /** The rules of docs/operating/phone.md. */
 export const ACCESS = [
@@ -41,12 +45,12 @@ export async function ntfyServer({ access = ACCESS, otherwise = "deny-all", onFi
     "auth-users": [...USERS.map((user) => `${user}:${HASH}:user`), `admin:${HASH}:admin`],
     "auth-tokens": [...USERS, "admin"].map((user) => `${user}:${tokenOf(user)}`),
     "auth-access": access,
-    // Limits go by address, so the test's own polling would use up the bot's.
-    "visitor-request-limit-exempt-hosts": "127.0.0.1",
+    // ntfy can mix up the logins of two requests from one address, so each person claims an address of their own.
+    "behind-proxy": true,
+    "visitor-request-limit-exempt-hosts": "127.0.0.0/24",
   };
   fs.writeFileSync(join(folder, "server.yml"), JSON.stringify(config));
-  const ask = (user, path, options = {}) =>
-    fetch(`${base}/${path}`, { ...options, headers: user ? { authorization: `Bearer ${tokenOf(user)}` } : {} });
+  const ask = (user, path, options = {}) => fetch(`${base}/${path}`, { ...options, headers: headersOf(user) });
 
   let close = async () => {};
   onFinished(() => close());
