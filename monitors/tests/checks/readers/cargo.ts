@@ -28,14 +28,22 @@ function casesOf(text: string, sourceOf: (program: string) => string | undefined
   // Every crate of a workspace has a src/lib.rs, and two may have a tests/api.rs.
   const target = documented ? `${documented} docs` : unit ? `${crate} ${source}` : (sourceOf(program) ?? source);
   const results = [...text.matchAll(/^test (.+?)(?: - should panic)? \.\.\. (ok|FAILED|ignored)/gm)];
+  const printed = printedByTitle(text);
   const cases = results.map(([, title = "", result]): Case => {
     const name = `${target} > ${title.replace(/ \(line \d+\)/, "")}`;
     if (result !== "FAILED") return { name, status: result === "ok" ? "passed" : "skipped" };
-    const said = text.split(`---- ${title} stdout ----\n`)[1]?.split(/^(?:---- .* ----|failures:)$/m)[0] ?? "";
+    const said = printed.get(title) ?? "";
     const [, file, line] = /panicked at (?:'.*', )?(.+?):(\d+):\d+/.exec(said) ?? [];
     const message = said.replace(/^note: run with `RUST_BACKTRACE.*/m, "");
     return { name, status: "failed", message, file, line: Number(line) };
   });
   const crash = !/^test result: /m.test(text) && /^error: test failed/m.test(text);
   return crash ? [...cases, { name: target, status: "broken", message: text }] : cases;
+}
+
+/** What each failed test printed. */
+function printedByTitle(text: string): Map<string, string> {
+  const sections = text.split(/^(?=(?:---- .* ----|failures:)$)/m);
+  const matches = sections.map((section) => /^---- (.*) stdout ----\n([\s\S]*)/.exec(section) ?? []);
+  return new Map(matches.map(([, title = "", said = ""]) => [title, said]));
 }
