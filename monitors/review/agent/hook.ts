@@ -27,8 +27,10 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
   if (process.env[REVIEWING] || input.agent_id || !input.session_id) return {};
   const endsLoopTurn = bot && role === "loop" && input.hook_event_name === "Stop";
   let agenda: Answer = {};
+  let triggerWords: string[] | undefined;
   try {
     const settings = settingsFor(bot, process.env);
+    triggerWords = settings.trigger_words;
     const root = repo?.root ?? folder;
     if (!isAllowed(settings, root)) return {};
     const place = placeFor(root, bot, settings, repo?.now ?? Date.now);
@@ -49,7 +51,7 @@ export async function answerHook(event: HookEvent): Promise<Answer> {
   } catch (error) {
     if (endsLoopTurn) await noteFault(bot, messageOf(error));
     const notice = `[review] This session is not being reviewed: ${messageOf(error)}`;
-    return joined(agenda, { notice, context: isRequest(input.prompt ?? "") ? notice : undefined });
+    return joined(agenda, { notice, context: isRequest(input.prompt ?? "", triggerWords) ? notice : undefined });
   }
 }
 
