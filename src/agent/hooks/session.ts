@@ -53,6 +53,7 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
     const event = told?.type === "launch" && process && was?.process === process && !was.exited ? undefined : told;
     const after = event ? afterEvent(session, event, openCycle(bot), bot.now()) : { session };
     if (!was || was !== all.loop) return withOther(all, was, after.session);
+    // A prompt ends nothing, so there is nothing to carry out.
     if (event && event.type !== "prompt") outcome = after;
     return { ...all, loop: after.session };
   });
@@ -62,7 +63,7 @@ export async function recordHook(bot: Bot, hook: Hook): Promise<Role> {
   return role;
 }
 
-/** A turn can stall before it begins a cycle. The watchdog's own timer finds that in time, unless it is the slower. */
+/** A turn can stall before it begins a cycle. The watchdog's backstop timer is left to find that, unless it is too slow. */
 function watchTurn(bot: Bot): void {
   const { stall_minutes, interval_minutes } = bot.settings.liveness;
   if (stall_minutes < interval_minutes) requestRun(bot, "watchdog");

@@ -58,6 +58,8 @@ test.runIf(canMount)("on a full disk, one command after another is answered", as
   await until("it polls", () => server.requests.length > 0);
   server.say("7", "help");
   await told("Send one of these");
+  server.say("7", "pause 2h");
+  await told("space");
   server.say("7", "items");
   await told("no open");
   await kill(watcher);
