@@ -17,9 +17,12 @@ export const BASE_SETTINGS = {
 /** A folder that is removed when the test ends. Concurrent tests pass their own `onTestFinished`. */
 export function scratchFolder(onFinished = onTestFinished) {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "opsbot-")));
-  onFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  onFinished(() => removeFolder(folder));
   return folder;
 }
+
+/** For a folder in which a process may still write. `rmSync` also retries, but does not look for new files first. */
+export const removeFolder = (folder) => fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 5 });
 
 /** Nothing of the developer's own agent, units or configuration. */
 export function cleanEnvironment(home) {

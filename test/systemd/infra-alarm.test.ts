@@ -2,6 +2,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { parseSecrets } from "../../src/system/secrets.ts";
+import { removeFolder } from "../support/bot.ts";
 import { callInfra, installFromCopy, STAY, writeFile } from "../support/infra.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";
@@ -115,7 +116,7 @@ systemdTest("a package that comes back raises no alarm, and a folder that is gon
   await runWatchdog(host);
   expect([fs.existsSync(away), await host.property(WATCHDOG, "Result")]).toEqual([false, "success"]);
 
-  fs.rmSync(bot.root, { recursive: true });
+  await removeFolder(bot.root);
   await runWatchdog(host);
   const text = await until("the script's background child has sent", () => fs.readFileSync(told, "utf8"));
   expect(text.match(/^Cause: .*/gm)).toEqual([`Cause: its folder ${bot.root} is gone`]);

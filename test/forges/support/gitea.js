@@ -64,7 +64,7 @@ export async function startGitea() {
     async stop() {
       server.kill("SIGKILL");
       await ended;
-      fs.rmSync(folder, { recursive: true, maxRetries: 5 });
+      await fs.promises.rm(folder, { recursive: true, maxRetries: 5 });
     },
   };
 }

@@ -1,13 +1,11 @@
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { launcher, run } from "../../support/bot.ts";
+import { launcher, run, scratchFolder } from "../../support/bot.ts";
 import { folder, toolchainsEnvironment } from "./install.js";
 
 /** A git checkout of these files, in which the real CLI runs with the real toolchains. */
 export async function realProject(files, onTestFinished) {
-  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "toolchains-")));
-  onTestFinished(() => fs.rmSync(scratch, { recursive: true, force: true }));
+  const scratch = scratchFolder(onTestFinished);
   const root = join(scratch, "my project");
   const write = (more) => {
     for (const [file, content] of Object.entries(more)) {

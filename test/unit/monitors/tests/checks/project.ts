@@ -1,14 +1,12 @@
 import * as fs from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
 import { findChecks } from "../../../../../monitors/tests/checks/find.ts";
 import { readConfig } from "../../../../../monitors/tests/config.ts";
+import { scratchFolder } from "../../../../support/bot.ts";
 
 /** A project of these files. Those in a `bin` folder are programs. */
 export function projectOf(files: Record<string, string | object>) {
-  const scratch = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "checks-")));
-  onTestFinished(() => fs.rmSync(scratch, { recursive: true, force: true }));
+  const scratch = scratchFolder();
   const project = { root: join(scratch, "it's here"), stateDir: join(scratch, "state"), now: Date.now };
   for (const [file, content] of Object.entries(files)) {
     const path = join(project.root, file);
