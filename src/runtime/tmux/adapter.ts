@@ -117,6 +117,12 @@ async function stop(bot: Bot, limits: TimeLimits): Promise<Stopped> {
   if (bot.readOnly) return stopped;
   try {
     await endWithDescendants([pid], limits.turn);
+    // Until that shell has its terminal back, the pane does not look vacant, and a start would be refused.
+    await pollUntil(
+      () => look(bot, limits.look).view,
+      ({ state }) => state !== "unknown",
+      limits.turn / 3,
+    );
     return stopped;
   } catch (error) {
     return { outcome: "left", detail: `${view.detail}: ${messageOf(error)}` };

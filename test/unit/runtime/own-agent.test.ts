@@ -46,3 +46,14 @@ describe.each(Object.entries(HOSTS))("under %s", (adapter, host) => {
     expect(await renamed.stop()).toMatchObject({ outcome: "absent" });
   });
 });
+
+test("a start right after a stop works under tmux, though the pane's shell is slow to come back", async () => {
+  const bot = makeBot({ runtime: { adapter: "tmux" } });
+  const agent = addTmuxAgent(bot);
+  await agent.tmux("new-session", "-d", "-s", "ops", "bash", "--norc");
+  await agent.tmux("send-keys", "-t", "=ops:", "claude; sleep 1", "Enter");
+  const runtime = tmuxAdapter(bot);
+  await runtime.reaches("idle");
+  expect(await runtime.stop()).toMatchObject({ outcome: "stopped" });
+  expect(await runtime.start({ kind: "claude", args: [] })).toMatchObject({ outcome: "started" });
+});
