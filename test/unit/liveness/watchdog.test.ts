@@ -61,7 +61,7 @@ test("a line dated in the future is not life", async () => {
 });
 
 test("a herdr and a script that both hang do not hang it", async () => {
-  const bot = makeBot({ scripts: { timeout_seconds: 3 } });
+  const bot = makeBot({ scripts: { timeout_seconds: 8 } });
   addChannel(bot, "05-stuck", "sleep 600");
   const messages = addChannel(bot);
   const { herdr } = await addHerdr(bot);

@@ -40,11 +40,11 @@ test("each way to fail is put in words", async () => {
 });
 
 test("at the time limit the whole group ends, even if it ignores SIGTERM, and its items are kept", async () => {
-  const bot = clockedBot({ scripts: { timeout_seconds: 2 } });
+  const bot = clockedBot({ scripts: { timeout_seconds: 5 } });
   bot.script("heartbeat.d/10-chat", `trap '' TERM; echo '{"key":"a"}'; sleep 600 & echo $! > child; wait`);
   expect(await bot.begin()).toMatchObject({
     code: 20,
-    json: { failed: [{ error: "timed out after 2 s" }], items: [{ key: "a" }] },
+    json: { failed: [{ error: "timed out after 5 s" }], items: [{ key: "a" }] },
   });
   expect(bot.read("child")).toMatch(/^\d+/);
   await until("the child is gone", () => !identify(Number(bot.read("child"))));

@@ -8,6 +8,7 @@ import { clockedBot, minute } from "../../../support/clocked-bot.ts";
 import { writeFile } from "../../../support/infra.ts";
 import { addChannel } from "../../../support/liveness.ts";
 import { promtool } from "../../../support/promtool.ts";
+import { until } from "../../../support/until.ts";
 import { watchedBot } from "../../../support/watched-bot.ts";
 
 const snapshot = (folder) =>
@@ -65,6 +66,7 @@ test("a channel that fails is never healthy, and having none is a warning", asyn
   expect(await bot.standing()).toEqual([1, "unhealthy", "problem channel-refused"]);
   addChannel(bot, "10-chat");
   await bot.call("escalate test");
+  await until("both have sent", () => JSON.parse(bot.read(".git/opsbot/alerts.json")).outbox.length === 0);
   expect(await bot.standing()).toEqual([0, "healthy"]);
 
   fs.rmSync(bot.path("opsbot.d/escalate.d"), { recursive: true });

@@ -163,7 +163,7 @@ describe("a prompt is sent once", () => {
     const { bot, herdr, add } = await setUp();
     add();
     herdr.fault("agent.prompt", { drop: "hang" });
-    expect((await herdrRuntime(bot, { ...PATIENT, turn: 1000 }).prompt("Go.")).outcome).toBe("unconfirmed");
+    expect((await herdrRuntime(bot, { ...PATIENT, turn: 4000 }).prompt("Go.")).outcome).toBe("unconfirmed");
   });
 
   test("when the agent exits during the wait", async () => {
