@@ -35,7 +35,7 @@ export async function watchChat(bot: Bot, signal?: AbortSignal): Promise<string>
  * channel has one reader at a time, so pairing can listen beside the watcher, from the same cursor.
  */
 export async function listen(first: Bot, namesFor: (bot: Bot) => string[], signal?: AbortSignal): Promise<void> {
-  let [bot, openedAt] = [first, performance.now()];
+  let [bot, openedAt] = [first, performance.timeOrigin];
   const work = backgroundWork();
   const readers = new Map<string, { digest: string; stop: () => Promise<unknown> }>();
 
@@ -56,8 +56,9 @@ export async function listen(first: Bot, namesFor: (bot: Bot) => string[], signa
 
   try {
     while (!signal?.aborted) {
-      if (performance.now() - openedAt > MINUTE || hasJustCommitted(bot)) {
-        [bot, openedAt] = [await openBotOrLastGood(first), performance.now()];
+      if (Math.abs(Date.now() - openedAt) > MINUTE || hasCommittedSince(bot, openedAt)) {
+        openedAt = Date.now();
+        bot = await openBotOrLastGood(first);
       }
       const wanted = channelsOf(bot, namesFor(bot));
       for (const [name, { digest, stop }] of readers) {
@@ -88,7 +89,7 @@ function channelsOf({ settings }: Bot, names: string[]): Channel[] {
 }
 
 /** The reflog grows whenever HEAD moves, a moment before the branch does. */
-function hasJustCommitted({ gitDir }: Bot): boolean {
+function hasCommittedSince({ gitDir }: Bot, time: number): boolean {
   const movedAt = statSync(join(gitDir, "logs/HEAD"), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  return Math.abs(Date.now() - movedAt) < 2 * LOOK;
+  return movedAt > time - LOOK && movedAt < Date.now() + LOOK;
 }

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { makeBot } from "../../../support/bot.ts";
 import { telegramServer } from "../../../support/chat/telegram.ts";
@@ -85,10 +86,15 @@ test("a wait outlasts a restart, and other secrets end it", async () => {
   await told("Send one of these");
 });
 
-test("a service is read only once an operator is committed for it", async () => {
+test("a service is read only once an operator is committed for it, even while the watcher was held up", async () => {
   const { bot, server, start } = await telegramBot([]);
-  const [said] = await once(start().child.stderr, "data");
+  const { child } = start();
+  const [said] = await once(child.stderr, "data");
   expect(said).toContain("No service is read");
+  await sleep(1000);
+  child.kill("SIGSTOP");
   bot.configure({ chat: { operators: ["telegram:7"] } });
+  await sleep(5000);
+  child.kill("SIGCONT");
   await until("it polls", () => server.requests.length > 0);
 });
