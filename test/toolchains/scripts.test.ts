@@ -30,7 +30,7 @@ const RUNNERS = {
     "sums > ",
   ],
   pytest: [
-    "pytest -p no:cacheprovider",
+    "PYTHONDONTWRITEBYTECODE=1 pytest -p no:cacheprovider",
     "spec/test_a.py",
     (passes) =>
       `def test_old(): assert 0\ndef test_mine(): assert ${Number(passes)}, "why mine"\ndef test_fine(): pass\n`,

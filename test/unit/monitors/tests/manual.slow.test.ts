@@ -95,9 +95,10 @@ test('"block" holds the stop until the backlog is fixed', async () => {
 test("a run that hangs, or whose count tells nothing, holds the stop once", async () => {
   const config = { baseline: ["sh", "run.sh"], gate: { protected_actions: [{ tool: "Publish" }] } };
   const counts = (failed, passed) => `echo ${failed} failed, ${passed} passed; exit 1`;
-  const { write, cli, event } = await checkout({ ".overwatch.json": config, "run.sh": counts(4, 6) });
+  const { write, cli, json, event } = await checkout({ ".overwatch.json": config, "run.sh": counts(4, 6) });
   await cli("tests run");
   await event("SessionStart");
+  await until("the watcher is up", async () => (await json("tests status")).watcher === "up");
   write("run.sh", counts(3, 1));
   expect((await event("Stop")).block).toContain("3 failed among 4 tests, but the backlog was taken among 10");
   expect(await event("Stop")).toMatchObject({ notice: "[tests] tests ? could not tell: 3 failed, 1 passed" });
@@ -128,15 +129,15 @@ test("a package that joins a workspace inherits nothing", async () => {
 test("the launcher answers a tool call's hooks by itself until there is news, a rule or another listener", async () => {
   const { scratch, write, cli, inputOf } = await checkout({ "a.test.js": nodeTests({ mine: "" }) });
   const spy = join(scratch, "node");
+  const script = `#!/bin/sh\n[ "$2" != gate ] && [ "$2" != hook ] || : >"$NOTE"\nexec '${process.execPath}' "$@"\n`;
+  writeFile(spy, script, 0o755);
   const needsNode = async (name, more) => {
     const note = join(scratch, `started-${performance.now()}`);
-    writeFile(
-      spy,
-      `#!/bin/sh\n[ "$2" != gate ] && [ "$2" != hook ] || : >'${note}'\nexec '${process.execPath}' "$@"\n`,
-      0o755,
-    );
     const words = `${name === "PreToolUse" ? "gate check" : "hook event"} --with=tests --client claude`;
-    const { code, stdout } = await cli(words, inputOf(name, { tool_name: "Bash", ...more }), { OPSBOT_NODE: spy });
+    const { code, stdout } = await cli(words, inputOf(name, { tool_name: "Bash", ...more }), {
+      OPSBOT_NODE: spy,
+      NOTE: note,
+    });
     expect(code).toBe(0);
     return existsSync(note) && (stdout || true);
   };

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { watcherFile } from "../../../../../monitors/tests/board/store.ts";
 import { statusLine } from "../../../../../monitors/tests/board/words.ts";
 import { holdWatcher, releaseWatcher, supervisorFile } from "../../../../../monitors/tests/watch/sessions.ts";
-import { processState } from "../../../../../src/system/process/identity.ts";
+import { pidOf, processState } from "../../../../../src/system/process/identity.ts";
 import { shellProject } from "../../../../support/tested-project.ts";
 import { until } from "../../../../support/until.ts";
 
@@ -20,8 +20,12 @@ test("the watcher outlives /clear and its own crash, and ends with the last clie
   await holdWatcher(project, { session: "three", pid: client.pid });
   expect(supervisorFile.read(project)).toBe(supervisor);
 
-  process.kill(Number(first?.split(":")[2]), "SIGKILL");
-  await until("it shows as down", () => statusLine(board()) === "sh ✓ · watcher down");
+  // The supervisor would end this state within a second.
+  process.kill(pidOf(supervisor), "SIGSTOP");
+  process.kill(pidOf(first), "SIGKILL");
+  await until("it shows as down", () => statusLine(board()) === "sh ✓ · watcher down").finally(() =>
+    process.kill(pidOf(supervisor), "SIGCONT"),
+  );
   write("code.js", "bad");
   await settled("red");
   const second = watcherFile.read(project);
