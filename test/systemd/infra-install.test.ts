@@ -126,6 +126,8 @@ systemdTest("unmarked units of this checkout are taken over, and anyone else's a
   expect(unitFiles(host)).toEqual(files);
 
   fs.renameSync(bot.root, `${bot.root}-moved`);
+  // As a job does that is running during the move.
+  fs.mkdirSync(bot.path(".git/opsbot"), { recursive: true });
   await install(bot, { cwd: `${bot.root}-moved` });
   expect(installedBots(host.unitFolder)).toMatchObject([{ name: "ops", root: `${bot.root}-moved` }]);
 });

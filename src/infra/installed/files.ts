@@ -29,7 +29,9 @@ export function findUnitFolder(fallback = join(configHome(), "systemd/user")): {
 /** Whether the checkout that installed a unit has been moved or deleted. */
 export function isAbandoned(marker: Marker): boolean {
   try {
-    return statSync(join(marker.root, ".git"), { throwIfNoEntry: false }) === undefined;
+    const find = (name: string) => statSync(join(marker.root, name), { throwIfNoEntry: false });
+    // A job that ran during the move may have made the state folder again, in the old place.
+    return !find(".git")?.isFile() && !find(".git/HEAD");
   } catch {
     return false;
   }
