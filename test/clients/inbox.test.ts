@@ -62,7 +62,7 @@ systemdTest(
     await leave();
     loop.configure({ liveness: { grace_minutes: seconds(3), nudge_minutes: seconds(1) } });
     // A start would only join a run that has read the old settings.
-    for (const job of ["watchdog", "nudge"]) loop.bot.write(`.git/opsbot/${job}.flag`, "");
+    for (const job of ["watchdog", "nudge"]) loop.request(job);
     const [alert] = await loop.hears("alert draft");
     expect(JSON.stringify(alert)).toContain("its inbox cannot be used, since its crossSessionInbound");
     expect(await client.screen()).not.toContain("Deliver this message");

@@ -45,7 +45,7 @@ systemdTest("Claude Code is nudged back to a cycle, and after several has one wa
   await loop.run("nudge --now --reason mail");
   await cycled(4);
   loop.configure(BRISK);
-  await tools.host.systemctl("start", "opsbot-ops-watchdog.service");
+  loop.request("watchdog");
   await loop.hears("alert extra-wakes");
 });
 
@@ -79,7 +79,7 @@ systemdTest("Claude Code's permission dialog is reported and left unanswered", a
   // The prompt has had no cycle, so the next would be due as soon as its cooldown is over.
   loop.configure({ liveness: { ...BRISK.liveness, nudge_minutes: seconds(1), wake_cooldown_minutes: seconds(1) } });
   // The watchdog learns of new settings only when it next runs.
-  bot.write(".git/opsbot/watchdog.flag", "");
+  loop.request("watchdog");
   await loop.run("nudge --now --reason more");
   await loop.logs("nudge", "no nudge · dialog");
   await loop.hears("alert dialog");
@@ -94,8 +94,11 @@ for (const kind of ["claude", "codex"]) {
     await loop.install();
     await cycled(1);
     const before = session();
+    const pane = () => client.tmux("list-panes", "-t", "=ops:", "-F", "#{pane_pid}");
+    const killed = await pane();
     await client.kill();
-    await tools.host.systemctl("start", "opsbot-ops-nudge.service");
+    await until("its pane has closed", async () => (await pane()) !== killed);
+    loop.request("nudge");
     await cycled(2);
 
     expect(cycles()).toHaveLength(2);

@@ -50,14 +50,22 @@ export async function installFromCopy(host, bot, env = {}) {
     fs.cpSync(join(packageRoot, part), join(copy, part), { recursive: true });
   const installed = await host.run(`${copy}/scripts/opsbot-core`, ["-C", bot.root, "infra", "install"], { env });
   expect(installed.code, installed.stderr).toBe(0);
-  const name = JSON.parse(bot.read("opsbot.json")).name;
-  // Without their timers, the jobs run only when the test has them run.
-  await host.systemctl("stop", `opsbot-${name}-watchdog.timer`, `opsbot-${name}-nudge.timer`);
-  await until("the first runs are over", async () => {
-    const flags = bot.exists(".git/opsbot/watchdog.flag") || bot.exists(".git/opsbot/nudge.flag");
-    return !flags && (await host.systemctl("list-jobs", "--no-legend")) === "";
-  });
+  await stopTimers(host, bot);
   return copy;
+}
+
+/** Waits until no job runs or is about to, as they are right after an install. */
+export function jobsHaveEnded(host, bot) {
+  const isAsked = () => ["watchdog", "nudge", "check"].some((job) => bot.exists(`.git/opsbot/${job}.flag`));
+  const isRunning = async () => (await host.systemctl("list-jobs", "--no-legend")) !== "";
+  return until("the jobs have ended", async () => !isAsked() && !(await isRunning()) && !isAsked());
+}
+
+/** After this, the jobs run only when the test has them run. */
+export async function stopTimers(host, bot) {
+  const { name } = JSON.parse(bot.read("opsbot.json"));
+  await host.systemctl("stop", `opsbot-${name}-watchdog.timer`, `opsbot-${name}-nudge.timer`);
+  await jobsHaveEnded(host, bot);
 }
 
 /** Installs real units whose program is this shell code. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { launcher } from "./bot.ts";
+import { jobsHaveEnded } from "./infra.ts";
 import { addChannel, addHerdr, logCycle } from "./liveness.ts";
 import { until } from "./until.ts";
 
@@ -52,6 +53,8 @@ export function makeTimeline({ host, makeBot }, settings = {}) {
         whileDown();
       }),
     override,
+    /** Has a job look again. `systemctl start` would only join a run that is under way, and knows nothing new. */
+    request: (job) => bot.write(`.git/opsbot/${job}.flag`, ""),
     configure(changes) {
       bot.configure(changes);
       backdate();
@@ -82,6 +85,8 @@ export function makeTimeline({ host, makeBot }, settings = {}) {
     },
     /** Runs the watchdog, which flushes the outbox, to show that it has nothing more to say. Gives its verdict. */
     async hearsNoMore() {
+      const outbox = () => JSON.parse(bot.read(".git/opsbot/alerts.json") || "{}").outbox ?? [];
+      await until("the senders have recorded what they sent", () => outbox().length === 0);
       const verdict = await timeline.run("watchdog");
       expect(messages().slice(heard)).toEqual([]);
       return verdict;
@@ -127,7 +132,7 @@ export async function startTimeline(tools, settings = {}) {
   });
   logCycle(bot, 1);
   await timeline.install();
-  await until("a job has run", () => bot.exists(".git/opsbot/host.json"));
+  await jobsHaveEnded(tools.host, bot);
   return loop;
 }
 

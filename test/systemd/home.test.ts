@@ -19,6 +19,9 @@ systemdTest("on a stranger's branch no unit runs its scripts, and the alarm with
   writeFile(`${bot.scratch}/bin/sleep`, sleep, 0o755);
   const copy = await installFromCopy(host, bot, { PATH: `${bot.scratch}/bin:${bot.env.PATH}` });
   await host.systemctl("start", "opsbot-ops-watchdog.service");
+  await until("the probe's timer has run it", async () =>
+    /^Finished/m.test(await host.journal("opsbot-ops-probe-probe")),
+  );
 
   bot.git("switch", "-qc", "pr");
   bot.script("monitor.d/theirs", "touch ../ran");

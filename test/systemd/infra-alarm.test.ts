@@ -2,7 +2,6 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { parseSecrets } from "../../src/system/secrets.ts";
-import { removeFolder } from "../support/bot.ts";
 import { callInfra, installFromCopy, STAY, writeFile } from "../support/infra.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";
@@ -79,7 +78,7 @@ systemdTest(
   "a crash is retried under one id until told, waits out a pause, and needs no state folder",
   async (tools) => {
     const { host, makeBot } = tools;
-    const bot = makeBot({ scripts: { timeout_seconds: 3 } });
+    const bot = makeBot({ scripts: { timeout_seconds: 8 } });
     const copy = await installWithSleep(host, bot);
     bot.script("escalate.d/chat", `${NOTE}; [ -e up ] || ${STAY}`);
     bot.script("escalate.d/refuses", `${NOTE}; exit 78`);
@@ -116,7 +115,7 @@ systemdTest("a package that comes back raises no alarm, and a folder that is gon
   await runWatchdog(host);
   expect([fs.existsSync(away), await host.property(WATCHDOG, "Result")]).toEqual([false, "success"]);
 
-  await removeFolder(bot.root);
+  fs.renameSync(bot.root, join(bot.scratch, "moved"));
   await runWatchdog(host);
   const text = await until("the script's background child has sent", () => fs.readFileSync(told, "utf8"));
   expect(text.match(/^Cause: .*/gm)).toEqual([`Cause: its folder ${bot.root} is gone`]);

@@ -28,7 +28,11 @@ systemdTest("in tmux an agent is nudged, restarted with its session, and back af
 
   await loop.logs("nudge", "no nudge");
   await agent.kill();
-  await tools.host.systemctl("start", "opsbot-ops-nudge.service");
+  // Its pane looks vacant only once the shell has taken the terminal back.
+  await until("it is started again", async () => {
+    await tools.host.systemctl("start", "opsbot-ops-nudge.service");
+    return agent.launches().length > 1;
+  });
   await cycled(2);
   expect(agent.launches()).toMatchObject([{}, resumed]);
   expect(await agent.tmux("capture-pane", "-p", "-t", "=ops:0")).not.toContain("Run a cycle.");

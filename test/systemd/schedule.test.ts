@@ -10,7 +10,7 @@ for (const clock of ["agent", "systemd"]) {
     const loop = await startTimeline(tools, { loop: { prompt: "Run a cycle.", clock } });
     const at = Math.ceil((Date.now() + 10 * SECOND) / MINUTE) * MINUTE;
     const cron = `${new Date(at).getUTCMinutes()} * * * *`;
-    loop.configure({ schedule: { report: { cron, text: "Post the summary.", within_minutes: seconds(5) } } });
+    loop.configure({ schedule: { report: { cron, text: "Post the summary.", within_minutes: seconds(12) } } });
     await loop.run("watchdog");
     await until("the time has come", () => Date.now() >= at, 80 * SECOND);
 

@@ -1,5 +1,6 @@
+import { renameSync } from "node:fs";
 import { expect } from "vitest";
-import { removeFolder } from "../support/bot.ts";
+import { jobsHaveEnded } from "../support/infra.ts";
 import { addChannel } from "../support/liveness.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { until } from "../support/until.ts";
@@ -10,7 +11,8 @@ systemdTest("a bot whose state is deleted says so, and still knows how its units
   await bot.cli("infra install", { env: { CODEX_HOME: `/srv/50% "a=b" \\ $HOME` } });
   const installed = JSON.parse(bot.read(".git/opsbot/installation.json"));
 
-  await removeFolder(bot.path(".git/opsbot"));
+  await jobsHaveEnded(tools.host, bot);
+  renameSync(bot.path(".git/opsbot"), bot.path("../lost"));
   await tools.host.systemctl("start", "opsbot-ops-watchdog.service");
   await until("the operator is told", () => messages().some(({ cause }) => cause === "state-damaged"));
   const { environment, launcher, units } = JSON.parse(bot.read(".git/opsbot/installation.json"));

@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { callInfra, unitFiles, writeFile } from "../support/infra.ts";
+import { callInfra, stopTimers, unitFiles, writeFile } from "../support/infra.ts";
 import { copyPackage } from "../support/package-copy.ts";
 import { systemdTest } from "../support/systemd.ts";
 import { addTmuxAgent } from "../support/tmux.ts";
@@ -26,6 +26,7 @@ systemdTest("a bot outlasts its Node version and its name, and then uninstalls",
   for (const words of ["pause", "hook install", "monitor add tests"]) await cli("v20.19.0", words);
   fs.rmSync(bot.path("opsbot.d/monitor.d"), { recursive: true });
   expect(await cli("v20.19.0", "infra install")).toMatchObject({ code: 0 });
+  await stopTimers(host, bot);
 
   fs.renameSync(node("v20.19.0"), node("v22.11.0"));
   await host.systemctl("start", "opsbot-ops-watchdog.service");

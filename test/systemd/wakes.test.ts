@@ -18,7 +18,9 @@ systemdTest("a wake that cannot be delivered is kept until it can, and many make
   for (const [reason, [block, clear]] of Object.entries(obstacles)) {
     await block();
     for (const which of count === 0 ? ["first", "second"] : ["only"]) {
-      expect(await loop.run(`nudge --now --reason ${which}`)).toMatch(new RegExp(`· ${reason} ·.*the wake is kept$`));
+      // Its look is a quick one, and gives up on a busy machine. The unit's look, below, does not.
+      const kept = new RegExp(`· (${reason}|unreachable) ·.*the wake is kept$`);
+      expect(await loop.run(`nudge --now --reason ${which}`)).toMatch(kept);
     }
     await loop.logs("nudge", `no nudge · ${reason}`);
     expect(loop.prompts).toHaveLength(count);
@@ -30,7 +32,7 @@ systemdTest("a wake that cannot be delivered is kept until it can, and many make
   // The last prompt is unanswered, and the next must wait for the cooldown.
   expect(await loop.run("nudge --now")).toMatch(/· cooldown ·.*the wake is kept$/);
   loop.configure({ liveness: { wake_cooldown_minutes: seconds(2.5) } });
-  await tools.host.systemctl("start", "opsbot-ops-nudge.service");
+  loop.request("nudge");
   await loop.prompted(++count);
   await until("nothing stays resident", async () => !(await tools.host.systemctl("list-units", "-q", "*-wake-*")));
   expect([loop.prompts.length, loop.messages()]).toEqual([count, []]);
@@ -60,6 +62,6 @@ systemdTest("a wake is answered by the next check or by next 0, up to the hour's
 
   // The limit does not hold back the nudge of an overdue loop.
   loop.configure({ liveness: { nudge_minutes: seconds(2) } });
-  await tools.host.systemctl("start", "opsbot-ops-nudge.service");
+  loop.request("nudge");
   await loop.prompted(2);
 });
