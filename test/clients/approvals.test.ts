@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ATTENDED } from "../../src/state/sessions.ts";
 import { makeBot } from "../support/bot.ts";
@@ -45,6 +46,8 @@ test("Claude Code takes an answer to its question and its plan, and a person at 
   const withdrawn = await code(2);
   expect(results()).toContain('"Where to?"="Production"');
   await client.shows(/touch first.*1\. Yes/s);
+  // A client drops keys that come too soon after its dialog for a person to have read it.
+  await sleep(1000);
   await client.keys("Enter");
   // The command still runs, so no result has told of the answer.
   await isWithdrawn();

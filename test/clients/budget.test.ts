@@ -11,10 +11,16 @@ const END = { command: `${launcher} cycle end --records 1` };
 const costly = (key) => ({ command: `${launcher} emit --no-wake --key ${key} --text more`, tokens: 20_000 });
 const runaway = (name) => Array.from({ length: 2000 }, (_, index) => costly(`${name}-${index}`));
 
+/** A zone where it is about noon, so that the day's budget does not begin anew during a test. */
+function zoneAtNoon() {
+  const hoursPast = new Date().getUTCHours() - 12;
+  return `Etc/GMT${hoursPast < 0 ? "" : "+"}${hoursPast}`;
+}
+
 /** A client in tmux that has been prompted, begins a cycle on one item, and goes on with `steps`. */
 async function inCycle(kind, more, steps) {
   const { loop, runtime } = hosting(kind);
-  const bot = makeBot({ ...more, runtime, loop: { ...loop, ...more.loop } });
+  const bot = makeBot({ ...more, timezone: zoneAtNoon(), runtime, loop: { ...loop, ...more.loop } });
   bot.script("heartbeat.d/10-items", `echo '{"key":"ticket-7"}'`);
   const messages = addChannel(bot);
   const client = await addClient(bot, kind);

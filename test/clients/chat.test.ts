@@ -116,6 +116,7 @@ for (const [service, client] of [
       const [{ id }, killed] = [agent.session(), await agent.pid()];
       await agent.withoutNudges(async () => {
         await tools.host.run("kill", ["-KILL", "--", `-${killed}`]);
+        await agent.waitFor("it is gone", async () => !(await agent.pid()));
         await chat.say(operator, "restart");
         await hears(/\bstarted · /);
       });

@@ -38,7 +38,7 @@ const pause = () => new Promise((over) => setTimeout(over, 500));
 
 async function startBot(tools, kind, liveness = {}) {
   const digests = [];
-  const settings = { liveness: { stall_minutes: 0.1, ...liveness } };
+  const settings = { liveness: { stall_minutes: 10 / 60, ...liveness } };
   const args = kind === "claude" ? ["--allowedTools", "Bash"] : [];
   const agent = await startUnattended(tools, kind, () => fallibleModel(kind, digests), settings, args);
   const steps = () => agent.bot.jsonl(".git/opsbot/history/recovery.jsonl");

@@ -4,7 +4,7 @@ import { systemdTest } from "../support/systemd.ts";
 import { obedientAgent } from "./support/obedient.ts";
 import { startUnattended } from "./support/unattended.ts";
 
-const STALL_SECONDS = 6;
+const STALL_SECONDS = 10;
 const SECRET = "hunter2-hunter2-hunter2";
 
 /** A model that runs `./NAME` in the foreground when it is shown the item NAME. */

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { shellQuote } from "../../src/system/shell-quote.ts";
 import { launcher, makeBot, run } from "../support/bot.ts";
@@ -57,10 +58,12 @@ async function setUp(client, args = []) {
     /** Moves to an entry of the client's menu, and takes it. */
     async choose(entry) {
       await shows(new RegExp(entry));
+      // A client drops keys that come too soon after its dialog for a person to have read it.
+      await sleep(1000);
       await until(`${entry} is marked`, async () => {
         if (new RegExp(`[❯›] (\\d\\. )?${entry}`).test(await screen())) return true;
         await tmux("person", "send-keys", "Down");
-        await new Promise((drawn) => setTimeout(drawn, 500));
+        await sleep(500);
         return false;
       });
       await tmux("person", "send-keys", "Enter");

@@ -77,7 +77,7 @@ systemdTest(
 systemdTest(
   "Claude Code's wait for the reset blocks no prompt",
   async (tools) => {
-    const agent = await meetLimit(tools, {}, (now) => now + 3 * SECOND);
+    const agent = await meetLimit(tools, {}, (now) => now + 10 * SECOND);
     await agent.finishes(2);
     expect(agent.drawn()).toMatch(/Continuing.*cancel/s);
     expect(agent.session().attended).toBeUndefined();

@@ -86,9 +86,14 @@ test.for(["claude", "codex"])(
     const read = ({ text }) => (packCall ??= reading(kind, text));
     const end = { command: `${launcher} cycle end --records 1 --summary "Put it out"` };
     // Codex's subagent runs beside its parent, so either may take the step after the one that starts it.
-    const parent = [{ command: "sleep 1" }, { text: "Done." }];
-    const either = ({ text, result }) =>
-      result === undefined && text.includes("Look.") ? { text: "Seen." } : parent.shift();
+    let hasAsked = false;
+    const parent = [{ command: "sleep 3" }, { text: "Done." }];
+    const either = ({ text, result }) => {
+      if (result !== undefined || !text.includes("Look."))
+        return { ...parent.shift(), after: until("the subagent has asked", () => hasAsked) };
+      hasAsked = true;
+      return { text: "Seen." };
+    };
 
     await turn(start("Run a cycle."), read, BEGIN, end, subagent, either, either, either);
     expect(transcripts(bot, kind)).toHaveLength(2);
