@@ -78,9 +78,11 @@ test.for(MODES)(
       bot.write(".git/opsbot/nudges.json", "[]");
       agent.status = "idle";
       const before = herdr.submitted.length;
-      const { killed, code } = await killer.attack("nudge", { args: random() < 0.5 ? ["--now"] : [] });
+      const { killed, code, stdout } = await killer.attack("nudge", { args: random() < 0.5 ? ["--now"] : [] });
       expect(unparsable(bot), story()).toEqual([]);
-      expect(killed ? (await killer.whole("nudge")).code : code, story()).toBe(0);
+      // On a slow machine `--now` gives up its look, and leaves the wake to the nudge's unit.
+      const isLeft = killed || /unreachable.*the wake is kept/.test(stdout);
+      expect(isLeft ? (await killer.whole("nudge")).code : code, story()).toBe(0);
       expect(herdr.submitted.slice(before), story()).toEqual(["Run a cycle."]);
     }
     agent.status = "idle";
